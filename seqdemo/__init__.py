@@ -1,0 +1,23 @@
+"""Small recurrent networks that add numbers, write like Shakespeare and space Korean text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from seqdemo.errors import InputError, ModelError, SeqdemoError
+
+if TYPE_CHECKING:
+    from seqdemo.addition.adder import Adder
+    from seqdemo.generation.writer import Writer
+    from seqdemo.spacing.spacer import Spacer
+
+__all__ = ["Adder", "InputError", "ModelError", "SeqdemoError", "Spacer", "Writer"]
+__version__ = "0.1.0"
+
+_HOMES = {"Adder": "addition.adder", "Writer": "generation.writer", "Spacer": "spacing.spacer"}
+
+
+def __getattr__(name: str) -> Any:
+    # These classes need TensorFlow, which takes seconds to import, so they load on first use.
+    if name in _HOMES:
+        return getattr(import_module(f"seqdemo.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'seqdemo' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from seqdemo.cli import main
+
+main()

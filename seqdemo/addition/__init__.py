@@ -1,0 +1,1 @@
+"""Add two numbers: the question, the two kinds of network, and the Adder."""

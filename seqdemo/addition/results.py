@@ -1,0 +1,54 @@
+"""What an Adder returns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqdemo.addition.question import Question
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    model: str
+    text: str  # the network's digits, in written order
+    confidences: tuple[float, ...]  # the probability that it gave to each of them
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def truth(self) -> str:
+        return self.question.true_sum
+
+    @property
+    def correct(self) -> bool:
+        return self.text == self.truth
+
+
+@dataclass(frozen=True)
+class DecoderTrace:
+    """Inside an encoder-decoder, on one question."""
+
+    read: str  # the padded question
+    encoder_states: np.ndarray  # [character read, unit], from -1 to 1
+    alphabet: str  # what a step can write; a space means "no more digits"
+    steps: np.ndarray  # [decoder step, alphabet] probabilities
+    lowest_first: bool
+
+
+@dataclass(frozen=True)
+class Column:
+    """Inside the column network, at one column."""
+
+    left: int
+    right: int
+    digit: int
+    state: tuple[int, ...]  # ±1 for each unit, after this column
+    true_carry: int  # out of this column; the network never sees it
+
+
+@dataclass(frozen=True)
+class CarryTrace:
+    columns: tuple[Column, ...]  # lowest first
+    total_columns: int  # more than len(columns) when a long sum was cut

@@ -1,0 +1,45 @@
+"""Errors whose message is meant for the user: one line that names the cause."""
+
+import math
+from numbers import Real
+
+
+class SeqdemoError(Exception):
+    """Anything that the command line shows as a message, without a traceback."""
+
+
+class InputError(SeqdemoError, ValueError):
+    """A question, text, file or option that can't be used.
+
+    The template and its values stay apart so that the page can translate the template.
+    """
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template.format(**values) if values else template)
+        self.template = template
+        self.values = values
+
+
+class ModelError(SeqdemoError):
+    """A model that can't be found, opened or saved."""
+
+
+class TrainingError(SeqdemoError):
+    """A training run that can't start or go on."""
+
+
+def check_number(name: str, value: object, low: float, high: float) -> float:
+    """`value` as a float, if it is a number from `low` to `high`. NaN is not."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+        raise InputError(
+            "{name} must be a number from {low:,} to {high:,}.", name=name, low=low, high=high
+        )
+    return float(value)
+
+
+def check_whole_number(name: str, value: object, low: int, high: int) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    number = check_number(name, value, low, high)
+    if number != math.floor(number):
+        raise InputError("{name} must be a whole number.", name=name)
+    return int(number)

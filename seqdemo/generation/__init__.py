@@ -1,0 +1,1 @@
+"""Write text: tokens, the network, sampling, and the Writer."""

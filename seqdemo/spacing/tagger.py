@@ -1,0 +1,78 @@
+"""Run the network over lines of any length, in batches."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator
+
+from seqdemo.runtime import traced
+from seqdemo.spacing.features import ORDERS, Features
+from seqdemo.spacing.network import SpacingSettings, build_tagger
+from seqdemo.spacing.tags import LINE_END
+from seqdemo.store.folder import ModelFolder
+
+WINDOW = 160
+MARGIN = 16  # characters at a cut edge give context only; the next window decides them
+WIDTH_STEP = 4  # windows are padded to a multiple of this, so that they can share a batch
+BATCH_CHARACTERS = 24_000
+
+
+def _check_grams(grams: list[list[str]]) -> list[list[str]]:
+    if [set(map(len, known)) for known in grams] != [{order} for order in ORDERS]:
+        raise ValueError("expected lists of characters, pairs and triples")
+    return grams
+
+
+class Tagger:
+    def __init__(self, settings: SpacingSettings, features: Features) -> None:
+        self.settings, self.features = settings, features
+        self.network = network = build_tagger(settings, features.sizes)
+        self.logits = traced(
+            network,
+            lambda ids, typed: network([ids, typed]),
+            ("int32", (None, None, 3)),
+            ("int32", (None, None)),
+        )
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "Tagger":
+        grams = folder.vocabulary(Annotated[list[list[str]], AfterValidator(_check_grams)])
+        tagger = cls(folder.settings(SpacingSettings), Features(grams))
+        folder.load_weights(tagger.network)
+        return tagger
+
+    def probabilities(self, codes: np.ndarray, typed: np.ndarray, lines: np.ndarray) -> np.ndarray:
+        """The chance of a space after each character. `lines` has a (start, end) row for each line.
+
+        A line's windows and their padding depend on that line alone, and so does its result.
+        """
+        result = np.zeros(len(codes), np.float32)
+        windows = cut_windows(lines)
+        # As in training, a line stands between two line ends; more of them pad it.
+        first, last = windows[:, 0], windows[:, 1]
+        widths = -((first - last) // WIDTH_STEP) * WIDTH_STEP
+        for width in np.unique(widths):
+            alike = windows[widths == width]
+            for batch in np.array_split(alike, -(-len(alike) * width // BATCH_CHARACTERS)):
+                first, _, start, end, keep_from, keep_to = batch.T[..., None]
+                at = first + np.arange(width)
+                inside = (start <= at) & (at < end)
+                ids = self.features.ids(np.where(inside, codes.take(at, mode="clip"), LINE_END))
+                logits = self.logits(ids, (inside & typed.take(at, mode="clip")).astype(np.int32))
+                keep = (keep_from <= at) & (at < keep_to)
+                result[at[keep]] = logits[keep]
+        return 0.5 + 0.5 * np.tanh(result / 2)  # the sigmoid, in a form that can't overflow
+
+
+def cut_windows(lines: np.ndarray) -> np.ndarray:
+    """Rows of (first, last, line start, line end, keep from, keep to), as half-open ranges."""
+    stride = WINDOW - 2 * MARGIN
+    starts, ends = lines.T
+    counts = np.maximum(1, -((starts - ends + MARGIN) // stride))
+    start, end = np.repeat(starts, counts), np.repeat(ends, counts)
+    nth = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    keep_from = start + nth * stride
+    keep_to = np.where(nth == np.repeat(counts, counts) - 1, end, keep_from + stride)
+    first = np.maximum(keep_from - MARGIN, start - 1)
+    last = np.minimum(keep_to + MARGIN, end + 1)
+    return np.stack([first, last, start, end, keep_from, keep_to], axis=1)

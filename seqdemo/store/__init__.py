@@ -1,0 +1,1 @@
+"""Model folders: find, open, save and publish them."""

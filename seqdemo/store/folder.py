@@ -1,0 +1,132 @@
+"""Read a model folder. It holds only numbers and JSON: the network is always built by our code."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.numpy
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from seqdemo.errors import ModelError
+from seqdemo.store.history import History
+
+FORMAT_VERSION = 1
+
+CONFIG = "config.json"
+WEIGHTS = "weights.safetensors"
+VOCABULARY = "vocabulary.json"
+HISTORY = "history.json"
+CARD = "README.md"
+PLOT = "training.png"
+FILES_TO_LOAD = (CONFIG, WEIGHTS, VOCABULARY, HISTORY)
+MODEL_FILES = (*FILES_TO_LOAD, CARD, PLOT)
+
+T = TypeVar("T")
+
+
+class Settings(BaseModel):
+    """The shape of a network. Every size has a limit, so a config can't ask for all memory."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Config(BaseModel):
+    format_version: int
+    task: str  # addition, text or spacing
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    name: str  # as the user gave it
+    path: Path
+    config: Config
+
+    @classmethod
+    def open(cls, name: str, path: Path, task: str | None = None) -> "ModelFolder":
+        config = _read_json(name, path / CONFIG)
+        version = config.get("format_version") if isinstance(config, dict) else None
+        if version is None:
+            raise ModelError(f"{name} is not a seqdemo model: its {CONFIG} has no format_version.")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise ModelError(
+                f"{name} has format {version}, but this seqdemo reads up to {FORMAT_VERSION}. "
+                "Upgrade seqdemo."
+            )
+        folder = cls(name, path, _validate(name, CONFIG, Config, config))
+        if task is not None and folder.config.task != task:
+            raise ModelError(f"{name} is a model for {folder.config.task!r}, not for {task!r}.")
+        return folder
+
+    def settings(self, kind: type[T]) -> T:
+        return _validate(self.name, CONFIG, kind, self.config.settings)
+
+    def vocabulary(self, kind: Any) -> Any:
+        return _validate(self.name, VOCABULARY, kind, _read_json(self.name, self.path / VOCABULARY))
+
+    def history(self) -> History:
+        return _validate(self.name, HISTORY, History, _read_json(self.name, self.path / HISTORY))
+
+    def check_whole(self) -> None:
+        """Read every file, without building the network."""
+        self.history()
+        self._read_weights()
+        if self.config.task in ("text", "spacing"):
+            self.vocabulary(list)
+
+    def _read_weights(self) -> dict[str, np.ndarray]:
+        try:
+            return safetensors.numpy.load_file(self.path / WEIGHTS)
+        except FileNotFoundError:
+            raise _damaged(self.name, f"{WEIGHTS} is missing") from None
+        except (safetensors.SafetensorError, TypeError):
+            raise _damaged(self.name, f"{WEIGHTS} is truncated or corrupt") from None
+
+    def load_weights(self, network: Any) -> None:
+        saved = self._read_weights()
+        weights = named_weights(network)
+        shapes = {key: tuple(weight.shape) for key, weight in weights.items()}
+        if shapes != {key: array.shape for key, array in saved.items()}:
+            raise _damaged(self.name, f"{WEIGHTS} does not fit its config and vocabulary")
+        for key, weight in weights.items():
+            values = saved[key].astype(np.float32)
+            if not np.isfinite(values).all():
+                raise _damaged(self.name, f"{WEIGHTS} holds values that are not numbers")
+            weight.assign(values)
+
+
+def named_weights(network: Any) -> dict[str, Any]:
+    """Keys come from our own layer names, because Keras' variable paths vary between runs."""
+    return {
+        f"{layer.name}.{index}": weight
+        for layer in network.layers
+        for index, weight in enumerate(layer.weights)
+    }
+
+
+def describe_invalid(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return f"{place}: {first['msg']}" if place else first["msg"]
+
+
+def _read_json(name: str, path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise ModelError(f"{name} is not a whole model: {path.name} is missing.") from None
+    except (ValueError, RecursionError):
+        raise _damaged(name, f"{path.name} is truncated or not JSON") from None
+
+
+def _validate(name: str, file: str, kind: type[T], value: Any) -> T:
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise _damaged(name, f"{file} has a bad value ({describe_invalid(error)})") from None
+
+
+def _damaged(name: str, cause: str) -> ModelError:
+    return ModelError(f"{name} is damaged: {cause}.")

@@ -1,0 +1,58 @@
+"""Everything that a run needs to go on after Ctrl-C or a crash, in one file."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from pydantic import BaseModel
+
+from seqdemo.errors import TrainingError
+from seqdemo.store.history import Point
+from seqdemo.training.recipe import Plan, Recipe
+
+
+class Progress(BaseModel):
+    step: int = 0
+    seconds: float = 0.0
+    curve: list[Point] = []
+    kept: int = -1  # the index in `curve` of the weights to save
+
+
+class Checkpoint:
+    def __init__(self, plan: Plan, recipe: Recipe, variables: list[Any]) -> None:
+        self.path = checkpoint_path(plan)
+        self.variables = variables
+        described = [recipe.settings.model_dump(), recipe.vocabulary, plan.plain, plan.seed]
+        self.fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+    def save(self, progress: Progress, kept_weights: list[np.ndarray]) -> None:
+        arrays = {f"now.{i}": np.array(v.numpy(), order="C") for i, v in enumerate(self.variables)}
+        arrays |= {f"kept.{i}": np.array(w, order="C") for i, w in enumerate(kept_weights)}
+        notes = {"fingerprint": self.fingerprint, "progress": progress.model_dump_json()}
+        partial = self.path.with_suffix(".partial")
+        safetensors.numpy.save_file(arrays, partial, notes)
+        os.replace(partial, self.path)  # a kill leaves either the old checkpoint or the new one
+
+    def restore(self) -> tuple[Progress, list[np.ndarray]]:
+        try:
+            with safetensors.safe_open(self.path, "numpy") as saved:
+                if saved.metadata()["fingerprint"] != self.fingerprint:
+                    raise TrainingError(
+                        "The checkpoint was made with another network, corpus or seed. "
+                        "Repeat the first command, with --resume added."
+                    )
+                for i, variable in enumerate(self.variables):
+                    variable.assign(saved.get_tensor(f"now.{i}"))
+                kept_count = len(saved.keys()) - len(self.variables)
+                kept_weights = [saved.get_tensor(f"kept.{i}") for i in range(kept_count)]
+                return Progress.model_validate_json(saved.metadata()["progress"]), kept_weights
+        except safetensors.SafetensorError:
+            raise TrainingError(f"{self.path} is damaged. Start again with --overwrite.") from None
+
+
+def checkpoint_path(plan: Plan) -> Path:
+    return plan.workspace / "checkpoint.safetensors"

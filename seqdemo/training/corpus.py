@@ -1,0 +1,95 @@
+"""Read training text from files and folders, plain or compressed, a block at a time."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from seqdemo.errors import TrainingError
+from seqdemo.textfiles import read_blocks
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+# Project Gutenberg's marks, new style and old. They stand at the start of a line.
+_HEADER_END = re.compile(
+    r"^(\*{3} ?START OF TH(E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*? ?THE SMALL PRINT).*\n?",
+    re.MULTILINE | re.IGNORECASE,
+)
+_FOOTER_START = re.compile(
+    r"^(\*{3} ?)?END OF (TH(E|IS) )?(ETEXT OF )?PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE
+)
+_HEADER_LENGTH = 60_000  # characters in which to look for the end of a header
+
+
+def corpus_files(paths: Iterable[Path]) -> list[Path]:
+    """The files among and under `paths`. Hidden ones, such as .DS_Store, are not text."""
+    files = []
+    for path in paths:
+        if not path.exists():
+            raise TrainingError(f"There is no file or folder {path}.")
+        inside = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.is_file() and not _is_hidden(file.relative_to(path).parts)
+        ]
+        files += inside if path.is_dir() else [path]
+    if not files:
+        raise TrainingError("The corpus is empty: there are no files in it.")
+    return files
+
+
+def read_corpus(files: Iterable[Path]) -> Iterator[str]:
+    """Blocks of whole lines, each ending in \\n, without Project Gutenberg's header and footer."""
+    for file in files:
+        try:
+            for blocks in _documents(file):
+                yield from strip_gutenberg(map(_with_unix_line_ends, blocks))
+        except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+            raise TrainingError(f"{file} can't be read: {error}.") from None
+
+
+def strip_gutenberg(blocks: Iterable[str]) -> Iterator[str]:
+    blocks, start = iter(blocks), ""
+    while len(start) < _HEADER_LENGTH and (block := next(blocks, "")):
+        start += block
+    if not (header := _HEADER_END.search(start, 0, _HEADER_LENGTH)):
+        yield start
+        yield from blocks
+        return
+    block = start[header.end() :]
+    while not (footer := _FOOTER_START.search(block)):
+        yield block
+        if not (block := next(blocks, "")):
+            return
+    yield block[: footer.start()]
+
+
+def describe(files: list[Path]) -> str:
+    """The corpus for a model card: names only, because cards get published."""
+    names = ", ".join(file.name for file in files[:40])
+    return names + (f" and {len(files) - 40:,} more files" if len(files) > 40 else "")
+
+
+def _documents(file: Path) -> Iterator[Iterator[str]]:
+    if file.suffix.lower() != ".zip":
+        with _OPENERS.get(file.suffix.lower(), open)(file, "rb") as stream:
+            yield read_blocks(stream, file.name)
+        return
+    with zipfile.ZipFile(file) as archive:
+        for name in sorted(archive.namelist()):
+            if not name.endswith("/") and not _is_hidden(name.split("/")):
+                with archive.open(name) as member:
+                    yield read_blocks(member, name)  # type: ignore[arg-type]
+
+
+def _is_hidden(parts: Iterable[str]) -> bool:
+    return any(part.startswith(".") for part in parts)
+
+
+def _with_unix_line_ends(block: str) -> str:
+    return block.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"

@@ -1,0 +1,108 @@
+"""What a task brings to a training run, and how long and fast that run goes."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from seqdemo.runtime import Spec, Tensor, keras
+from seqdemo.store.folder import ModelFolder, Settings
+from seqdemo.store.history import Figure, History
+
+Batch = tuple[np.ndarray, ...]
+WARM_UP = 0.03  # the share of a run in which the learning rate rises
+
+
+class Recipe(ABC):
+    task: str
+    settings: Settings
+    network: keras.Model
+    history: History  # what the card says before the run adds its own facts
+    validation: list[Batch]
+    vocabulary: object = None  # anything that JSON can hold
+    teacher: keras.Model | None = None  # a second network that `measure` runs but doesn't train
+
+    @abstractmethod
+    def batch(self, rng: np.random.Generator, size: int) -> Batch:
+        """Draw examples. All chance comes from `rng`, so a resumed run sees the same batches."""
+
+    @abstractmethod
+    def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
+        """The mean loss and the accuracy."""
+
+    def sample(self) -> str:
+        """Something that the network writes now, to watch it improve."""
+        return ""
+
+    def final_figures(self) -> list[Figure]:
+        """Measure the finished network."""
+        return []
+
+    def batch_specs(self) -> list[Spec]:
+        return [(array.dtype.name, (None, *array.shape[1:])) for array in self.validation[0]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    out: Path
+    steps: int
+    batch_size: int
+    learning_rate: float
+    weight_decay: float = 0.0
+    seed: int = 0
+    minutes: float | None = None
+    validations: int = 20  # spread evenly over the run
+    patience: int = 6  # stop after so many validations without a new best; 0 never stops
+    # Plain Adam as tutorials use it: a fixed rate, no clipping, and the last weights, not the best.
+    plain: bool = False
+    resume: bool = False
+    overwrite: bool = False
+
+    @property
+    def workspace(self) -> Path:
+        """Checkpoints and logs lie beside the model, so that `out` is only ever a whole model."""
+        out = self.out.resolve()
+        return out.with_name(out.name + ".run")
+
+    def progress(self, step: int, seconds: float) -> float:
+        """From 0 to 1, by steps or by the clock, whichever runs out first."""
+        by_clock = seconds / (60 * self.minutes) if self.minutes else 0
+        return min(1.0, max(step / self.steps, by_clock))
+
+    def rate_at(self, progress: float) -> float:
+        """Warm up, then decay along a cosine. A run that the clock cuts short still decays."""
+        if self.plain:
+            return self.learning_rate
+        warmth = min(1.0, progress / WARM_UP)
+        return self.learning_rate * warmth * (0.505 + 0.495 * math.cos(math.pi * progress))
+
+    def optimizer(self) -> keras.Optimizer:
+        if self.plain:
+            return keras.optimizers.Adam(self.learning_rate)
+        adam = keras.optimizers.Adam(
+            self.learning_rate, beta_2=0.99, weight_decay=self.weight_decay or None, clipnorm=1.0
+        )
+        adam.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
+        return adam
+
+
+def cross_entropy(targets: Tensor, logits: Tensor) -> Tensor:
+    losses = keras.ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
+    return keras.ops.mean(losses)
+
+
+def is_right(targets: Tensor, logits: Tensor) -> Tensor:
+    return keras.ops.cast(keras.ops.equal(keras.ops.argmax(logits, axis=-1), targets), "float32")
+
+
+def inherit(history: History, source: ModelFolder | None) -> None:
+    """A model that learns from another one carries on its licence, credits and commands."""
+    if source is None:
+        return
+    earlier = source.history()
+    history.commands += [c for c in earlier.commands if c not in history.commands]
+    history.license = history.license or earlier.license
+    if earlier.credits not in history.credits:
+        history.credits += earlier.credits

@@ -1,0 +1,1 @@
+"""Training scripts: run one with `python -m train.NAME --help`."""

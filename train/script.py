@@ -1,0 +1,140 @@
+"""What the training scripts share: their common options, and the way from options to a model."""
+
+import argparse
+import dataclasses
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+from pydantic import ValidationError
+
+from seqdemo.errors import TrainingError
+from seqdemo.store.card import format_figure
+from seqdemo.store.folder import Settings, describe_invalid
+from seqdemo.terminal import run_command
+from seqdemo.textfiles import read_text
+
+if TYPE_CHECKING:
+    from seqdemo.training.recipe import Recipe
+
+S = TypeVar("S", bound=Settings)
+
+
+def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], Any]:
+    """An argparse type for a number within limits."""
+
+    def read(text: str) -> Any:
+        if not low <= (value := kind(text)) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
+        return value
+
+    read.__name__ = kind.__name__  # argparse names the type in its own message
+    return read
+
+
+def training_parser(name: str, description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"python -m train.{name}", description=description)
+    add = parser.add_argument_group("the run (defaults: docs/training.md)").add_argument
+    add("--out", type=Path, required=True, metavar="FOLDER", help="where the model goes")
+    add("--steps", type=number(int, 1))
+    add("--minutes", type=number(float, 0.001), help="finish within this time, steps or no steps")
+    add("--batch-size", type=number(int, 1))
+    add("--learning-rate", type=number(float, 1e-9, 10))
+    add("--weight-decay", type=number(float, 0, 10))
+    add("--seed", type=number(int, 0))
+    add("--validations", type=number(int, 1), help="how often to validate during the run")
+    add("--patience", type=number(int, 0), help="stop after so many without a new best; 0: never")
+    add("--resume", action="store_true", help="go on from the last checkpoint")
+    add("--overwrite", action="store_true", help="replace the model or unfinished run in --out")
+    add = parser.add_argument_group("publishing").add_argument
+    add("--license", metavar="ID", help="the card's licence, such as mit or cc-by-sa-4.0")
+    add("--credits", type=Path, metavar="FILE", help="Markdown for the card's credits")
+    add("--push", metavar="REPO", help="upload the finished model to the Hub as owner/name")
+    add("--private", action="store_true", help="with --push: make a private repo")
+    return parser
+
+
+def add_corpus_options(parser: argparse.ArgumentParser, default_corpus: str) -> None:
+    add = parser.add_argument_group("text").add_argument
+    add("--corpus", type=Path, nargs="+", metavar="PATH", help=f"default: {default_corpus}")
+    add("--validation", type=Path, metavar="PATH", help="default: a part of the corpus")
+    add("--from", dest="parent", metavar="MODEL", help="fine-tune this model")
+
+
+def given(args: argparse.Namespace, names: Any) -> dict[str, Any]:
+    """The options among `names` that the user gave."""
+    return {
+        name: value for name, value in vars(args).items() if name in names and value is not None
+    }
+
+
+def settings_from(args: argparse.Namespace, kind: type[S], **defaults: Any) -> S:
+    """The network's settings: options are named after the fields that they set."""
+    chosen = given(args, kind.model_fields)
+    if getattr(args, "parent", None) and (sizes := chosen.keys() - {"dropout"}):
+        option = "--" + min(sizes).replace("_", "-")
+        raise TrainingError(f"{option} can't be used with --from: that model's shape is fixed.")
+    try:
+        return kind(**defaults | chosen)
+    except ValidationError as error:
+        raise TrainingError(f"Bad option, {describe_invalid(error)}.") from None
+
+
+def run_script(main: Callable[[], None]) -> NoReturn:
+    def with_the_extra() -> None:
+        try:
+            main()
+        except ModuleNotFoundError as error:
+            raise TrainingError(f"Training needs {error.name}: pip install -e '.[train]'") from None
+
+    run_command(with_the_extra)
+
+
+def run_training(
+    name: str, args: argparse.Namespace, make_recipe: Callable[[], "Recipe"], **defaults: Any
+) -> None:
+    """Train, report and push. `defaults` are the recipe's values for the fields of a Plan."""
+    from seqdemo.training.recipe import Plan
+    from seqdemo.training.run import train
+    from train.watch import TerminalWatcher
+
+    if args.push:
+        from seqdemo.store.push import check_can_upload, push_model
+
+        check_can_upload(args.push)
+    plan = Plan(**defaults | given(args, [field.name for field in dataclasses.fields(Plan)]))
+    credits = read_text(args.credits) if args.credits else ""
+
+    def described_recipe() -> "Recipe":
+        recipe = make_recipe()
+        history = recipe.history
+        history.commands.append(command_line(name))
+        history.license = args.license or history.license
+        history.credits = "\n\n".join(filter(None, [history.credits, credits]))
+        return recipe
+
+    try:
+        history = train(described_recipe, plan, TerminalWatcher(plan.workspace))
+    except KeyboardInterrupt:
+        print("\nStopped. Add --resume to go on from the last checkpoint.", file=sys.stderr)
+        raise
+    if history is None:  # this machine only helped
+        return
+    for figure in history.figures:
+        print(f"{figure.name}: {format_figure(figure)} on {figure.data}")
+    print(f"Saved {args.out}", file=sys.stderr)
+    if args.push:
+        print(push_model(args.out, args.push, private=args.private))
+
+
+def command_line(name: str) -> str:
+    """The command for the card. Cards get published, so it leaves out where the user's files lie."""
+
+    def without_folders(word: str) -> str:
+        option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)
+        path = Path(value)
+        return option + equals + (path.name if path.is_absolute() or ".." in path.parts else value)
+
+    return shlex.join(["python", "-m", f"train.{name}", *map(without_folders, sys.argv[1:])])
