@@ -7,17 +7,34 @@ from seqdemo.errors import InputError, ModelError, SeqdemoError
 
 if TYPE_CHECKING:
     from seqdemo.addition.adder import Adder
+    from seqdemo.generation.sampling import Sampling
     from seqdemo.generation.writer import Writer
     from seqdemo.spacing.spacer import Spacer
+    from seqdemo.spacing.words import WordList
 
-__all__ = ["Adder", "InputError", "ModelError", "SeqdemoError", "Spacer", "Writer"]
+__all__ = [
+    "Adder",
+    "InputError",
+    "ModelError",
+    "Sampling",
+    "SeqdemoError",
+    "Spacer",
+    "WordList",
+    "Writer",
+]
 __version__ = "0.1.0"
 
-_HOMES = {"Adder": "addition.adder", "Writer": "generation.writer", "Spacer": "spacing.spacer"}
+_HOMES = {
+    "Adder": "addition.adder",
+    "Sampling": "generation.sampling",
+    "Writer": "generation.writer",
+    "WordList": "spacing.words",
+    "Spacer": "spacing.spacer",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # These classes need TensorFlow, which takes seconds to import, so they load on first use.
+    # Most of these need TensorFlow, which takes seconds to import, so they load on first use.
     if name in _HOMES:
         return getattr(import_module(f"seqdemo.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'seqdemo' has no attribute {name!r}")

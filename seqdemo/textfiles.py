@@ -10,6 +10,8 @@ import charset_normalizer
 from seqdemo.errors import InputError
 
 BLOCK_BYTES = 1 << 18
+# In order of preference: a short line such as "같다." is valid in both UTF-8 and CP949.
+ENCODINGS = ["utf_8", "utf_16", "cp949"]
 
 
 def read_text(path: str | Path) -> str:
@@ -46,12 +48,13 @@ def _decode(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
     sample = chunk if chunk.endswith((b"\n", b"\n\0")) else (chunk := chunk + stream.readline())
     if sample.endswith(b"\n"):
         sample = sample[: len(sample) // 2 * 2]
-    match = charset_normalizer.from_bytes(
-        sample, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    if not matches:
         raise _not_text(name)
-    decoder = codecs.getincrementaldecoder(match.encoding)()
+    encoding = min((match.encoding for match in matches), key=ENCODINGS.index)
+    decoder = codecs.getincrementaldecoder(encoding)()
     try:
         yield decoder.decode(chunk).removeprefix("\ufeff")
         yield from map(decoder.decode, chunks)

@@ -22,15 +22,14 @@ MAX_QUIZ_SIZE = 1_000
 class Adder:
     """One or more networks. A question goes to the first that takes so many digits."""
 
-    def __init__(self, folders: Sequence[ModelFolder]) -> None:
-        self.folders = tuple(folders)
-        self.solvers = tuple(map(load_solver, folders))
+    def __init__(self, solvers: Iterable[Solver]) -> None:
+        self.solvers = tuple(solvers)
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Adder":
         """Load a bundled name, a folder or a Hub repo. By default, any length works."""
         models = DEFAULT_MODELS if model is None else (model,)
-        return cls([open_model(name, "addition") for name in models])
+        return cls(load_solver(open_model(name, "addition")) for name in models)
 
     @property
     def max_digits(self) -> int:

@@ -11,7 +11,7 @@ MAX_DIGITS = 100_000
 MAX_QUESTION_LENGTH = 3 * MAX_DIGITS  # two such numbers with their commas, and room to spare
 
 _PLAIN = re.compile(r"([1-9][0-9]{0,8})\+([1-9][0-9]{0,8})")
-_NUMBER = re.compile(r"[0-9]+|[0-9]{1,3}(,[0-9]{3})+")
+_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+")
 _MINUS = "-\u2212\u2013\u2014"
 _EXACT = decimal.Context(prec=MAX_DIGITS + 1)  # int() refuses such long numbers
 

@@ -50,7 +50,10 @@ class Writer:
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Writer":
         """Load a bundled name, a folder or a Hub repo."""
-        folder = open_model(DEFAULT_MODEL if model is None else model, "text")
+        return cls.open(open_model(DEFAULT_MODEL if model is None else model, "text"))
+
+    @classmethod
+    def open(cls, folder: ModelFolder) -> "Writer":
         settings = folder.settings(TextSettings)
         tokens = folder.vocabulary(Annotated[list[str], Field(min_length=2)])
         network = LanguageModel(settings, len(tokens))

@@ -28,6 +28,8 @@ _EXTENSION = regex.compile(
     r"|(?:PDF|HWPX?|DOCX?|XLSX?|PPTX?|TXT|CSV|ZIP|JPE?G|PNG|GIF|MP[34])(?![A-Za-z0-9]))"
 )
 _NAME_PART = regex.compile(r"[_\\/~-]|\(\d+\)")
+# Read backwards: a Latin word, or else all up to a syllable that probably ends the word before.
+_STEM = regex.compile(r"(?r)[A-Za-z][A-Za-z0-9:.]{2,}|[A-Z]:|[^은는을를한된던,!?]{0,12}.")
 MAX_NAME = 60  # characters before the extension that can belong to a file name or path
 
 
@@ -83,10 +85,10 @@ def _file_names(run: str, among_words: bool) -> Iterator[tuple[int, int]]:
     for extension in _EXTENSION.finditer(run):
         dot = extension.start()
         earliest = max(0, dot - MAX_NAME)
-        stands_alone = among_words or extension.end() == len(run)
-        if stands_alone and earliest == 0:
+        if among_words and earliest == 0:
             yield 0, extension.end()
-        else:
-            # Nothing shows where the name begins, so it is kept from its first sure sign.
-            part = _NAME_PART.search(run, earliest + 1, dot)
-            yield (part.start() if part else dot) - 1, extension.end()
+            continue
+        # In an unspaced sentence, a name begins somewhere before its first sure sign.
+        part = _NAME_PART.search(run, earliest + 1, dot)
+        stem = _STEM.match(run, earliest, part.start() if part else dot)
+        yield stem.start(), extension.end()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from seqdemo.runtime import keras
+from seqdemo.spacing.lstm import FusedLSTM
 from seqdemo.store.folder import Settings
 
 
@@ -39,7 +40,7 @@ def build_tagger(settings: SpacingSettings, vocabulary_sizes: Sequence[int]) -> 
         x = x + layers.Dropout(settings.dropout)(near(x))
     x = layers.LayerNormalization(name="norm")(x)
     for n in range(settings.layers):
-        far = layers.Bidirectional(layers.LSTM(units // 2, return_sequences=True), name=f"lstm_{n}")
+        far = layers.Bidirectional(FusedLSTM(units // 2, return_sequences=True), name=f"lstm_{n}")
         x = x + far(layers.Dropout(settings.dropout)(x))
     x = layers.Conv1D(units // 2, 3, padding="same", activation="relu", name="last")(x)
     return keras.Model([ids, typed], layers.Dense(1, name="logit")(x)[..., 0])

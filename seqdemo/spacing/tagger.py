@@ -14,7 +14,7 @@ from seqdemo.store.folder import ModelFolder
 WINDOW = 160
 MARGIN = 16  # characters at a cut edge give context only; the next window decides them
 WIDTH_STEP = 4  # windows are padded to a multiple of this, so that they can share a batch
-BATCH_CHARACTERS = 24_000
+BATCH_CHARACTERS = 32_000
 
 
 def _check_grams(grams: list[list[str]]) -> list[list[str]]:

@@ -8,14 +8,12 @@ from seqdemo.store.folder import ModelFolder
 
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(@.+)?", re.ASCII)
-BUNDLED = (
-    "addition",
-    "addition-classic",
-    "addition-long",
-    "shakespeare-char",
-    "shakespeare-word",
-    "spacing",
-)
+BUNDLED_BY_TASK = {
+    "addition": ("addition", "addition-classic", "addition-long"),
+    "text": ("shakespeare-char", "shakespeare-word"),
+    "spacing": ("spacing",),
+}
+BUNDLED = tuple(name for names in BUNDLED_BY_TASK.values() for name in names)
 
 
 def model_variable(task: str) -> str:

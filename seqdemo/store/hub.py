@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx2
 import huggingface_hub
 from huggingface_hub import errors
+from huggingface_hub.utils import disable_progress_bars
 
 from seqdemo.errors import ModelError
 from seqdemo.store.folder import CONFIG, FILES_TO_LOAD, ModelFolder
@@ -20,7 +21,7 @@ def download_model(name: str, task: str | None) -> Path:
     repo, _, revision = name.partition("@")
 
     def fetch(files: list[str]) -> Path:
-        with explained(f"Can't load {name}"), huggingface_hub.utils.disable_progress_bars():
+        with explained(f"Can't load {name}"), disable_progress_bars():
             return Path(
                 huggingface_hub.snapshot_download(
                     repo, revision=revision or None, allow_patterns=files

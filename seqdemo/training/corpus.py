@@ -17,7 +17,9 @@ _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, "
 
 # Project Gutenberg's marks, new style and old. They stand at the start of a line.
 _HEADER_END = re.compile(
-    r"^(\*{3} ?START OF TH(E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*? ?THE SMALL PRINT).*\n?",
+    r"^(\*{3} ?START OF TH(E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*? ?THE SMALL PRINT).*\n?"
+    # The First Folio plays go on with notes, which their scanner signs.
+    r"((?s:.{0,6000}?)^Scanner's Notes(?s:.{0,4000}?)^David Reed *\n)?",
     re.MULTILINE | re.IGNORECASE,
 )
 _FOOTER_START = re.compile(

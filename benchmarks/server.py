@@ -1,0 +1,135 @@
+"""The page under load, on loopback: start-up, a classroom, long generations, and memory."""
+
+import itertools
+import json
+import random
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+import numpy as np
+import psutil
+
+from benchmarks.measuring import best_seconds
+from seqdemo.store.find import BUNDLED_BY_TASK
+from seqdemo.ui.limits import MAX_GENERATED
+
+PORT = 7899
+URL = f"http://127.0.0.1:{PORT}"
+KOREAN = "오늘은날씨가좋아서친구와함께공원에갔어요"
+
+http = httpx.Client(timeout=120, limits=httpx.Limits(max_connections=None))
+endpoints: dict[str, int] = {}
+
+
+def call(name: str, *data: Any) -> str:
+    """As the page does it: join the queue, and read the event stream to its end."""
+    session = {"session_hash": secrets.token_hex(8)}
+    job = {"data": data, "fn_index": endpoints[name], **session}
+    http.post(f"{URL}/gradio_api/queue/join", json=job).raise_for_status()
+    events = http.get(f"{URL}/gradio_api/queue/data", params=session).text
+    [result] = [line for line in events.split("\n") if '"msg":"process_completed"' in line]
+    return str(json.loads(result.removeprefix("data: "))["output"]["data"][0])
+
+
+def add(rng: random.Random) -> None:
+    a, b = (rng.randrange(10 ** rng.choice([3, 3, rng.randint(1, 200)])) for _ in range(2))
+    assert call("add", f"{a}+{b}", None) == str(a + b)
+
+
+def space(rng: random.Random) -> None:
+    text = f"{rng.randrange(10**9)}번" + (KOREAN * 20)[: rng.randint(1, 400)]
+    assert call("space", text, False, "", 0.5, None).replace(" ", "") == text
+
+
+def generate(prompt: str, length: int, seed: int, model: str | None = None) -> str:
+    return call("generate", prompt, length, 0.8, 0, 1, seed, 1, model)
+
+
+@contextmanager
+def started_server() -> Iterator[tuple[psutil.Process, float]]:
+    """Yields the server and the seconds from its start to its first answer."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "seqdemo", "serve", "--port", str(PORT)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as server:
+        try:
+            assert server.stderr and b"running" in server.stderr.readline()
+            listed = http.get(f"{URL}/config").json()["dependencies"]
+            endpoints.update(
+                {d["api_name"]: d["id"] for d in listed if d["api_visibility"] == "public"}
+            )
+            assert call("add", "123+456", None) == "579"
+            yield psutil.Process(server.pid), time.perf_counter() - start
+        finally:
+            server.terminate()
+
+
+def visit(jobs: list[Callable[[random.Random], None]], seconds: float, seed: int) -> list[float]:
+    """Ask without a pause until the time is up. A wrong or crossed answer raises."""
+    rng, end, times = random.Random(seed), time.monotonic() + seconds, []
+    while time.monotonic() < end:
+        times.append(best_seconds(lambda: rng.choice(jobs)(rng), 1))
+    return times
+
+
+def classroom(pool: ThreadPoolExecutor) -> None:
+    alone = [generate(f"VISITOR {seed}:", 200, seed) for seed in range(30)]
+
+    def write(rng: random.Random) -> None:
+        seed = rng.randrange(30)
+        assert generate(f"VISITOR {seed}:", 200, seed) == alone[seed]
+
+    visits = pool.map(lambda seed: visit([add, space, write], 60, seed), range(30))
+    times = list(itertools.chain(*visits))
+    print(f"30 visitors for 60 s: {len(times):,} requests, none failed or crossed; ", end="")
+    print("median {:.2f} s, p95 {:.2f} s".format(*np.percentile(times, [50, 95])))
+
+
+def beside_long_generations(pool: ThreadPoolExecutor) -> None:
+    long_ones = [pool.submit(generate, "ROMEO:", MAX_GENERATED, seed) for seed in range(5)]
+    p95s = [np.percentile(visit([job], 5, 0), 95) for job in (add, space)]
+    assert not any(future.done() for future in long_ones)
+    print("Beside 5 long generations: p95 {:.3f} s to add, {:.3f} s to space".format(*p95s))
+    for future in long_ones:
+        future.result()
+
+
+def memory(pool: ThreadPoolExecutor, server: psutil.Process) -> None:
+    def request(n: int) -> None:
+        rng = random.Random(n)
+        if n % 5:
+            rng.choice([add, space])(rng)
+        else:
+            generate("thus " * rng.randint(0, 20), 3, n, rng.choice(BUNDLED_BY_TASK["text"]))
+
+    for name in BUNDLED_BY_TASK["addition"]:
+        call("add", "1+1", name)
+    sizes = []
+    for start in range(0, 10_000, 2_000):
+        list(pool.map(request, range(start, start + 2_000)))
+        sizes.append(f"{server.memory_info().rss / 1e6:,.0f}")
+    print(f"MB with every model loaded, after each 2,000 of 10,000 requests: {', '.join(sizes)}")
+
+
+def main() -> None:
+    importing = [sys.executable, "-c", "import gradio, keras"]
+    bare = best_seconds(lambda: subprocess.run(importing, check=True, stderr=subprocess.DEVNULL))
+    starts = []
+    for _ in range(3):
+        with started_server() as (_, seconds):
+            starts.append(seconds)
+    print(f"First answer after {min(starts):.1f} s: {min(starts) / bare:.2f} × the bare import")
+    with started_server() as (server, _), ThreadPoolExecutor(30) as pool:
+        classroom(pool)
+        beside_long_generations(pool)
+        memory(pool, server)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""The text models: loss, the word model against a trigram, loops, and speed."""
+
+import argparse
+import math
+from pathlib import Path
+
+import numpy as np
+from nltk import everygrams
+from nltk.lm import KneserNeyInterpolated
+
+from benchmarks.measuring import best_seconds, record
+from seqdemo import Writer
+from seqdemo.store.history import Figure
+from seqdemo.textfiles import read_text
+from seqdemo.training.corpus import corpus_files, read_corpus
+
+PASSAGES, PASSAGE_LINES = 10, 40  # NLTK's Kneser-Ney is too slow for the whole test text
+
+
+def against_trigram(writer: Writer, corpus: Path, test: str) -> tuple[int, float, float]:
+    """Both perplexities on the same passages, with the same tokens and the same unknown token."""
+
+    def ids(text: str) -> list[str]:
+        return [str(i) for i in writer.vocabulary.ids(writer.vocabulary.split("\n" + text))]
+
+    training = ids("".join(read_corpus(corpus_files([corpus]))))
+    trigram = KneserNeyInterpolated(3, discount=0.75)  # NLTK's default, 0.1, is far weaker
+    trigram.fit([everygrams(training, max_len=3)], training)
+    lines = test.splitlines(keepends=True)
+    count, ours, theirs = 0, 0.0, 0.0
+    for start in np.linspace(0, len(lines) - PASSAGE_LINES, PASSAGES, dtype=int):
+        passage = "".join(lines[start : start + PASSAGE_LINES])
+        score, tokens = writer.score(passage), ids(passage)
+        count, ours = count + score.tokens, ours + score.loss * score.tokens
+        for i in range(1, len(tokens)):
+            theirs -= math.log(trigram.score(tokens[i], tokens[max(0, i - 2) : i]))
+    return count, math.exp(ours / count), math.exp(theirs / count)
+
+
+def longest_loop(tokens: list[str]) -> int:
+    """The length of the longest stretch in which a piece stands three or more times in a row."""
+    longest = 0
+    for period in range(1, len(tokens) // 3):
+        run = 0
+        for token, earlier in zip(tokens[period:], tokens, strict=False):
+            run = run + 1 if token == earlier else 0
+            if run >= 2 * period:
+                longest = max(longest, run + period)
+    return longest
+
+
+def speed_against_predict(writer: Writer) -> tuple[float, float]:
+    """Tokens a second: ours, and the tutorial's `model.predict` on the last 40 for each token."""
+
+    def tutorial() -> None:
+        ids = [1] * 40
+        for _ in range(20):
+            ids.append(writer.network.predict(np.array([ids[-40:]]), verbose=0)[0, -1].argmax())
+
+    return 2_000 / best_seconds(lambda: writer.generate(length=2_000)), 20 / best_seconds(tutorial)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "tinyshakespeare", type=Path, help="the whole file; its last 10%% is scored"
+    )
+    parser.add_argument("--corpus", type=Path, required=True, help="the models' training plays")
+    parser.add_argument("--record", action="store_true", help="note the losses in the cards")
+    args = parser.parse_args()
+    whole = read_text(args.tinyshakespeare)
+    test = whole[int(0.9 * len(whole)) :]
+
+    for name in ("shakespeare-char", "shakespeare-word"):
+        writer = Writer.load(name)
+        score = writer.score(test)
+        print(f"{name}: {score.loss:.4f} nats per token, perplexity {score.perplexity:.1f}")
+        if args.record and writer.folder:
+            data = "the last 10% of tinyshakespeare.txt"
+            record(writer.folder, [Figure(name="loss", value=score.loss, data=data)])
+        texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
+        loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
+        print(f"  longest loop in 20 seeds of 1,000 tokens: {loop} tokens")
+        ours, tutorial = speed_against_predict(writer)
+        print(f"  {ours:,.0f} tokens/s against {tutorial:.1f}: {ours / tutorial:.0f} times as fast")
+    count, lstm, trigram = against_trigram(writer, args.corpus, test)
+    print(
+        f"  perplexity on {count:,} sampled tokens: {lstm:.1f} against the trigram's "
+        f"{trigram:.1f}, {1 - lstm / trigram:.0%} lower"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqdemo import Adder, InputError
+from seqdemo.addition.columns import line_up, prove
+from seqdemo.addition.question import MAX_DIGITS
+from seqdemo.training.addition import ClassicQuestions, is_held_out
+from seqdemo.ui.addition_tab import EXAMPLES
+
+
+def test_addition_is_right_on_all_million_pairs(adder):
+    assert not adder.errors(range(1000)).any()
+
+
+def test_the_long_adder_is_proved_right_for_every_length(adder):
+    proof = prove(adder.solvers[1].machine)
+    assert proof.wrong == 0
+    assert {carry for _, carry in proof.reachable} == {0, 1}
+
+
+def test_the_proof_notices_one_bad_step(adder):
+    machine = adder.solvers[1].machine
+    forgets_a_carry = machine.next_state.copy()
+    forgets_a_carry[machine.next_state[0, 9, 9], 4, 5] = 0
+    assert prove(dataclasses.replace(machine, next_state=forgets_a_carry)).wrong > 0
+
+
+def test_the_table_gives_what_running_the_network_gives(adder):
+    question = adder.parse("987654321987654321+12345678912345679")
+    logits = adder.solvers[1].network(np.array([line_up(question)], np.int32))
+    digits = "".join(map(str, np.argmax(logits[0], axis=-1)[::-1]))
+    assert digits.lstrip("0") == adder.add(question).text
+
+
+def test_the_longest_carry_chain(adder):
+    assert adder.add("9" * MAX_DIGITS + "+1").text == "1" + "0" * MAX_DIGITS
+
+
+@given(st.lists(st.tuples(st.integers(0, 10**30), st.integers(0, 1200)), max_size=6))
+def test_each_question_goes_to_the_model_that_fits(adder, pairs):
+    answers = adder.add_many(f"{a}+{b}" for a, b in pairs)
+    for (a, b), answer in zip(pairs, answers, strict=True):
+        assert answer.text == str(a + b)
+        assert answer.model == ("addition" if max(a, b) < 1000 else "addition-long")
+        assert len(answer.confidences) == len(answer.text)
+
+
+def test_the_classic_model_gives_its_own_wrong_answers():
+    classic = Adder.load("addition-classic")
+    wrong = [answer for answer in classic.quiz(200, seed=0) if not answer.correct]
+    assert 20 < len(wrong) < 200
+    assert all(answer.text != answer.truth for answer in wrong)
+    with pytest.raises(InputError, match="has 4, and addition-classic takes 3"):
+        classic.add("1,234+5")
+
+
+def test_traces_agree_with_the_answer(adder):
+    decoder = adder.trace("895+126")
+    assert "".join(decoder.alphabet[i] for i in decoder.steps.argmax(-1))[::-1] == "1021"
+    assert decoder.encoder_states.shape == (7, 128)
+    columns = adder.trace("1895+126").columns
+    assert [c.digit for c in columns] == [1, 2, 0, 2, 0]
+    assert [c.true_carry for c in columns] == [1, 1, 1, 0, 0]
+
+
+def test_a_tenth_is_held_out_in_both_orders():
+    held_out = is_held_out(*np.indices((1000, 1000)))
+    assert (held_out == held_out.T).all()
+    assert held_out.mean() == pytest.approx(0.1, abs=0.002)
+
+
+def test_no_model_trained_on_the_pages_examples(adder):
+    classic = {frozenset(pair) for pair in ClassicQuestions.draw(3).training.tolist()}
+    for question in map(adder.parse, EXAMPLES):
+        pair = np.array([int(question.left), int(question.right)])
+        assert question.digits > 8 or is_held_out(*pair)
+        assert frozenset(pair.tolist()) not in classic

@@ -1,0 +1,57 @@
+import os
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import serving
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = [os.getenv("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        missing = "No browser: install Chromium, or set CHROMIUM to its path."
+        pytest.fail(missing) if os.getenv("CI") else pytest.skip(missing)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    with serving(
+        [sys.executable, "app.py"], folder / "log", {"GRADIO_TEMP_DIR": str(folder)}
+    ) as up:
+        yield up
+    assert "Traceback" not in up.log.read_text()
+    assert list(folder.iterdir()) == [up.log], "visitors' files outlived the server"
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a tab as a new visitor. A console error or a request to another host fails the test."""
+    contexts, faults = [], []
+
+    def check_host(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def open_tab(tab="Addition", width=1280, height=800, locale="en-US", **options):
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, locale=locale, **options))
+        contexts[-1].route(lambda url: not url.startswith(server.url), check_host)
+        page = contexts[-1].new_page()
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(server.url)
+        page.get_by_role("tab", name=tab).click()
+        return page
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert faults == []

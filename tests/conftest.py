@@ -1,0 +1,57 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from seqdemo.store.find import PRETRAINED
+from tests.hub_stand_in import HubStandIn
+
+# No test may reach the real Hub, or see the developer's token.
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_TOKEN_PATH"] = os.path.join(os.path.dirname(__file__), "no-token")
+os.environ.pop("HF_TOKEN", None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def adder():
+    from seqdemo import Adder
+
+    return Adder.load()
+
+
+@pytest.fixture(scope="session")
+def char_writer():
+    from seqdemo import Writer
+
+    return Writer.load()
+
+
+@pytest.fixture(scope="session")
+def word_writer():
+    from seqdemo import Writer
+
+    return Writer.load("shakespeare-word")
+
+
+@pytest.fixture(scope="session")
+def spacer():
+    from seqdemo import Spacer
+
+    return Spacer.load()
+
+
+@pytest.fixture
+def model_copy(tmp_path):
+    """A small model that a test may damage."""
+    return shutil.copytree(PRETRAINED / "addition-long", tmp_path / "copy")
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with HubStandIn(tmp_path / "hf-home") as server:
+        yield server

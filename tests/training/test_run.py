@@ -1,0 +1,129 @@
+import dataclasses
+import json
+import subprocess
+import sys
+
+import pytest
+
+from seqdemo import Adder, SeqdemoError
+from seqdemo.addition.columns import ColumnSettings
+from seqdemo.addition.seq2seq import Seq2SeqSettings
+from seqdemo.store.find import open_model
+from seqdemo.training.addition import ColumnRecipe, Seq2SeqRecipe
+from seqdemo.training.recipe import Plan
+from seqdemo.training.run import Watcher, train
+from tests.helpers import ROOT, free_port, python, run, wait_until
+
+LONG = ["--recipe", "long", "--digits", "3"]
+
+
+def small():
+    return Seq2SeqRecipe(Seq2SeqSettings(digits=1, units=8))
+
+
+@pytest.fixture
+def plan(tmp_path):
+    return Plan(out=tmp_path / "model", steps=60, batch_size=8, learning_rate=0.01, validations=3)
+
+
+class CtrlC(Watcher):
+    def stepped(self, step, progress, loss):
+        if step == 50:
+            raise KeyboardInterrupt
+
+
+def test_a_resumed_run_ends_exactly_like_an_unbroken_one(plan, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        train(small, plan, CtrlC())
+    assert not plan.out.exists()
+    with pytest.raises(SeqdemoError, match="unfinished run"):
+        train(small, plan)
+    with pytest.raises(SeqdemoError, match="another network"):
+        train(lambda: ColumnRecipe(ColumnSettings()), dataclasses.replace(plan, resume=True))
+    train(small, dataclasses.replace(plan, resume=True))
+    train(small, dataclasses.replace(plan, out=tmp_path / "unbroken"))
+    resumed, unbroken = (tmp_path / n / "weights.safetensors" for n in ("model", "unbroken"))
+    assert resumed.read_bytes() == unbroken.read_bytes()
+    with pytest.raises(SeqdemoError, match="already holds a model"):
+        train(small, plan)
+
+
+def test_early_stopping_keeps_the_best_weights(plan):
+    def misleading():
+        recipe = small()
+        questions, answers = recipe.validation[0]
+        recipe.validation = [(questions, answers * 0 + 9)]  # the better it adds, the worse this is
+        return recipe
+
+    history = train(misleading, dataclasses.replace(plan, steps=5_000, validations=100, patience=2))
+    best = min(history.curve, key=lambda point: point.validation_loss)
+    assert history.curve.index(best) == len(history.curve) - 3
+    assert history.kept_step == best.step
+    assert history.figures[0].value == pytest.approx(best.validation_loss, abs=0.01)
+
+
+def test_the_clock_ends_a_run(plan):
+    history = train(small, dataclasses.replace(plan, steps=10**9, minutes=0.005))
+    assert history.curve[-1].step < 10**9
+    assert Adder.load(plan.out).max_digits == 1
+
+
+def test_the_rate_warms_up_and_decays(plan):
+    rates = [plan.rate_at(progress) for progress in (0.001, 0.03, 0.5, 1)]
+    assert rates[0] < rates[1] > rates[2] > rates[3] > 0
+
+
+def test_a_killed_run_resumes_and_keeps_others_out_meanwhile(plan):
+    options = [*LONG, "--out", str(plan.out), "--steps", "999999", "--validations", "9999"]
+    command = [sys.executable, "-m", "train.addition", *options, "--patience", "0"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until((plan.workspace / "checkpoint.safetensors").exists)
+            with pytest.raises(SeqdemoError, match="Another training"):
+                train(small, plan)
+            neighbour = dataclasses.replace(plan, out=plan.out.with_name("neighbour"))
+            assert train(small, neighbour).kept_step > 0
+        finally:
+            process.kill()
+    assert not plan.out.exists()
+    done = run("train.addition", *options, "--resume", "--minutes", 0.001)
+    assert done.returncode == 0, done.stderr
+    assert open_model(plan.out).history().kept_step >= 100
+
+
+def test_two_devices_learn_together(tmp_path):
+    two_cpus = (
+        "import tensorflow as tf, runpy; [cpu] = tf.config.list_physical_devices('CPU');"
+        "tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()]*2);"
+        "runpy.run_module('train.addition', run_name='__main__')"
+    )
+    options = [*LONG, "--steps", 600, "--out", tmp_path / "model"]
+    done = python("-c", two_cpus, *options, env={"CUDA_VISIBLE_DEVICES": ""})
+    assert done.returncode == 0, done.stderr
+    assert_learned_on_two_devices(tmp_path / "model")
+
+
+def test_two_workers_learn_together(tmp_path, monkeypatch):
+    cluster = {"worker": [f"127.0.0.1:{free_port()}" for _ in range(2)]}
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    workers = []
+    for index in range(2):
+        task = {"type": "worker", "index": index}
+        monkeypatch.setenv("TF_CONFIG", json.dumps({"cluster": cluster, "task": task}))
+        options = [*LONG, "--steps", "600", "--out", tmp_path / str(index)]
+        workers.append(
+            subprocess.Popen([sys.executable, "-m", "train.addition", *options], cwd=ROOT)
+        )
+    try:
+        assert [worker.wait(300) for worker in workers] == [0, 0]
+    finally:
+        for worker in workers:
+            worker.kill()
+    assert_learned_on_two_devices(tmp_path / "0")
+    assert not (tmp_path / "1").exists()
+
+
+def assert_learned_on_two_devices(folder):
+    history = open_model(folder).history()
+    assert "2 CPU device" in history.hardware
+    assert history.curve[-1].validation_accuracy > 0.95

@@ -1,0 +1,119 @@
+"""Each script for a few steps, through to a folder that loads."""
+
+import io
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from seqdemo import Adder, Spacer, Writer
+from seqdemo.store.find import open_model
+from tests.helpers import assert_refused, english_corpus, korean_corpus, run
+
+SMALL = ["--steps", 20, "--validations", 2, "--batch-size", 8]
+
+
+def train(script, out, *options, env=None):
+    done = run(f"train.{script}", "--out", out, *options, env=env)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.fixture
+def korean(tmp_path):
+    (tmp_path / "korean.txt").write_bytes(korean_corpus().encode("cp949"))
+    return tmp_path / "korean.txt"
+
+
+def test_a_run_leaves_its_history_plot_logs_and_card_and_pushes(hub, tmp_path):
+    out = tmp_path / "adder"
+    train("addition", out, *SMALL, "--digits", 2, "--layers", 2, "--push", "ada/a", env=hub.env)
+    assert Adder.load(out).max_digits == 2
+    assert [point.step for point in open_model(out).history().curve] == [10, 20]
+    assert (out / "training.png").read_bytes().startswith(b"\x89PNG")
+    card = (out / "README.md").read_text("utf-8")
+    assert "python -m train.addition --out adder --steps 20" in card
+    assert str(tmp_path) not in card
+    [logs] = (tmp_path / "adder.run" / "tensorboard").iterdir()
+    tags = EventAccumulator(str(logs)).Reload().Tags()
+    assert tags["graph"]
+    assert "loss/validation" in tags["tensors"]
+    assert hub.repos["model", "ada/a"].files["README.md"].decode() == card
+
+
+def test_a_failed_push_leaves_the_model(hub, tmp_path):
+    options = ["--recipe", "classic", "--digits", 1, *SMALL, "--push", "bob/a"]
+    done = run("train.addition", "--out", tmp_path / "a", *options, env=hub.env)
+    assert done.returncode == 1
+    assert "To retry: seqdemo push" in done.stderr
+    assert Adder.load(tmp_path / "a").solvers[0].settings.lowest_first is False
+
+
+def test_text_downloads_shakespeare_once(hub, tmp_path):
+    book = f"Legalese\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n{english_corpus()}"
+    hub.pages["/cache/epub/100/pg100.txt"] = book.encode()
+    env = {"GUTENBERG_MIRROR": hub.url, "SEQDEMO_CACHE": str(tmp_path / "cache")}
+    options = [*SMALL, "--unit", "word", "--units", 8, "--min-count", 1]
+    train("text", tmp_path / "words", *options, env=env)
+    assert Writer.load(tmp_path / "words").unknown("Legalese well-nigh o'er") == ("Legalese",)
+    train("text", tmp_path / "tuned", *SMALL, "--from", tmp_path / "words", env=env)
+    assert len(hub.downloads) == 1
+    before, after = (open_model(tmp_path / name).history() for name in ("words", "tuned"))
+    assert after.curve[0].validation_loss < before.curve[0].validation_loss
+    assert after.commands[:1] == before.commands
+
+
+def test_text_learns_any_language_and_its_cells_are_found(korean, tmp_path):
+    train("text", tmp_path / "m", *SMALL, "--units", 8, "--corpus", korean, "--validation", korean)
+    assert Writer.load(tmp_path / "m").generate("오늘은", length=5).unknown == ()
+    done = run("train.cells", tmp_path / "m", korean)
+    assert done.returncode == 0, done.stderr
+    assert len(open_model(tmp_path / "m").history().cells) == len(done.stdout.splitlines())
+
+
+def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
+    articles = [f"제목\n{line}.\n" for line in korean_corpus().splitlines()]
+    shard = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({"text": articles}), shard)
+    korean_shard = "20231101.ko/train-00000-of-00003.parquet"
+    files = {korean_shard: shard.getvalue(), "20231101.en/train-00000-of-00041.parquet": b"huge"}
+    hub.add("wikimedia/wikipedia", files, "dataset")
+    env = hub.env | {"SEQDEMO_CACHE": str(tmp_path / "cache")}
+
+    done = train("embedding", tmp_path / "vectors", "--steps", 3, "--neighbours", "가", env=env)
+    vectors = tmp_path / "vectors" / "vectors.txt"
+    assert vectors.read_text("utf-8").split()[1] == "200"
+    assert done.stdout.startswith("가: ")
+    assert run("train.embedding", "--vectors", vectors, "--neighbours", "가").stdout == done.stdout
+
+    train("spacing", tmp_path / "m", *SMALL, "--units", 8, "--embedding", vectors, env=env)
+    spacer = Spacer.load(tmp_path / "m")
+    assert spacer.neighbours("가")[0][0] in done.stdout
+    assert "목" not in spacer.tagger.features.grams[0]  # headings are left out
+    assert spacer.folder.history().license == "cc-by-sa-4.0"
+    assert hub.downloads == [korean_shard]
+
+
+def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, tmp_path):
+    options = ["--corpus", korean, "--from", "spacing", "--teacher", "spacing"]
+    train("spacing", tmp_path / "m", "--steps", 3, "--batch-size", 8, *options)
+    assert Spacer.load(tmp_path / "m").space("나는학교에간다").text == "나는 학교에 간다"
+    card = (tmp_path / "m" / "README.md").read_text("utf-8")
+    assert card.count("한국어기초사전") == 1
+    assert "license: cc-by-sa-4.0" in card
+
+
+def test_count_ones_reaches_99_percent(tmp_path):
+    train("count_ones", tmp_path / "m")
+    assert open_model(tmp_path / "m").history().figures[1].value >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [(["--units", 0], "units"), (["--from", "spacing", "--units", 8], "can't be used with --from")],
+)
+def test_a_bad_option_is_named(korean, tmp_path, options, cause):
+    assert_refused(
+        run("train.spacing", "--out", tmp_path / "m", "--corpus", korean, *options), cause
+    )

@@ -1,0 +1,37 @@
+"""Find a text model's telling LSTM cells, and note them in its folder for the page to offer."""
+
+import argparse
+from pathlib import Path
+
+from seqdemo.errors import InputError
+from seqdemo.store.find import open_model
+from seqdemo.store.save import write_history
+from seqdemo.textfiles import read_text
+from train.script import run_script
+
+SAMPLE_CHARACTERS = 30_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m train.cells", description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("text", type=Path, metavar="FILE", help="text like the model's corpus")
+    args = parser.parse_args()
+    folder = open_model(args.folder, "text")
+    if not (text := read_text(args.text)[:SAMPLE_CHARACTERS]).strip():
+        raise InputError("{name} is empty.", name=args.text)
+
+    from seqdemo.generation.cells import find_telling_cells
+    from seqdemo.generation.writer import Writer
+
+    history = folder.history()
+    history.cells = find_telling_cells(Writer.open(folder).activity(text))
+    write_history(folder.path, folder.config, history)
+    for cell in history.cells:
+        print(
+            f"{cell.follows}: layer {cell.layer + 1}, cell {cell.unit + 1}, r = {cell.correlation}"
+        )
+
+
+if __name__ == "__main__":
+    run_script(main)
