@@ -1,4 +1,4 @@
-"""The command line's options. TensorFlow and Gradio are not imported here, so --help answers at once."""
+"""The command line's options. It imports no TensorFlow or Gradio, so --help answers at once."""
 
 import argparse
 import os

@@ -30,7 +30,7 @@ class TrainingError(SeqdemoError):
 
 def check_number(name: str, value: object, low: float, high: float) -> float:
     """`value` as a float, if it is a number from `low` to `high`. NaN is not."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:  # type: ignore[operator]
         raise InputError(
             "{name} must be a number from {low:,} to {high:,}.", name=name, low=low, high=high
         )

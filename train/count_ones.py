@@ -42,10 +42,10 @@ class CountOnes(Recipe):
 
 def main() -> None:
     parser = training_parser("count_ones", __doc__)
-    parser.add_argument("--units", type=number(int, 1, 1024), default=24)
+    parser.add_argument("--units", type=number(int, 1, 1024), default=32)
     parser.add_argument("--layers", type=number(int, 1, 4), default=1)
     args = parser.parse_args()
-    plan = {"steps": 2_000, "batch_size": 128, "learning_rate": 1e-2}
+    plan = {"steps": 3_000, "batch_size": 128, "learning_rate": 1e-2}
     run_training("count_ones", args, lambda: CountOnes(args.units, args.layers), **plan)
 
 

@@ -130,7 +130,7 @@ def run_training(
 
 
 def command_line(name: str) -> str:
-    """The command for the card. Cards get published, so it leaves out where the user's files lie."""
+    """The command for the card. Cards get published, so it leaves out the user's folders."""
 
     def without_folders(word: str) -> str:
         option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)

@@ -14,7 +14,7 @@ UNKNOWN = "<unk>"  # no text gives this token: "<" always stands alone
 UNKNOWN_ID = 0
 
 _PLAIN_FORMS = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\r", "''\"\" \n")
-# A word keeps its hyphens and apostrophes (well-a-day, 'tis, o'er, lovers'), and a number its point.
+# A word keeps its hyphens and apostrophes (well-a-day, 'tis, o'er, lovers'); a number, its point.
 _WORD_TOKEN = regex.compile(r"'?\w+(?:(?:[-']|(?<=\d)[.,](?=\d))\w+)*'?|--|\n|\S")
 _NO_SPACE_BEFORE = {*".,;:!?)]}\n", "--"}
 _NO_SPACE_AFTER = {*"([{\n", "--", ""}

@@ -152,7 +152,7 @@ class Writer:
     def influence(self, text: str) -> results.Influence:
         """Which of the last tokens of `text` drove the prediction of the next one.
 
-        Each in turn is replaced by "unknown" (occlusion), and the fall in probability is its weight.
+        Each in turn is replaced by "unknown" (occlusion). Its weight is the fall in probability.
         """
         ids = self._encode(text)
         count = min(len(ids) - 1, INFLUENCE_TOKENS)

@@ -55,7 +55,7 @@ def _metadata(name: str, hub_task: str, config: Config, history: History) -> dic
         }
         for figure in history.figures
     ]
-    metadata = {
+    metadata: dict[str, Any] = {
         "library_name": "keras",
         "license": history.license,
         "pipeline_tag": hub_task,

@@ -136,7 +136,7 @@ class ClassicRecipe(Seq2SeqRecipe):
         def exact_match(pairs: np.ndarray, data: str) -> Figure:
             answers = self.solver.answer([Question(str(a), str(b)) for a, b in pairs])
             return Figure(
-                name="exact match", value=np.mean([a.correct for a in answers]), data=data
+                name="exact match", value=sum(a.correct for a in answers) / len(pairs), data=data
             )
 
         errors = self._all_errors()
@@ -192,4 +192,4 @@ class ColumnRecipe(Recipe):
 
 
 def _count_wrong(errors: np.ndarray, data: str) -> Figure:
-    return Figure(name="wrong answers", value=np.count_nonzero(errors), data=data)
+    return Figure(name="wrong answers", value=int(np.count_nonzero(errors)), data=data)

@@ -31,5 +31,5 @@ class DiskArray:
         with self._lock:
             for row, start in zip(rows, starts.tolist(), strict=True):
                 self._file.seek(start * _ITEM_BYTES)
-                self._file.readinto(row)
+                self._file.readinto(row.data)
         return rows

@@ -92,8 +92,8 @@ class _Run:
 
             stop = self.watcher.wants_stop()
             due = math.floor(progress * plan.validations) > math.floor(before * plan.validations)
-            # One point comes at the very start, to show where learning begins.
-            if due or stop or not state.curve:
+            # Early on, also whenever the steps have doubled: a small corpus is soon learned.
+            if due or stop or not state.curve or state.step >= 2 * state.curve[-1].step:
                 self._validate(*np.mean(recent, axis=0))
                 recent.clear()
             if stop or 0 < plan.patience < len(state.curve) - state.kept:

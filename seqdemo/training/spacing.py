@@ -74,13 +74,14 @@ class SpacingRecipe(Recipe):
         self.validation = [self._examples(held_out, rng, 256) for _ in range(batches)]
 
     def start_characters_from(self, vectors: Mapping[str, np.ndarray]) -> None:
-        """Put pretrained vectors into the character table, scaled to the size of its random ones."""
+        """Put pretrained vectors into the character table, at the scale of its random ones."""
         table = self.network.get_layer("characters").embeddings
         rows = table.numpy()
         known = {i + 1: vectors[c] for i, c in enumerate(self.features.grams[0]) if c in vectors}
         if not known:
             raise TrainingError("The embedding has none of the corpus's characters.")
         found = np.array(list(known.values()))
+        found -= found.mean(axis=0)  # word2vec's vectors all lean the same way
         rows[list(known)] = found * rows.std() / (found.std() or 1)
         table.assign(rows)
 

@@ -85,7 +85,7 @@ def _dataset(recipe: Recipe, plan: Plan, step: int, context: Any) -> tf.data.Dat
     replicas_here = context.num_replicas_in_sync // context.num_input_pipelines
     specs = recipe.batch_specs()
 
-    def draw(index: np.int64) -> Batch:
+    def draw(index: int) -> Batch:
         rng = np.random.default_rng([plan.seed, context.input_pipeline_id, index])
         return recipe.batch(rng, size)
 

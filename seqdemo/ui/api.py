@@ -82,5 +82,5 @@ def add_endpoints(models: Models) -> None:
                 threshold=threshold,
             ).text
 
-    for function, job in [(add, "quick"), (generate, "write"), (space, "quick")]:
-        gr.api(function, concurrency_id=job, concurrency_limit=limits.WORKERS[job])  # type: ignore[arg-type]
+    for function, job in [(add, "quick"), (generate, "write"), (space, "space")]:
+        gr.api(function, concurrency_id=job, concurrency_limit=limits.WORKERS[job])

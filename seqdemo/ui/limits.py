@@ -12,7 +12,7 @@ QUEUE_SIZE = 128
 KEEP_FILES_SECONDS = 600
 
 # Workers for each kind of job. The kinds queue apart, so long jobs never hold up short ones.
-WORKERS = {"quick": 3, "write": 6, "bulk": 2, "train": 4}
+WORKERS = {"quick": 3, "space": 4, "write": 6, "bulk": 2, "train": 4}
 
 
 def check_text(text: object, limit: int) -> str:

@@ -12,8 +12,19 @@ from seqdemo.ui.parts import view
 from seqdemo.ui.views import render
 
 
+class Page(gr.Blocks):
+    async def preprocess_data(
+        self, block_fn: Any, inputs: list[Any], *rest: Any, **more: Any
+    ) -> Any:
+        """Gradio's clients fill in the arguments that a call leaves out. Plain HTTP needs us to."""
+        defaults = [getattr(component, "value", None) for component in block_fn.inputs]
+        return await super().preprocess_data(
+            block_fn, inputs + defaults[len(inputs) :], *rest, **more
+        )
+
+
 def build_page(models: Models, *, with_training: bool) -> gr.Blocks:
-    with gr.Blocks(
+    with Page(
         title="seqdemo", analytics_enabled=False, delete_cache=(30, limits.KEEP_FILES_SECONDS)
     ) as page:
         view("header", render("page.header"))

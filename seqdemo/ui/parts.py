@@ -67,7 +67,7 @@ def listen(
     *,
     job: str = "quick",
     **options: Any,
-) -> list[Any]:
+) -> Any:
     """Run `function` on any trigger. If it fails, the first output shows why and the rest clear."""
 
     def failed(error: SeqdemoError) -> Any:
@@ -98,9 +98,17 @@ def listen(
         "concurrency_limit": WORKERS[job],
     }
     wrapped = stream if inspect.isgeneratorfunction(function) else call
-    return [
-        trigger(wrapped, list(inputs), list(outputs), **defaults | options) for trigger in triggers
-    ]
+    return _merged(triggers)(wrapped, list(inputs), list(outputs), **defaults | options)
+
+
+def _merged(triggers: Sequence[Any]) -> Any:
+    """One trigger for many. With a listener each, a slow old answer could replace a newer one."""
+    if len(triggers) == 1:
+        return triggers[0]
+    relay = gr.Number(visible="hidden", container=False)
+    for trigger in triggers:
+        trigger(None, outputs=relay, js="() => Math.random()", api_visibility="private")
+    return relay.change
 
 
 def _shows_a_result(component: Any) -> bool:

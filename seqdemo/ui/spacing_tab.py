@@ -146,8 +146,9 @@ def build(spacers: Shelf[Spacer], opened: Any) -> None:
         show_spaced,
         [text, *settings],
         outputs,
+        job="space",
     )
-    listen([test.click], show_trial, [text, *settings], outputs)
+    listen([test.click], show_trial, [text, *settings], outputs, job="space")
     listen([marks.select], show_influence, [model], [influence])
     listen([upload.upload], space_file, [upload, *settings], [file_summary, download], job="bulk")
     listen(

@@ -116,8 +116,10 @@ def build(writers: Shelf[Writer], opened: Any) -> None:
         return render("text.influence", writers.get(name).influence(text))
 
     starts = [opened, write.click, prompt.submit, model.input, *examples]
-    runs = listen(starts, stream, [prompt, length, seed, model, *controls], [written], job="write")
-    stop.click(None, cancels=runs, api_visibility="private")
+    writing = listen(
+        starts, stream, [prompt, length, seed, model, *controls], [written], job="write"
+    )
+    stop.click(None, cancels=writing, api_visibility="private")
     listen([written.select], show_influence, [model], [influence])
     for start in starts:
         start(None, outputs=influence, js="() => ''", api_visibility="private")
@@ -195,7 +197,7 @@ def _cells_fold(writers: Shelf[Writer], model: gr.Radio) -> None:
 
     listed = listen([opened.expand, model.input], list_cells, [model], [telling, layer, unit])
     chosen = listen([telling.select], choose, [], [layer, unit])
-    changes = [passage.input, layer.input, unit.input, *(event.then for event in listed + chosen)]
+    changes = [passage.input, layer.input, unit.input, listed.then, chosen.then]
     listen(changes, show, [passage, layer, unit, model], [coloured])
 
 

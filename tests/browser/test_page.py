@@ -181,6 +181,17 @@ def test_the_language_follows_the_browser_and_switches(visit):
     expect(page.get_by_label("問題", exact=True)).to_have_value("1.5+2")
 
 
+def test_a_full_queue_says_busy_in_the_visitors_language(visit):
+    page = visit("덧셈", locale="ko-KR")
+    expect(page.locator(".sum")).to_be_visible()
+    # Inside the page, because the browser would log a real 503 as a console error.
+    page.evaluate("() => { fetch = async () => Response.json({}, { status: 503 }) }")
+    press(page, "더하기")
+    expect(page.get_by_test_id("toast-text")).to_contain_text(
+        "서버가 바쁩니다", use_inner_text=True
+    )
+
+
 def test_a_phone_shows_each_result_on_its_first_screen(visit):
     page = visit(width=390, height=844, color_scheme="dark")
     for tab, result in [("Addition", ".sum"), ("Text", ".written b"), ("Spacing", ".tile")]:

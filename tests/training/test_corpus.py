@@ -46,7 +46,7 @@ def test_reads_folders_archives_and_encodings(tmp_path):
             "End of the Project Gutenberg Etext of A Play\n",
         ),
         (
-            "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*\n\nA note on spelling.\n"
+            "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*\n\nOn spelling.\n"
             "\nScanner's Notes: on the source.\n\nDavid Reed\n",
             "",
         ),

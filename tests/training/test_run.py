@@ -94,7 +94,8 @@ def test_a_killed_run_resumes_and_keeps_others_out_meanwhile(plan):
 def test_two_devices_learn_together(tmp_path):
     two_cpus = (
         "import tensorflow as tf, runpy; [cpu] = tf.config.list_physical_devices('CPU');"
-        "tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()]*2);"
+        "half = tf.config.LogicalDeviceConfiguration();"
+        "tf.config.set_logical_device_configuration(cpu, [half, half]);"
         "runpy.run_module('train.addition', run_name='__main__')"
     )
     options = [*LONG, "--steps", 600, "--out", tmp_path / "model"]

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pyarrow
 import pyarrow.parquet
 import pytest
@@ -10,6 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from seqdemo import Adder, Spacer, Writer
 from seqdemo.store.find import open_model
 from tests.helpers import assert_refused, english_corpus, korean_corpus, run
+from train.embedding import read_vectors
 
 SMALL = ["--steps", 20, "--validations", 2, "--batch-size", 8]
 
@@ -89,7 +91,10 @@ def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
 
     train("spacing", tmp_path / "m", *SMALL, "--units", 8, "--embedding", vectors, env=env)
     spacer = Spacer.load(tmp_path / "m")
-    assert spacer.neighbours("가")[0][0] in done.stdout
+    known, read = spacer.tagger.features.grams[0], read_vectors(vectors)
+    table = spacer.tagger.network.get_layer("characters").embeddings.numpy()
+    start = read["가"] - np.mean([read[c] for c in known if c in read], axis=0)
+    assert np.corrcoef(table[known.index("가") + 1], start)[0, 1] > 0.5
     assert "목" not in spacer.tagger.features.grams[0]  # headings are left out
     assert spacer.folder.history().license == "cc-by-sa-4.0"
     assert hub.downloads == [korean_shard]

@@ -63,4 +63,13 @@
   document.addEventListener("mouseover", showTip);
   document.addEventListener("focusin", showTip);
   document.addEventListener("keydown", (event) => (tip.hidden ||= event.key === "Escape"));
+
+  // Gradio says that its queue is full in English only. The header holds our own words for it.
+  new MutationObserver(() => {
+    for (const toast of document.querySelectorAll('[data-testid="toast-text"]')) {
+      if (toast.textContent.includes("currently busy")) {
+        toast.replaceChildren(document.querySelector("template#busy").content.cloneNode(true));
+      }
+    }
+  }).observe(document.documentElement, { childList: true, subtree: true });
 })();
