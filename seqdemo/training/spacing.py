@@ -135,9 +135,9 @@ def make_hints(
     # (share of lines, chance that a right space is missing, chance of a wrong one elsewhere)
     kinds = [
         (0.52, 1.0, 0.0),  # no spaces at all
-        (0.16, 0.0, 0.0),  # already right
-        (0.13, some, 0.0),  # typed in a hurry
-        (0.17, 0.5 * some, 0.15 * few),  # OCR, or line breaks turned into spaces
+        (0.18, 0.0, 0.0),  # already right
+        (0.08, 0.15 + 0.85 * some, 0.0),  # typed in a hurry
+        (0.20, 0.05 + 0.35 * some, 0.01 + 0.09 * few),  # OCR, or line breaks turned into spaces
         (0.01, some, few),  # anything
         (0.01, 0.0, 1.0),  # a space after every character
     ]

@@ -43,12 +43,19 @@ class TensorFlowSteps:
             )
         )
 
+        def update(gradients: list[Tensor]) -> None:
+            optimizer.apply_gradients(zip(gradients, weights, strict=True))
+
+        if self.replicas == 1:
+            # XLA slows LSTMs down on a CPU, but it fuses Adam's many passes over large tables.
+            update = tf.function(update, jit_compile=True, autograph=False)
+
         def on_replica(batch: tuple[Tensor, ...]) -> Tensor:
             with tf.GradientTape() as tape:
                 loss, accuracy = recipe.measure(batch, training=True)
                 share = loss / self.replicas  # the optimizer sums the replicas' gradients
             gradients = [tf.convert_to_tensor(g) for g in tape.gradient(share, weights)]
-            optimizer.apply_gradients(zip(gradients, weights, strict=True))
+            update(gradients)
             return tf.stack([loss, accuracy])
 
         @tf.function(autograph=False)
