@@ -12,7 +12,7 @@ ASSETS = Path(__file__).parent.parent / "assets"
 def open_tab(page: Page, url: str, tab: str, ready: str) -> None:
     page.goto(url)
     page.get_by_role("tab", name=tab).click()
-    page.wait_for_selector(ready)
+    page.wait_for_selector(ready, state="attached")
 
 
 def save(page: Page, name: str) -> None:

@@ -42,6 +42,7 @@ def check_install(folder, python, source):
 
 
 def main():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles TensorFlow anew
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         python = folder / "venv" / "bin" / "python"

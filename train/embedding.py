@@ -19,6 +19,7 @@ from train.script import command_line, number, run_script
 
 VECTORS = "vectors.txt"
 STEP_CHARACTERS = 10_000
+COMMON = 600  # neighbours come from so many characters; rare ones have vague vectors
 SPACE_TOKEN = "▁"  # word2vec's text format can't hold a real space
 
 
@@ -43,7 +44,7 @@ def main() -> None:
     for character in args.neighbours.replace(" ", ""):
         if character not in vectors:
             raise TrainingError(f"There is no vector for {character!r}: the corpus had too few.")
-        near = vectors.most_similar(character)
+        near = vectors.most_similar(character, restrict_vocab=COMMON)
         print(f"{character}:", ", ".join(f"{other} {cosine:.2f}" for other, cosine in near))
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from tensorboard.summary import Writer
 from tqdm import tqdm
 
-from seqdemo.runtime import ON_TENSORFLOW
+from seqdemo.runtime import tf
 from seqdemo.store.history import Point
 from seqdemo.training.recipe import Recipe
 from seqdemo.training.run import Watcher
@@ -25,8 +25,7 @@ class TerminalWatcher(Watcher):
     def started(self, recipe: Recipe) -> None:
         print(f"Training {recipe.network.count_params():,} parameters.", file=sys.stderr)
         self.board = Writer(str(self.logs))
-        if ON_TENSORFLOW:
-            _log_graph(recipe, self.logs)
+        _log_graph(recipe, self.logs)
 
     def stepped(self, step: int, progress: float, loss: float) -> None:
         if self.bar is None:  # made here, so that a resumed run's time left starts from its place
@@ -70,8 +69,6 @@ class TerminalWatcher(Watcher):
 
 
 def _log_graph(recipe: Recipe, logs: Path) -> None:
-    import tensorflow as tf
-
     specs = [tf.TensorSpec(shape, dtype) for dtype, shape in recipe.batch_specs()]
     measure = tf.function(lambda *batch: recipe.measure(batch, False), autograph=False)
     with tf.summary.create_file_writer(str(logs)).as_default():

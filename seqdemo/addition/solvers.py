@@ -21,8 +21,8 @@ class Seq2SeqSolver:
         self.settings = network.settings
         self.max_digits = self.settings.digits
         questions = ("int32", (None, 2 * self.max_digits + 1))
-        self._decode = traced(network, network.decode_greedily, questions)
-        self._encode = traced(network, lambda ids: network.encode(ids)[0], questions)
+        self._decode = traced(network.decode_greedily, questions)
+        self._encode = traced(lambda ids: network.encode(ids)[0], questions)
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         answers = []

@@ -43,8 +43,8 @@ class Writer:
             return network.logits([output[:, -1:] for output in outputs])[:, 0], state
 
         specs = ("int32", (None, None)), ("float32", (settings.layers, 2, None, settings.units))
-        self._read = traced(network, read, *specs)
-        self._read_to_last = traced(network, read_to_last, *specs)
+        self._read = traced(read, *specs)
+        self._read_to_last = traced(read_to_last, *specs)
         self._blank_state = np.zeros((settings.layers, 2, 1, settings.units), np.float32)
 
     @classmethod

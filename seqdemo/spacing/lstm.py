@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from seqdemo.runtime import ON_TENSORFLOW, Tensor, keras
-
-if ON_TENSORFLOW:
-    import tensorflow as tf
+from seqdemo.runtime import Tensor, keras, tf
 
 
 @keras.saving.register_keras_serializable("seqdemo")  # Bidirectional copies its layer by name
@@ -20,7 +17,7 @@ class FusedLSTM(keras.layers.LSTM):
     def inner_loop(
         self, sequences: Tensor, initial_state: Tensor, mask: Tensor, training: bool = False
     ) -> Any:
-        if training or not ON_TENSORFLOW or tf.config.list_physical_devices("GPU"):
+        if training or tf.config.list_physical_devices("GPU"):
             return super().inner_loop(sequences, initial_state, mask, training)
         steps = tf.transpose(sequences, [1, 0, 2])
         no_peephole = tf.zeros([self.cell.units])

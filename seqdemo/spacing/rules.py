@@ -13,6 +13,7 @@ _FOREIGN = r"[^\s가-힣ㄱ-ㅣ]"
 _FOREIGN_WORD = regex.compile(
     rf"(?:\.(?=[a-z]))?(?={_FOREIGN})\w(?:(?:(?!\w){_FOREIGN})*+(?={_FOREIGN})\w)*+"
 )
+_COLOUR_CODE = regex.compile(r"\x1b\[[0-9;]*m")  # in logs from a terminal
 _CLOSERS = to_codes(".,!?:;)]}>\"'’”…%」』》〉")
 _OPENERS = to_codes("([{<\"'‘“「『《〈")
 _JOINERS = to_codes("_@\\")  # these only occur inside names
@@ -47,6 +48,7 @@ def solid_gaps(layout: Layout) -> np.ndarray:
     """Gaps to which the network may not add a space. A word list may."""
     codes = layout.codes
     words = [word.span() for word in _FOREIGN_WORD.finditer(layout.view)]
+    words += [(code.start() - 1, code.end() + 1) for code in _COLOUR_CODE.finditer(layout.view)]
     # Away from Hangul, only punctuation makes room for a space: 했다."|그는, not C|++ or $|5.
     at_punctuation = np.isin(codes, _CLOSERS) | np.roll(np.isin(codes, _OPENERS), -1)
     return (

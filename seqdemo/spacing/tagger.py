@@ -28,7 +28,6 @@ class Tagger:
         self.settings, self.features = settings, features
         self.network = network = build_tagger(settings, features.sizes)
         self.logits = traced(
-            network,
             lambda ids, typed: network([ids, typed]),
             ("int32", (None, None, 3)),
             ("int32", (None, None)),

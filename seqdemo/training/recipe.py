@@ -22,7 +22,6 @@ class Recipe(ABC):
     history: History  # what the card says before the run adds its own facts
     validation: list[Batch]
     vocabulary: object = None  # anything that JSON can hold
-    teacher: keras.Model | None = None  # a second network that `measure` runs but doesn't train
 
     @abstractmethod
     def batch(self, rng: np.random.Generator, size: int) -> Batch:

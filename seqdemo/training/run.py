@@ -4,17 +4,17 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any
 
 import filelock
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import ON_TENSORFLOW, keras, traced
+from seqdemo.runtime import keras, traced
 from seqdemo.store.history import Figure, History, Point
 from seqdemo.store.save import SAVED_AS, check_destination, save_model
 from seqdemo.training.checkpoint import Checkpoint, Progress, checkpoint_path
 from seqdemo.training.recipe import Plan, Recipe
+from seqdemo.training.steps import Steps
 
 STEPS_PER_TICK = 10  # between two looks at the clock
 CHECKPOINT_SECONDS = 60
@@ -44,30 +44,29 @@ def train(
     make_recipe: Callable[[], Recipe], plan: Plan, watcher: Watcher | None = None
 ) -> History | None:
     """Train and save a model. Of several machines only the first saves; the others return None."""
-    steps = _steps_for_backend()
+    steps = Steps()
     with _claim_output(plan) if steps.is_chief else nullcontext():
         keras.utils.set_random_seed(plan.seed)
-        with steps.scope():  # variables made here are mirrored on every device
+        with steps.strategy.scope():  # variables made here are mirrored on every device
             recipe = make_recipe()
             optimizer = plan.optimizer()
             optimizer.build(recipe.network.trainable_variables)
-        run = _Run(recipe, optimizer, plan, steps, (steps.is_chief and watcher) or Watcher())
+        watcher = watcher if steps.is_chief else None  # only one machine writes logs
+        run = _Run(recipe, optimizer, plan, steps, watcher or Watcher())
         run.loop()
         return run.save() if steps.is_chief else None
 
 
 class _Run:
     def __init__(
-        self, recipe: Recipe, optimizer: keras.Optimizer, plan: Plan, steps: Any, watcher: Watcher
+        self, recipe: Recipe, optimizer: keras.Optimizer, plan: Plan, steps: Steps, watcher: Watcher
     ) -> None:
         self.recipe, self.plan, self.steps, self.watcher = recipe, plan, steps, watcher
         self.checkpoint = Checkpoint(plan, recipe, recipe.network.variables + optimizer.variables)
         self.state, self.kept_weights = Progress(), list[np.ndarray]()
         if plan.resume:
             self.state, self.kept_weights = self.checkpoint.restore()
-        self.measure = traced(
-            recipe.network, lambda *batch: recipe.measure(batch, False), *recipe.batch_specs()
-        )
+        self.measure = traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
         steps.start(recipe, optimizer, plan, self.state.step)
 
     def loop(self) -> None:
@@ -99,13 +98,11 @@ class _Run:
             if stop or 0 < plan.patience < len(state.curve) - state.kept:
                 break
             if self.steps.is_chief and (due or state.seconds - last_saved > CHECKPOINT_SECONDS):
-                self.steps.sync()
                 self.checkpoint.save(state, self.kept_weights)
                 last_saved = state.seconds
 
     def _validate(self, loss: float, accuracy: float) -> None:
         state = self.state
-        self.steps.sync()
         validation_loss, validation_accuracy = self._measure_validation()
         point = Point(
             step=state.step,
@@ -182,13 +179,3 @@ def _claim_output(plan: Plan) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _steps_for_backend() -> Any:
-    if ON_TENSORFLOW:
-        from seqdemo.training.tensorflow_steps import TensorFlowSteps
-
-        return TensorFlowSteps()
-    from seqdemo.training.jax_steps import JaxSteps
-
-    return JaxSteps()

@@ -64,8 +64,7 @@ class SpacingRecipe(Recipe):
         self.network = Tagger(settings, features).network
         if parent:
             self.network.set_weights(earlier[parent.name].network.get_weights())
-        if teacher:
-            self.teacher = earlier[teacher.name].network
+        self.teacher = earlier[teacher.name].network if teacher else None
         inherit(self.history, teacher)
         inherit(self.history, parent)
 

@@ -111,6 +111,10 @@ def test_an_address_that_stands_alone_is_whole(spacer, name):
     assert name in eager(spacer, f"여기 {name} 봐")
 
 
+def test_no_space_goes_beside_a_terminals_colour_code(spacer):
+    assert eager(spacer, "\x1b[32m간다\x1b[0m") == "\x1b[32m간 다\x1b[0m"
+
+
 def test_spaces_that_must_stay(spacer):
     text = "  New York 에 서 3 4 개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
     expected = "  New York에서3 4개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"

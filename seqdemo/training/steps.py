@@ -1,6 +1,7 @@
-"""Training steps on TensorFlow: tf.data feeds them, and tf.distribute spreads them over devices.
+"""Training steps: tf.data feeds them, and tf.distribute spreads them over devices.
 
-This is our own loop because Keras 3's `fit` fails under MultiWorkerMirroredStrategy.
+This is our own loop because Keras 3's `fit` is reported to fail under MultiWorkerMirroredStrategy
+(keras-team/keras #20585).
 """
 
 import os
@@ -10,13 +11,11 @@ from typing import Any
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import Tensor, keras
+from seqdemo.runtime import Tensor, keras, tf
 from seqdemo.training.recipe import Batch, Plan, Recipe
 
-import tensorflow as tf  # isort: skip  # after seqdemo.runtime, which imports it quietly
 
-
-class TensorFlowSteps:
+class Steps:
     def __init__(self) -> None:
         self.is_chief = True
         if os.environ.get("TF_CONFIG"):
@@ -30,7 +29,6 @@ class TensorFlowSteps:
             )
         self.replicas = self.strategy.num_replicas_in_sync
         self.hardware = f"Keras on TensorFlow, {self.replicas} {devices[0].device_type} device(s)"
-        self.scope = self.strategy.scope
 
     def start(self, recipe: Recipe, optimizer: keras.Optimizer, plan: Plan, step: int) -> None:
         if plan.batch_size % self.replicas:
@@ -82,9 +80,6 @@ class TensorFlowSteps:
             lambda _: tf.constant(value, tf.float64)
         )
         return float(self.strategy.reduce("MEAN", values, None))
-
-    def sync(self) -> None:
-        """Nothing to do: TensorFlow updates the network's variables in place."""
 
 
 def _dataset(recipe: Recipe, plan: Plan, step: int, context: Any) -> tf.data.Dataset:
