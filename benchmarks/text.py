@@ -14,7 +14,7 @@ from seqdemo.store.history import Figure
 from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
 
-PASSAGES, PASSAGE_LINES = 10, 40  # NLTK's Kneser-Ney is too slow for the whole test text
+PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text
 
 
 def against_trigram(writer: Writer, corpus: Path, test: str) -> tuple[int, float, float]:

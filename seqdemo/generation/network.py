@@ -51,7 +51,11 @@ class LanguageModel(keras.Model):
         outputs, new_state = [], []
         for n, lstm in enumerate(self.lstms):
             start = None if state is None else [state[n, 0], state[n, 1]]
-            output, h, c = lstm(self.dropout(x, training=training), initial_state=start)
+            if start is not None and ids.shape[1] == 1:  # one token needs no loop around the cell
+                output, (h, c) = lstm.cell(x[:, 0], start)
+                output = output[:, None]
+            else:
+                output, h, c = lstm(self.dropout(x, training=training), initial_state=start)
             outputs.append(output)
             new_state.append(keras.ops.stack([h, c]))
             x = sum(outputs)  # a residual: each layer sees the sum of all below it

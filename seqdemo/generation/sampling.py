@@ -52,4 +52,5 @@ def distribution(logits: np.ndarray, sampling: Sampling, recent: Sequence[int] =
 
 
 def draw(probabilities: np.ndarray, rng: np.random.Generator) -> int:
-    return int(rng.choice(len(probabilities), p=probabilities))
+    total = np.cumsum(probabilities)
+    return int(np.searchsorted(total, rng.random() * total[-1], side="right"))

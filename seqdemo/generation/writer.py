@@ -45,6 +45,7 @@ class Writer:
         specs = ("int32", (None, None)), ("float32", (settings.layers, 2, None, settings.units))
         self._read = traced(read, *specs)
         self._read_to_last = traced(read_to_last, *specs)
+        self._read_one = traced(read_to_last, ("int32", (1, 1)), specs[1])
         self._blank_state = np.zeros((settings.layers, 2, 1, settings.units), np.float32)
 
     @classmethod
@@ -181,8 +182,9 @@ class Writer:
 
     def _advance(self, ids: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Read `ids`. Returns the scores for the next token, and the new state."""
+        read = self._read_one if len(ids) == 1 else self._read_to_last
         for start in range(0, len(ids), CHUNK):
-            logits, state = self._read_to_last(ids[None, start : start + CHUNK], state)
+            logits, state = read(ids[None, start : start + CHUNK], state)
         return _without_unknown(logits[0]), state
 
 

@@ -22,7 +22,7 @@ _CONTINUES_URL = regex.compile(
 # In an unspaced sentence, a particle and a verb can follow a Hangul path: /wiki/서울|에서보세요.
 _PARTICLE_AND_VERB = regex.compile(r"(?r)(?:에서|으로|을|를|에)(?=[가-힣]+[요다까죠오]$)")
 
-_EMAIL = regex.compile(r"[\w.+-]@(?:[\w-]{1,40}\.){1,5}[A-Za-z]{2}")
+_EMAIL = regex.compile(r"[\w.+-]@(?:[\w-]{1,40}\.){1,5}[A-Za-z]{2,}")
 _EXTENSION = regex.compile(
     r"(?<=[\w)\]])\.(?:(?:[a-z][a-z0-9]{0,4}|7z)(?![A-Za-z0-9])"
     r"|(?:PDF|HWPX?|DOCX?|XLSX?|PPTX?|TXT|CSV|ZIP|JPE?G|PNG|GIF|MP[34])(?![A-Za-z0-9]))"
@@ -42,11 +42,8 @@ def find_addresses(text: str) -> list[tuple[int, int]]:
         run = text[start:done]
         # With typed spaces beside it, a run is probably one word. Without, it is a whole sentence.
         among_words = text[start - 1 : start] == " " or bool(_NEXT_SPACE_OR_END.match(text, done))
-        found = [
-            *_urls(run, among_words),
-            *(email.span() for email in _EMAIL.finditer(run)),
-            *_file_names(run, among_words),
-        ]
+        found = [*_urls(run, among_words), *(email.span() for email in _EMAIL.finditer(run))]
+        found += _file_names(_blanked(run, found), among_words)
         spans += [(start + first, start + last) for first, last in found]
     return spans
 
@@ -81,14 +78,23 @@ def _ends_sentence(run: str, at: int) -> bool:
     return run[at - 1] == "." and not run.endswith("www.", 0, at)
 
 
+def _blanked(run: str, spans: list[tuple[int, int]]) -> str:
+    """Hide what is already found, or the .com of an address would pass for an extension."""
+    characters = list(run)
+    for start, end in spans:
+        characters[start:end] = "!" * (end - start)
+    return "".join(characters)
+
+
 def _file_names(run: str, among_words: bool) -> Iterator[tuple[int, int]]:
+    end = 0
     for extension in _EXTENSION.finditer(run):
         dot = extension.start()
-        earliest = max(0, dot - MAX_NAME)
+        earliest, end = max(end - 1, 0, dot - MAX_NAME), extension.end()
         if among_words and earliest == 0:
-            yield 0, extension.end()
+            yield 0, end
             continue
         # In an unspaced sentence, a name begins somewhere before its first sure sign.
         part = _NAME_PART.search(run, earliest + 1, dot)
         stem = _STEM.match(run, earliest, part.start() if part else dot)
-        yield stem.start(), extension.end()
+        yield stem.start(), end

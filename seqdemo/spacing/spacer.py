@@ -7,6 +7,7 @@ import numpy as np
 
 from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.spacing.features import UNKNOWN_ID
+from seqdemo.spacing.hints import weigh_hints
 from seqdemo.spacing.layout import Layout, compose
 from seqdemo.spacing.results import Influence, Spaced, Trial
 from seqdemo.spacing.rules import locked_gaps, solid_gaps
@@ -48,14 +49,16 @@ class Spacer:
         if not len(layout):
             return Spaced(text, layout.typed, np.zeros(0), layout.typed, layout)
         probabilities = self.tagger.probabilities(layout.codes, layout.typed, layout.lines)
-        by_rule = solid_gaps(layout) & ~layout.typed
-        wanted = (probabilities > threshold) & ~by_rule
+        locked = locked_gaps(layout) | (layout.typed & keep_spaces)
+        by_rule = locked | (solid_gaps(layout) & ~layout.typed)
+        wanted = np.where(
+            by_rule, layout.typed, weigh_hints(layout, probabilities, threshold, ~by_rule)
+        )
         if words is not None:
             word_list = words if isinstance(words, WordList) else WordList(words)
             by_rule |= word_list.apply(layout, wanted)
-        locked = locked_gaps(layout) | (layout.typed & keep_spaces)
-        wanted = np.where(locked, layout.typed, wanted)
-        return Spaced(layout.with_spaces(wanted), wanted, probabilities, by_rule | locked, layout)
+            wanted[locked] = layout.typed[locked]
+        return Spaced(layout.with_spaces(wanted), wanted, probabilities, by_rule, layout)
 
     def test(self, correct_text: str, **options: object) -> Trial:
         """Take the spaces out of correctly spaced text, put them back, and compare."""

@@ -115,6 +115,11 @@ def test_no_space_goes_beside_a_terminals_colour_code(spacer):
     assert eager(spacer, "\x1b[32m간다\x1b[0m") == "\x1b[32m간 다\x1b[0m"
 
 
+def test_the_korean_between_two_addresses_is_spaced(spacer):
+    for last in ("help@example.com", "b.pdf"):
+        assert eager(spacer, f"a_1.hwp를쓴것은{last}로") == f"a_1.hwp 를 쓴 것 은 {last} 로"
+
+
 def test_spaces_that_must_stay(spacer):
     text = "  New York 에 서 3 4 개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
     expected = "  New York에서3 4개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
