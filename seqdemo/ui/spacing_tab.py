@@ -158,7 +158,10 @@ def build(spacers: Shelf[Spacer], opened: Any) -> None:
         [words_problem, words],
     )
     listen(
-        [neighbours_fold.expand, character.input], show_neighbours, [character, model], [neighbours]
+        [neighbours_fold.expand, character.change],
+        show_neighbours,
+        [character, model],
+        [neighbours],
     )
     listen(
         [about_fold.expand, model.input],

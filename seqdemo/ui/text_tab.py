@@ -196,8 +196,8 @@ def _cells_fold(writers: Shelf[Writer], model: gr.Radio) -> None:
         return render("text.cell", activity.pieces, activity.outputs[layer - 1, :, unit - 1])
 
     listed = listen([opened.expand, model.input], list_cells, [model], [telling, layer, unit])
-    chosen = listen([telling.select], choose, [], [layer, unit])
-    changes = [passage.input, layer.input, unit.input, listed.then, chosen.then]
+    listen([telling.select], choose, [], [layer, unit])
+    changes = [passage.change, layer.change, unit.change, listed.then]
     listen(changes, show, [passage, layer, unit, model], [coloured])
 
 

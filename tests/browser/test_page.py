@@ -122,6 +122,13 @@ def test_spacing(visit, spacer):
 
     press(page, "neighbours")
     expect(page.locator("#neighbours b")).to_have_count(10)
+    page.locator("#character input").fill("을")
+    closest = [character for character, _ in spacer.neighbours("을")]
+    expect(page.locator("#neighbours b")).to_have_text(closest)
+    press(page, "your own words")
+    text.fill("나는 학 교에간다")
+    page.get_by_label("Keep my spaces").check()
+    expect(result).to_have_value("나는 학 교에 간다")
     press(page, "How it works")
     expect(page.locator("#spacing-about .diagram li")).to_have_count(5)
 

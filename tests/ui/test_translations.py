@@ -16,7 +16,7 @@ def english_texts():
     yield from FEATURES
     for file in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in TRANSLATED:
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in TRANSLATED:
                 assert not isinstance(node.args[0], ast.JoinedStr), f"an f-string in {file}"
                 yield from [node.args[0].value] if isinstance(node.args[0], ast.Constant) else []
     for file in PACKAGE.rglob("*.html"):
