@@ -104,10 +104,6 @@ class Proof:
     checked: int
     wrong: int
 
-    @property
-    def holds(self) -> bool:
-        return self.wrong == 0
-
 
 def prove(machine: Machine) -> Proof:
     """Try all 100 digit pairs from each (state, true carry) that any sum can lead to.
