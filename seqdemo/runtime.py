@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["Spec", "Tensor", "keras", "tf", "traced"]
+__all__ = ["Spec", "Tensor", "as_graph", "keras", "tf", "traced"]
 
 Tensor = Any  # TensorFlow ships no types
 Spec = tuple[str, tuple[int | None, ...]]  # a dtype and a shape; None stands for any size
@@ -39,14 +39,18 @@ with _muted_stderr():
     tf.config.list_physical_devices()  # the first look for a GPU prints notices too
 
 
+def as_graph(function: Callable[..., Any], *specs: Spec) -> Any:
+    signature = [tf.TensorSpec(shape, dtype) for dtype, shape in specs]
+    return tf.function(function, input_signature=signature, autograph=False)
+
+
 def traced(function: Callable[..., Any], *specs: Spec) -> Callable[..., Any]:
     """Turn `function` into a graph that takes and returns NumPy arrays.
 
     `model.predict` sets up a data pipeline on each call, which costs far more than these networks
     do. One trace serves every input that fits `specs`.
     """
-    signature = [tf.TensorSpec(shape, dtype) for dtype, shape in specs]
-    graph = tf.function(function, input_signature=signature, autograph=False)
+    graph = as_graph(function, *specs)
 
     def call(*arrays: np.ndarray) -> Any:
         results = graph(*arrays)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from tensorboard.summary import Writer
 from tqdm import tqdm
 
-from seqdemo.runtime import tf
+from seqdemo.runtime import as_graph, tf
 from seqdemo.store.history import Point
 from seqdemo.training.recipe import Recipe
 from seqdemo.training.run import Watcher
@@ -69,7 +69,6 @@ class TerminalWatcher(Watcher):
 
 
 def _log_graph(recipe: Recipe, logs: Path) -> None:
-    specs = [tf.TensorSpec(shape, dtype) for dtype, shape in recipe.batch_specs()]
-    measure = tf.function(lambda *batch: recipe.measure(batch, False), autograph=False)
+    measure = as_graph(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
     with tf.summary.create_file_writer(str(logs)).as_default():
-        tf.summary.graph(measure.get_concrete_function(*specs).graph)
+        tf.summary.graph(measure.get_concrete_function().graph)

@@ -93,7 +93,7 @@ class Seq2SeqRecipe(Recipe):
         errors = self._all_errors()
         held_out = is_held_out(*np.indices(errors.shape))
         return [
-            _count_wrong(errors, f"all {errors.size:,} pairs below {len(errors):,}"),
+            _count_wrong_of_all(errors),
             _count_wrong(errors[held_out], f"the {held_out.sum():,} held-out pairs among them"),
         ]
 
@@ -144,7 +144,7 @@ class ClassicRecipe(Seq2SeqRecipe):
         return [
             exact_match(self.questions.training, "the training questions"),
             exact_match(self.questions.test, "the test questions"),
-            _count_wrong(errors, f"all {errors.size:,} pairs below {len(errors):,}"),
+            _count_wrong_of_all(errors),
             Figure(
                 name="median distance from the sum",
                 value=np.median(misses) if misses.size else 0,
@@ -193,3 +193,7 @@ class ColumnRecipe(Recipe):
 
 def _count_wrong(errors: np.ndarray, data: str) -> Figure:
     return Figure(name="wrong answers", value=int(np.count_nonzero(errors)), data=data)
+
+
+def _count_wrong_of_all(errors: np.ndarray) -> Figure:
+    return _count_wrong(errors, f"all {errors.size:,} pairs below {len(errors):,}")

@@ -1,11 +1,14 @@
-"""What the "how it works" folds show. All of it is read from the model's folder."""
+"""The "how it works" fold. All that it shows is read from the model's folder."""
 
 from dataclasses import dataclass
 
+import gradio as gr
 from markupsafe import Markup
 
 from seqdemo.store.folder import ModelFolder
-from seqdemo.ui.i18n import t
+from seqdemo.ui.i18n import label, t
+from seqdemo.ui.models import Shelf
+from seqdemo.ui.parts import fold, listen, view
 from seqdemo.ui.views import render
 
 
@@ -16,10 +19,17 @@ class Layer:
     recurrent: bool = False
 
 
-def how_it_works(*folders: ModelFolder) -> str:
-    return "".join(
-        render("page.about", folder.name, *_diagram(folder), folder.history()) for folder in folders
-    )
+def about_fold(shelf: Shelf, model: gr.Radio, elem_id: str) -> None:
+    with fold(label("How it works")) as opened:
+        about = view(elem_id)
+
+    def show(name: str) -> str:
+        return "".join(
+            render("page.about", folder.name, *_diagram(folder), folder.history())
+            for folder in shelf.folders(name)
+        )
+
+    listen([opened.expand, model.input], show, [model], [about])
 
 
 def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:

@@ -6,9 +6,9 @@ from typing import Any
 import gradio as gr
 
 from seqdemo.addition.adder import Adder
-from seqdemo.addition.results import CarryTrace
+from seqdemo.addition.solvers import ColumnSolver
 from seqdemo.ui import limits
-from seqdemo.ui.about import how_it_works
+from seqdemo.ui.about import about_fold
 from seqdemo.ui.i18n import label, t
 from seqdemo.ui.models import AUTOMATIC, Shelf
 from seqdemo.ui.parts import example_buttons, fold, listen, model_picker, note, view
@@ -51,18 +51,22 @@ def build(adders: Shelf[Adder], opened: Any) -> None:
         weakest = "addition-classic" if "addition-classic" in single else single[0]
         mapped = gr.Radio(single, value=weakest, label=label("Model"), elem_id="mapped-model")
         errors = view("errors")
-    with fold(label("How it works")) as about_fold:
-        about = view("addition-about")
+    about_fold(adders, model, "addition-about")
 
     def show_answer(typed: str, name: str) -> tuple[str, str, str]:
         adder = adders.get(name)
         result = adder.add(limits.check_text(typed, limits.MAX_TEXT))
         asked = result.question
         able = {n: adders.get(n) for n in single if asked.digits <= adders.get(n).max_digits}
-        rows = [(n, able[n].add(asked) if n in able else None) for n in single]
+        answers = {result.model: result} | {
+            n: other.add(asked) for n, other in able.items() if n != result.model
+        }
+        rows = [(n, answers.get(n)) for n in single]
         # The model that answered comes first. The column network's carry is always worth a look.
         traces = {result.model: adder.trace(asked)} | {
-            n: trace for n in able if isinstance(trace := able[n].trace(asked), CarryTrace)
+            n: other.trace(asked)
+            for n, other in able.items()
+            if n != result.model and isinstance(other.solvers[0], ColumnSolver)
         }
         return (
             render("addition.answer", result),
@@ -88,10 +92,4 @@ def build(adders: Shelf[Adder], opened: Any) -> None:
         [mapped],
         [errors],
         job="bulk",
-    )
-    listen(
-        [about_fold.expand, model.input],
-        lambda name: how_it_works(*adders.folders(name)),
-        [model],
-        [about],
     )

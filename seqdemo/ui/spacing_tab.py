@@ -8,7 +8,7 @@ from seqdemo.errors import InputError
 from seqdemo.spacing.spacer import Spacer
 from seqdemo.spacing.words import WordList
 from seqdemo.ui import limits
-from seqdemo.ui.about import how_it_works
+from seqdemo.ui.about import about_fold
 from seqdemo.ui.files import offer_download, opened_upload, read_upload
 from seqdemo.ui.i18n import label, t
 from seqdemo.ui.models import Shelf
@@ -93,8 +93,7 @@ def build(spacers: Shelf[Spacer], opened: Any) -> None:
     with fold(label("A character's neighbours")) as neighbours_fold:
         character = gr.Textbox("가", label=label("Character"), max_lines=1, elem_id="character")
         neighbours = view("neighbours")
-    with fold(label("How it works")) as about_fold:
-        about = view("spacing-about")
+    about_fold(spacers, model, "spacing-about")
 
     def read_options(keep: bool, threshold: float, words: str) -> dict[str, Any]:
         return {
@@ -162,10 +161,4 @@ def build(spacers: Shelf[Spacer], opened: Any) -> None:
         show_neighbours,
         [character, model],
         [neighbours],
-    )
-    listen(
-        [about_fold.expand, model.input],
-        lambda name: how_it_works(*spacers.folders(name)),
-        [model],
-        [about],
     )

@@ -9,7 +9,7 @@ from seqdemo.errors import check_whole_number
 from seqdemo.generation.sampling import Sampling
 from seqdemo.generation.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING, Writer
 from seqdemo.ui import limits
-from seqdemo.ui.about import how_it_works
+from seqdemo.ui.about import about_fold
 from seqdemo.ui.api import in_bursts
 from seqdemo.ui.i18n import label, t
 from seqdemo.ui.models import Shelf
@@ -131,19 +131,12 @@ def build(writers: Shelf[Writer], opened: Any) -> None:
     _cells_fold(writers, model)
     with fold(label("Watch it learn")) as samples_fold:
         samples = view("samples")
-    with fold(label("How it works")) as about_fold:
-        about = view("text-about")
+    about_fold(writers, model, "text-about")
     listen(
         [samples_fold.expand, model.input],
         lambda name: render("text.samples", writers.folders(name)[0].history()),
         [model],
         [samples],
-    )
-    listen(
-        [about_fold.expand, model.input],
-        lambda name: how_it_works(*writers.folders(name)),
-        [model],
-        [about],
     )
 
 
