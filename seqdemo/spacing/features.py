@@ -15,7 +15,7 @@ ORDERS = (1, 2, 3)
 _BITS = 21  # enough for any code point, so three of them fit in one 64-bit key
 
 
-def _keys(codes: np.ndarray) -> list[np.ndarray]:
+def gram_keys(codes: np.ndarray) -> list[np.ndarray]:
     """For position i along the last axis: (i), (i, i+1) and (i-1, i, i+1), each as one number."""
     here = np.where((codes >= ord("0")) & (codes <= ord("9")), ord("0"), codes).astype(np.int64)
     edge = np.full_like(here[..., :1], LINE_END)
@@ -37,7 +37,7 @@ class Features:
     def count(cls, codes: np.ndarray, limits: Sequence[int]) -> "Features":
         """Keep the commonest of each order in `codes`, a sample of the corpus."""
         grams = []
-        for order, keys, limit in zip(ORDERS, _keys(codes), limits, strict=True):
+        for order, keys, limit in zip(ORDERS, gram_keys(codes), limits, strict=True):
             distinct, counts = np.unique(keys, return_counts=True)
             commonest = np.argsort(-counts, kind="stable")[: min(limit, max(1, (counts > 2).sum()))]
             parts = np.sort(distinct[commonest])[:, None] >> _BITS * np.arange(order)[::-1]
@@ -52,7 +52,7 @@ class Features:
     def ids(self, codes: np.ndarray) -> np.ndarray:
         """The ids of the three orders, along a new last axis."""
         columns = []
-        for table, keys in zip(self._tables, _keys(codes), strict=True):
+        for table, keys in zip(self._tables, gram_keys(codes), strict=True):
             found = np.searchsorted(table, keys).clip(max=len(table) - 1)
             columns.append(np.where(table[found] == keys, found + 1, UNKNOWN_ID))
         return np.stack(columns, axis=-1).astype(np.int32)
