@@ -1,6 +1,7 @@
 """Train the Korean spacer on correctly spaced text."""
 
 import argparse
+import os
 from pathlib import Path
 
 from seqdemo.store.find import open_model
@@ -44,9 +45,11 @@ def main() -> None:
     add("--units", type=int, help="default: 128")
     add("--convolutions", type=int, help="default: 2")
     add("--layers", type=int, help="bidirectional LSTMs; default: 1")
-    add("--dropout", type=float, help="default: 0.1")
+    add("--dropout", type=float, help="default: 0.12")
     args = parser.parse_args()
 
+    # TensorFlow leaves its faster convolutions off on some processors. It reads this on import.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     from seqdemo.spacing.network import SpacingSettings
     from seqdemo.training.spacing import SpacingRecipe
 
@@ -72,9 +75,9 @@ def main() -> None:
             recipe.history.credits += WIKIPEDIA_CREDITS
         return recipe
 
-    plan = {"steps": 500, "learning_rate": 3e-4} if args.parent else {}
-    defaults = {"steps": 10_000, "batch_size": 96, "learning_rate": 4e-3, "weight_decay": 0.02}
-    run_training("spacing", args, make_recipe, **defaults | plan)
+    plan = {"steps": 500, "learning_rate": 3e-4, "weight_decay": 0.0} if args.parent else {}
+    defaults = {"steps": 10_000, "batch_size": 96, "learning_rate": 3e-3, "weight_decay": 0.14}
+    run_training("spacing", args, make_recipe, muon=True, **defaults | plan)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ class Mark:
     character: str
     tag: bool  # a space follows in the result
     typed: bool  # a space followed in the input
-    probability: float  # the network's, that a space follows
+    probability: float  # that a space follows, by the network and the typed spaces
     by_rule: bool  # a rule or a word list decided, not the network
     ends_line: bool
 

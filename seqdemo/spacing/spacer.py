@@ -7,7 +7,7 @@ import numpy as np
 
 from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.spacing.features import UNKNOWN_ID
-from seqdemo.spacing.hints import weigh_hints
+from seqdemo.spacing.hints import sigmoid, weigh_hints
 from seqdemo.spacing.layout import Layout, compose
 from seqdemo.spacing.results import Influence, Spaced, Trial
 from seqdemo.spacing.rules import locked_gaps, solid_gaps
@@ -48,12 +48,11 @@ class Spacer:
         layout = Layout(text)
         if not len(layout):
             return Spaced(text, layout.typed, np.zeros(0), layout.typed, layout)
-        probabilities = self.tagger.probabilities(layout.codes, layout.typed, layout.lines)
         locked = locked_gaps(layout) | (layout.typed & keep_spaces)
         by_rule = locked | (solid_gaps(layout) & ~layout.typed)
-        wanted = np.where(
-            by_rule, layout.typed, weigh_hints(layout, probabilities, threshold, ~by_rule)
-        )
+        logits = self.tagger.logits(layout.codes, layout.lines)
+        probabilities = weigh_hints(layout, logits, ~by_rule)
+        wanted = np.where(by_rule, layout.typed, probabilities > threshold)
         if words is not None:
             word_list = words if isinstance(words, WordList) else WordList(words)
             by_rule |= word_list.apply(layout, wanted)
@@ -77,7 +76,8 @@ class Spacer:
     def influence(self, text: str, position: int) -> Influence:
         """Which characters drove the gap after character `position`, found by hiding each in turn.
 
-        Positions count from 0 and skip white space, as `Spaced.marks` does.
+        Positions count from 0 and skip white space, as `Spaced.marks` does. This is the network's
+        own view, before typed spaces are weighed.
         """
         layout = Layout(text)
         if not len(layout):
@@ -92,14 +92,12 @@ class Spacer:
         variants = np.tile(layout.codes[start:end], (count + 1, 1))
         np.fill_diagonal(variants, 0)  # no table holds this code; the last row stays whole
         variants = np.pad(variants, [(0, 0), (1, 1)], constant_values=LINE_END)
-        typed = np.tile(np.pad(layout.typed[start:end], 1).astype(np.int32), (count + 1, 1))
-        logits = self.tagger.logits(self.tagger.features.ids(variants), typed)
-        logits = logits[:, position - start + 1]
+        logits = self.tagger.run(self.tagger.features.ids(variants))[:, position - start + 1, 0]
         return Influence(
             characters=tuple(text[a:b] for a, b in layout.character_spans()[start:end]),
             weights=tuple((logits[-1] - logits[:-1]).tolist()),
             position=int(position - start),
-            probability=float(1 / (1 + np.exp(-logits[-1]))),
+            probability=float(sigmoid(logits[-1])),
         )
 
     def neighbours(self, character: str, count: int = 10) -> list[tuple[str, float]]:

@@ -1,5 +1,7 @@
 """Run the network over lines of any length, in batches."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 import numpy as np
@@ -26,12 +28,8 @@ def _check_grams(grams: list[list[str]]) -> list[list[str]]:
 class Tagger:
     def __init__(self, settings: SpacingSettings, features: Features) -> None:
         self.settings, self.features = settings, features
-        self.network = network = build_tagger(settings, features.sizes)
-        self.logits = traced(
-            lambda ids, typed: network([ids, typed]),
-            ("int32", (None, None, 3)),
-            ("int32", (None, None)),
-        )
+        self.network = build_tagger(settings, features.sizes)
+        self.run = traced(self.network, ("int32", (None, None, 3)))
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Tagger":
@@ -40,27 +38,37 @@ class Tagger:
         folder.load_weights(tagger.network)
         return tagger
 
-    def probabilities(self, codes: np.ndarray, typed: np.ndarray, lines: np.ndarray) -> np.ndarray:
-        """The chance of a space after each character. `lines` has a (start, end) row for each line.
+    def logits(self, codes: np.ndarray, lines: np.ndarray) -> np.ndarray:
+        """The three logits of each character. `lines` has a (start, end) row for each line.
 
         A line's windows and their padding depend on that line alone, and so does its result.
         """
-        result = np.zeros(len(codes), np.float32)
-        windows = cut_windows(lines)
-        # As in training, a line stands between two line ends; more of them pad it.
-        first, last = windows[:, 0], windows[:, 1]
-        widths = -((first - last) // WIDTH_STEP) * WIDTH_STEP
-        for width in np.unique(widths):
-            alike = windows[widths == width]
-            for batch in np.array_split(alike, -(-len(alike) * width // BATCH_CHARACTERS)):
-                first, _, start, end, keep_from, keep_to = batch.T[..., None]
-                at = first + np.arange(width)
-                inside = (start <= at) & (at < end)
-                ids = self.features.ids(np.where(inside, codes.take(at, mode="clip"), LINE_END))
-                logits = self.logits(ids, (inside & typed.take(at, mode="clip")).astype(np.int32))
-                keep = (keep_from <= at) & (at < keep_to)
-                result[at[keep]] = logits[keep]
-        return 0.5 + 0.5 * np.tanh(result / 2)  # the sigmoid, in a form that can't overflow
+        result = np.zeros((len(codes), 3), np.float32)
+
+        def decide(batch: np.ndarray) -> None:
+            first, _, start, end, keep_from, keep_to = batch.T[..., None]
+            at = first + np.arange(_padded_widths(batch)[0])
+            # As in training, a line stands between two line ends; more of them pad it.
+            inside = (start <= at) & (at < end)
+            ids = self.features.ids(np.where(inside, codes.take(at, mode="clip"), LINE_END))
+            keep = (keep_from <= at) & (at < keep_to)
+            result[at[keep]] = self.run(ids)[keep]
+
+        # NumPy uses one core, so one batch is looked up while the network runs another.
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(decide, _batches(cut_windows(lines))))
+        return result
+
+
+def _padded_widths(windows: np.ndarray) -> np.ndarray:
+    return -((windows[:, 0] - windows[:, 1]) // WIDTH_STEP) * WIDTH_STEP
+
+
+def _batches(windows: np.ndarray) -> Iterator[np.ndarray]:
+    widths = _padded_widths(windows)
+    for width in np.unique(widths):
+        alike = windows[widths == width]
+        yield from np.array_split(alike, -(-len(alike) * width // BATCH_CHARACTERS))
 
 
 def cut_windows(lines: np.ndarray) -> np.ndarray:

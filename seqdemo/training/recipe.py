@@ -10,6 +10,7 @@ import numpy as np
 from seqdemo.runtime import Spec, Tensor, keras
 from seqdemo.store.folder import ModelFolder, Settings
 from seqdemo.store.history import Figure, History
+from seqdemo.training.muon import Muon
 
 Batch = tuple[np.ndarray, ...]
 WARM_UP = 0.03  # the share of a run in which the learning rate rises
@@ -56,6 +57,7 @@ class Plan:
     patience: int = 6  # stop after so many validations without a new best; 0 never stops
     # Plain Adam as tutorials use it: a fixed rate, no clipping, and the last weights, not the best.
     plain: bool = False
+    muon: bool = False  # in place of Adam: see muon.py
     resume: bool = False
     overwrite: bool = False
 
@@ -80,6 +82,8 @@ class Plan:
     def optimizer(self) -> keras.Optimizer:
         if self.plain:
             return keras.optimizers.Adam(self.learning_rate)
+        if self.muon:
+            return Muon(self.learning_rate, self.weight_decay)
         adam = keras.optimizers.Adam(
             self.learning_rate, beta_2=0.99, weight_decay=self.weight_decay or None, clipnorm=1.0
         )

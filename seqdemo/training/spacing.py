@@ -93,57 +93,29 @@ class SpacingRecipe(Recipe):
     def _examples(self, text: SpacedText, rng: np.random.Generator, size: int) -> Batch:
         codes, tags = np.divmod(text.draw(rng, size * (WINDOW + 4)), 2)
         ends = codes == LINE_END
-        line = np.cumsum(ends) - ends
         # A line end becomes a space (0 copies), or stays, with the padding that it has in use.
-        joined = rng.random(line[-1] + 1) < JOINED_LINES
+        joined = rng.random(ends.sum()) < JOINED_LINES
         copies = np.ones(len(codes), np.int64)
         copies[ends] = np.where(joined, 0, rng.integers(1, WIDTH_STEP + 2, len(joined)))
         tags[np.flatnonzero(ends)[joined] - 1] = 1
-        hints = make_hints(tags, line, joined, rng) & ~ends
         scored = ~ends & ~np.append(ends[1:] & (copies[1:] > 0), True)
-        codes, hints, tags, scored = (
-            np.resize(np.repeat(values, copies), (size, WINDOW))
-            for values in (codes, hints, tags, scored)
+        codes, tags, scored = (
+            np.resize(np.repeat(values, copies), (size, WINDOW)) for values in (codes, tags, scored)
         )
-        return (
-            self.features.ids(codes),
-            (hints & scored).astype(np.int32),
-            tags.astype(np.float32),
-            scored.astype(np.float32),
-        )
+        # Of the second and third logit, only the one whose condition holds is scored.
+        after_space = np.roll(tags, 1) == 1
+        scored = np.stack([scored, scored & ~after_space, scored & after_space], axis=-1)
+        return self.features.ids(codes), tags.astype(np.float32), scored.astype(np.float32)
 
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
-        ids, hints, tags, scored = batch
-        ops, targets = keras.ops, tags
+        ids, tags, scored = batch
+        ops, targets = keras.ops, tags[..., None]
         if training and self.teacher is not None:
             # A large network's probabilities say more than a 0 or 1, and hold fewer typing errors.
-            taught = ops.stop_gradient(ops.sigmoid(self.teacher([ids, hints], training=False)))
-            targets = TEACHER_SHARE * taught + (1 - TEACHER_SHARE) * tags
-        logits = self.network([ids, hints], training=training)
+            taught = ops.stop_gradient(ops.sigmoid(self.teacher(ids, training=False)))
+            targets = TEACHER_SHARE * taught + (1 - TEACHER_SHARE) * targets
+        logits = self.network(ids, training=training)
         losses = ops.softplus(logits) - targets * logits  # binary cross-entropy
-        right = ops.cast(ops.equal(logits > 0, tags > 0), "float32")
-        return ops.sum(losses * scored) / ops.sum(scored), ops.sum(right * scored) / ops.sum(scored)
-
-
-def make_hints(
-    tags: np.ndarray, line: np.ndarray, joined: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """The spaces that a user might have typed. Each line gets its own kind of damage."""
-    count = len(joined)
-    some, few = rng.random(count), rng.random(count)
-    # (share of lines, chance that a right space is missing, chance of a wrong one elsewhere)
-    kinds = [
-        (0.52, 1.0, 0.0),  # no spaces at all
-        (0.18, 0.0, 0.0),  # already right
-        (0.08, 0.15 + 0.85 * some, 0.0),  # typed in a hurry
-        (0.20, 0.05 + 0.35 * some, 0.01 + 0.09 * few),  # OCR, or line breaks turned into spaces
-        (0.01, some, few),  # anything
-        (0.01, 0.0, 1.0),  # a space after every character
-    ]
-    kind = rng.choice(len(kinds), count, p=[share for share, _, _ in kinds])
-    missing, wrong = (np.choose(kind, [k[column] for k in kinds]) for column in (1, 2))
-    # Sentences of one paragraph mostly share their damage.
-    same_as_last = np.append(False, joined[:-1]) & (rng.random(count) < 0.8)
-    damage = np.maximum.accumulate(np.where(same_as_last, 0, np.arange(count)))[line]
-    chance = rng.random(len(tags))
-    return np.where(tags == 1, chance >= missing[damage], chance < wrong[damage])
+        right = ops.cast(ops.equal(logits[..., 0] > 0, tags > 0), "float32")
+        accuracy = ops.sum(right * scored[..., 0]) / ops.sum(scored[..., 0])
+        return ops.sum(losses * scored) / ops.sum(scored), accuracy

@@ -56,6 +56,7 @@ def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
             Layer(t("Embedding"), " + ".join(map(str, widths))),
             Layer(t("Convolutions"), f"{settings['convolutions'] + 1} × {settings['units']}"),
             Layer(t("Two-way LSTM"), f"{settings['layers']} × 2 × {settings['units'] // 2}", True),
+            Layer(t("Convolutions"), f"{settings['units']}, {settings['units'] // 2}"),
             Layer(t("Space or none")),
         ]
     if settings["kind"] == "columns":

@@ -25,6 +25,15 @@ def test_overrules_a_wrong_space_unless_told_to_keep_it(spacer):
     assert spacer.space("나는 학 교에간다", keep_spaces=True).text == "나는 학 교에 간다"
 
 
+@pytest.mark.parametrize(
+    ("right", "slip"), [("예정입니다", "예정입 니다"), ("예산을 늘", "예산을늘")]
+)
+def test_a_lone_slip_in_a_careful_paragraph_is_fixed(spacer, right, slip):
+    paragraph = " ".join(SENTENCES)
+    assert right in paragraph
+    assert spacer.space(paragraph.replace(right, slip)).text == paragraph
+
+
 def test_a_long_line_has_no_seams(spacer):
     short, long = (spacer.test(" ".join(SENTENCES * n)).f1 for n in (1, 1_400))
     assert long == pytest.approx(short, abs=0.01)

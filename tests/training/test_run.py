@@ -12,7 +12,7 @@ from seqdemo.store.find import open_model
 from seqdemo.training.addition import ColumnRecipe, Seq2SeqRecipe
 from seqdemo.training.recipe import Plan
 from seqdemo.training.run import Watcher, train
-from tests.helpers import ROOT, free_port, python, run, wait_until
+from tests.helpers import ROOT, free_port, korean_corpus, python, run, wait_until
 
 LONG = ["--recipe", "long", "--digits", "3"]
 
@@ -91,16 +91,26 @@ def test_a_killed_run_resumes_and_keeps_others_out_meanwhile(plan):
     assert open_model(plan.out).history().kept_step >= 100
 
 
-def test_two_devices_learn_together(tmp_path):
+def train_on_two_cpus(script, *options):
     two_cpus = (
         "import tensorflow as tf, runpy; [cpu] = tf.config.list_physical_devices('CPU');"
         "half = tf.config.LogicalDeviceConfiguration();"
         "tf.config.set_logical_device_configuration(cpu, [half, half]);"
-        "runpy.run_module('train.addition', run_name='__main__')"
+        f"runpy.run_module('train.{script}', run_name='__main__')"
     )
-    options = [*LONG, "--steps", 600, "--out", tmp_path / "model"]
     done = python("-c", two_cpus, *options, env={"CUDA_VISIBLE_DEVICES": ""})
     assert done.returncode == 0, done.stderr
+
+
+def test_two_devices_learn_together(tmp_path):
+    train_on_two_cpus("addition", *LONG, "--steps", 600, "--out", tmp_path / "model")
+    assert_learned_on_two_devices(tmp_path / "model")
+
+
+def test_two_devices_learn_together_with_muon(tmp_path):
+    (tmp_path / "korean.txt").write_text(korean_corpus(), "utf-8")
+    options = ["--corpus", tmp_path / "korean.txt", "--units", 16, "--batch-size", 8]
+    train_on_two_cpus("spacing", *options, "--steps", 100, "--out", tmp_path / "model")
     assert_learned_on_two_devices(tmp_path / "model")
 
 

@@ -109,6 +109,21 @@ def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, t
     assert "license: cc-by-sa-4.0" in card
 
 
+def test_a_spacer_is_blended_with_its_parent_and_no_stranger(korean, tmp_path):
+    def logit_weights(model):
+        return Spacer.load(model).tagger.network.get_layer("logits").kernel.numpy()
+
+    tuned, blend = tmp_path / "tuned", tmp_path / "blend"
+    options = ["--corpus", korean, "--from", "spacing", "--learning-rate", 0.05]
+    train("spacing", tuned, *SMALL, *options)
+    train("blend", blend, "spacing", tuned, "--share", 0.25)
+    expected = 0.25 * logit_weights("spacing") + 0.75 * logit_weights(tuned)
+    np.testing.assert_allclose(logit_weights(blend), expected, atol=0.002)
+    assert not np.allclose(logit_weights(tuned), expected, atol=0.002)
+    assert open_model(blend).history().figures == []
+    assert_refused(run("train.blend", tuned, "spacing", "--out", tmp_path / "x"), "not trained")
+
+
 def test_count_ones_reaches_99_percent(tmp_path):
     train("count_ones", tmp_path / "m")
     assert open_model(tmp_path / "m").history().figures[1].value >= 0.99

@@ -1,0 +1,61 @@
+"""Average the weights of a spacer and of one that was trained --from it.
+
+Their errors differ a little, so the blend often beats both, and it is no slower.
+"""
+
+import argparse
+from pathlib import Path
+
+from seqdemo.errors import TrainingError
+from seqdemo.store.find import open_model
+from seqdemo.store.folder import PLOT
+from seqdemo.store.history import History
+from seqdemo.store.save import save_model
+from train.script import command_line, number, run_script
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m train.blend", description=__doc__)
+    add = parser.add_argument
+    add("earlier", metavar="EARLIER")
+    add("later", metavar="LATER")
+    add("--share", type=number(float, 0, 1), default=0.5, help="of the earlier one; default: 0.5")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder")
+    args = parser.parse_args()
+    earlier, later = open_model(args.earlier, "spacing"), open_model(args.later, "spacing")
+
+    from seqdemo.spacing.tagger import Tagger
+
+    old, new = Tagger.load(earlier), Tagger.load(later)
+    history = later.history()
+    # Unrelated networks give their units different jobs, so their average would be noise.
+    if old.features.grams != new.features.grams or not _descends(history, earlier.history()):
+        raise TrainingError(f"{later.name} was not trained --from {earlier.name}.")
+    pairs = zip(old.network.get_weights(), new.network.get_weights(), strict=True)
+    new.network.set_weights([args.share * a + (1 - args.share) * b for a, b in pairs])
+
+    history.commands.append(command_line("blend"))
+    history.summary += (
+        f" Its weights are {1 - args.share:.0%} the last run's, and the rest earlier."
+    )
+    history.figures = []  # they were measured on other weights
+    plot = later.path / PLOT
+    save_model(
+        args.out,
+        task="spacing",
+        settings=new.settings,
+        network=new.network,
+        vocabulary=new.features.grams,
+        history=history,
+        plot=plot.read_bytes() if plot.exists() else None,
+    )
+
+
+def _descends(later: History, earlier: History) -> bool:
+    added = [command for command in later.commands if command not in earlier.commands]
+    inherited = set(earlier.commands) <= set(later.commands)
+    return inherited and all("--from" in command or "train.blend" in command for command in added)
+
+
+if __name__ == "__main__":
+    run_script(main)
