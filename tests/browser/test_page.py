@@ -130,7 +130,7 @@ def test_spacing(visit, spacer):
     page.get_by_label("Keep my spaces").check()
     expect(result).to_have_value("나는 학 교에 간다")
     press(page, "How it works")
-    expect(page.locator("#spacing-about .diagram li")).to_have_count(5)
+    expect(page.locator("#spacing-about .diagram li")).to_have_count(6)
 
 
 def test_spacing_files(visit, tmp_path):
