@@ -22,7 +22,6 @@ class Muon(keras.optimizers.Muon):
             weight_decay=weight_decay,
             adam_weight_decay=weight_decay * ADAM_RATE_RATIO,
         )
-        self.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
 
     def _should_use_adamw(self, variable: keras.Variable) -> bool:
         return "kernel" not in variable.name or "logits" in variable.path

@@ -83,12 +83,16 @@ class Plan:
         if self.plain:
             return keras.optimizers.Adam(self.learning_rate)
         if self.muon:
-            return Muon(self.learning_rate, self.weight_decay)
-        adam = keras.optimizers.Adam(
-            self.learning_rate, beta_2=0.99, weight_decay=self.weight_decay or None, clipnorm=1.0
-        )
-        adam.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
-        return adam
+            optimizer = Muon(self.learning_rate, self.weight_decay)
+        else:
+            optimizer = keras.optimizers.Adam(
+                self.learning_rate,
+                beta_2=0.99,
+                weight_decay=self.weight_decay or None,
+                clipnorm=1.0,
+            )
+        optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
+        return optimizer
 
 
 def cross_entropy(targets: Tensor, logits: Tensor) -> Tensor:

@@ -57,16 +57,18 @@ def build(adders: Shelf[Adder], opened: Any) -> None:
         adder = adders.get(name)
         result = adder.add(limits.check_text(typed, limits.MAX_TEXT))
         asked = result.question
-        able = {n: adders.get(n) for n in single if asked.digits <= adders.get(n).max_digits}
-        answers = {result.model: result} | {
-            n: other.add(asked) for n, other in able.items() if n != result.model
+        others = {
+            n: adders.get(n)
+            for n in single
+            if n != result.model and asked.digits <= adders.get(n).max_digits
         }
+        answers = {result.model: result} | {n: other.add(asked) for n, other in others.items()}
         rows = [(n, answers.get(n)) for n in single]
         # The model that answered comes first. The column network's carry is always worth a look.
         traces = {result.model: adder.trace(asked)} | {
             n: other.trace(asked)
-            for n, other in able.items()
-            if n != result.model and isinstance(other.solvers[0], ColumnSolver)
+            for n, other in others.items()
+            if isinstance(other.solvers[0], ColumnSolver)
         }
         return (
             render("addition.answer", result),
