@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks.measuring import best_seconds
 from seqdemo.store.find import BUNDLED_BY_TASK
-from seqdemo.ui.limits import MAX_GENERATED
+from seqdemo.views.limits import MAX_GENERATED
 
 PORT = 7899
 URL = f"http://127.0.0.1:{PORT}"

@@ -7,10 +7,10 @@ from seqdemo.errors import InputError, ModelError, SeqdemoError
 
 if TYPE_CHECKING:
     from seqdemo.addition.adder import Adder
-    from seqdemo.generation.sampling import Sampling
-    from seqdemo.generation.writer import Writer
     from seqdemo.spacing.spacer import Spacer
     from seqdemo.spacing.words import WordList
+    from seqdemo.text.sampling import Sampling
+    from seqdemo.text.writer import Writer
 
 __all__ = [
     "Adder",
@@ -26,8 +26,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Adder": "addition.adder",
-    "Sampling": "generation.sampling",
-    "Writer": "generation.writer",
+    "Sampling": "text.sampling",
+    "Writer": "text.writer",
     "WordList": "spacing.words",
     "Spacer": "spacing.spacer",
 }

@@ -25,3 +25,13 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
         )
     sys.exit(status)
+
+
+def note_unknown(tokens: tuple[str, ...]) -> None:
+    if tokens:
+        more = f" and {len(tokens) - 20:,} more" if len(tokens) > 20 else ""
+        note(f"The model reads these as unknown: {', '.join(map(repr, tokens[:20]))}{more}.")
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)

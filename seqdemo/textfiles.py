@@ -2,8 +2,10 @@
 
 import codecs
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import charset_normalizer
 
@@ -65,3 +67,7 @@ def _decode(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
 
 def _not_text(name: str) -> InputError:
     return InputError("{name} is not text in UTF-8, UTF-16 or CP949.", name=name)
+
+
+def stdin_blocks() -> Iterator[str]:
+    return read_blocks(cast(io.BufferedReader, sys.stdin.buffer), "The input")

@@ -28,8 +28,8 @@ def main() -> None:
     add("--min-count", type=number(int, 1), help="rarer tokens are unknown; default: 1, or 3")
     args = parser.parse_args()
 
-    from seqdemo.generation.network import TextSettings
-    from seqdemo.generation.writer import Writer
+    from seqdemo.text.network import TextSettings
+    from seqdemo.text.writer import Writer
     from seqdemo.training.text import TextRecipe
 
     def make_recipe() -> TextRecipe:

@@ -84,6 +84,24 @@ class ModelFolder:
         except (safetensors.SafetensorError, TypeError):
             raise _damaged(self.name, f"{WEIGHTS} is truncated or corrupt") from None
 
+    def weights(self, shapes: dict[str, list[tuple[int, ...]]]) -> dict[str, list[np.ndarray]]:
+        """Each layer's arrays in float32, if the folder has exactly these layers and shapes."""
+        saved = self._read_weights()
+        expected = {
+            f"{layer}.{index}": shape
+            for layer in shapes
+            for index, shape in enumerate(shapes[layer])
+        }
+        if expected != {key: array.shape for key, array in saved.items()}:
+            raise _damaged(self.name, f"{WEIGHTS} does not fit its config and vocabulary")
+        arrays = {key: array.astype(np.float32) for key, array in saved.items()}
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise _damaged(self.name, f"{WEIGHTS} holds values that are not numbers")
+        return {
+            layer: [arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))]
+            for layer in shapes
+        }
+
     def load_weights(self, network: Any) -> None:
         saved = self._read_weights()
         weights = named_weights(network)

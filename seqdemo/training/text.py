@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.generation.network import LanguageModel, TextSettings
-from seqdemo.generation.vocabulary import UNKNOWN_ID, Vocabulary
-from seqdemo.generation.writer import Writer
 from seqdemo.runtime import Tensor, keras
 from seqdemo.store.history import History
+from seqdemo.text.network import LanguageModel, TextSettings
+from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
+from seqdemo.text.writer import Writer
 from seqdemo.training.corpus import describe, read_corpus
 from seqdemo.training.disk import DiskArray
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, inherit, is_right

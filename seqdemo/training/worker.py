@@ -11,9 +11,9 @@ import threading
 from pathlib import Path
 
 from seqdemo.addition.seq2seq import Seq2SeqSettings
-from seqdemo.generation.network import TextSettings
 from seqdemo.store.history import Point
 from seqdemo.terminal import run_command
+from seqdemo.text.network import TextSettings
 from seqdemo.training.addition import Seq2SeqRecipe
 from seqdemo.training.recipe import Plan, Recipe
 from seqdemo.training.run import Watcher, train

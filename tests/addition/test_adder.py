@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from seqdemo import Adder, InputError
 from seqdemo.addition.columns import line_up, prove
 from seqdemo.addition.question import MAX_DIGITS
+from seqdemo.server.addition_tab import EXAMPLES
 from seqdemo.training.addition import ClassicQuestions, is_held_out
-from seqdemo.ui.addition_tab import EXAMPLES
 
 
 def test_addition_is_right_on_all_million_pairs(adder):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from seqdemo import SeqdemoError
-from seqdemo.generation.network import TextSettings
 from seqdemo.spacing.network import SpacingSettings
 from seqdemo.spacing.tags import join_tags, to_text
+from seqdemo.text.network import TextSettings
 from seqdemo.training.corpus import corpus_files, read_corpus, strip_gutenberg
 from seqdemo.training.spaced_text import is_held_out, load_spaced_text
 from seqdemo.training.spacing import SpacingRecipe

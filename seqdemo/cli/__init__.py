@@ -1,0 +1,47 @@
+"""The command line: a module for each command, with its options beside its handler.
+
+A handler imports its task itself, so that --help and the other commands don't wait for it.
+"""
+
+import argparse
+import re
+import sys
+from typing import Any, NoReturn
+
+from seqdemo import __version__
+from seqdemo.cli import add, deploy, generate, push, score, serve, space
+from seqdemo.terminal import run_command
+
+COMMANDS = (add, generate, score, space, serve, push, deploy)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # Lets -5+3 through as a question, which then gets a better message than "unknown option".
+        self._negative_number_matcher = re.compile(r"-[\d.]")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="seqdemo",
+        description="Small recurrent networks that add, write like Shakespeare and space Korean.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
+        module.add_options(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    args = build_parser().parse_args(arguments)
+    # UTF-8 whatever the locale, and line ends exactly as they came in.
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
+    run_command(lambda: args.run(args))

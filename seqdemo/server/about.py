@@ -1,0 +1,80 @@
+"""The "how it works" fold. All that it shows is read from the model's folder."""
+
+from dataclasses import dataclass
+
+import gradio as gr
+from markupsafe import Markup
+
+from seqdemo.server.parts import fold, listen, view
+from seqdemo.store.folder import ModelFolder
+from seqdemo.views.i18n import label, t
+from seqdemo.views.models import Shelf
+from seqdemo.views.render import render
+
+
+@dataclass(frozen=True)
+class Layer:
+    title: Markup
+    size: str = ""
+    recurrent: bool = False
+
+
+def about_fold(shelf: Shelf, model: gr.Radio, elem_id: str) -> None:
+    with fold(label("How it works")) as opened:
+        about = view(elem_id)
+
+    def show(name: str) -> str:
+        return "".join(
+            render("page.about", folder.name, *_diagram(folder), folder.history())
+            for folder in shelf.folders(name)
+        )
+
+    listen([opened.expand, model.input], show, [model], [about])
+
+
+def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
+    """A sentence or two on the network, and its layers in order."""
+    settings = folder.config.settings
+    stack = f"{settings['layers']} × {settings['units']}"
+    if folder.config.task == "text":
+        return t(
+            "The LSTMs read one token at a time and carry a state along. From that state the "
+            "network scores every possible next token. One is drawn, and read in turn."
+        ), [
+            Layer(t("Words") if settings["unit"] == "word" else t("Characters")),
+            Layer(t("Embedding"), str(settings["embedding"])),
+            Layer(t("LSTM"), stack, recurrent=True),
+            Layer(t("Next-token scores")),
+        ]
+    if folder.config.task == "spacing":
+        widths = [settings[f"{gram}_embedding"] for gram in ("character", "pair", "triple")]
+        return t(
+            "The network reads the text without its spaces, in both directions, and says for each "
+            "character whether a space follows. Rules keep it out of URLs, numbers and Latin words."
+        ), [
+            Layer(t("Characters, pairs, triples")),
+            Layer(t("Embedding"), " + ".join(map(str, widths))),
+            Layer(t("Convolutions"), f"{settings['convolutions'] + 1} × {settings['units']}"),
+            Layer(t("Two-way LSTM"), f"{settings['layers']} × 2 × {settings['units'] // 2}", True),
+            Layer(t("Convolutions"), f"{settings['units']}, {settings['units'] // 2}"),
+            Layer(t("Space or none")),
+        ]
+    if settings["kind"] == "columns":
+        return t(
+            "Code lines the columns up. The network learned the sums and the carry, from whole "
+            "sums alone. Its state is snapped to ±1, so every case can be checked: that is a proof."
+        ), [
+            Layer(t("One column"), "2 × 10"),
+            Layer(t("Dense"), stack),
+            Layer(t("State of ±1"), str(settings["state_units"]), recurrent=True),
+            Layer(t("Digit"), "10"),
+        ]
+    return t(
+        "The encoder reads the question character by character into one state. The decoder "
+        "starts from that state and writes a digit at each step. Nobody taught it the rules."
+    ), [
+        Layer(t("Characters"), f"{2 * settings['digits'] + 1} × 12"),
+        Layer(t("Encoder LSTM"), stack, recurrent=True),
+        Layer(t("Decoder LSTM"), stack, recurrent=True),
+        Layer(t("Digits"), str(settings["digits"] + 1)),
+    ]

@@ -1,0 +1,86 @@
+"""/add, /generate and /space. Each returns the plain text that the command prints."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import gradio as gr
+
+from seqdemo.errors import SeqdemoError
+from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
+from seqdemo.views import limits
+from seqdemo.views.models import Models
+
+T = TypeVar("T")
+STREAM_SECONDS = 0.1
+
+
+def in_bursts(items: Iterable[T]) -> Iterator[list[T]]:
+    """Group a stream by time. Sending each token alone would cost more than making it."""
+    burst, due = [], time.monotonic() + STREAM_SECONDS
+    for item in items:
+        burst.append(item)
+        if time.monotonic() > due:
+            yield burst
+            burst, due = [], time.monotonic() + STREAM_SECONDS
+    if burst:
+        yield burst
+
+
+@contextmanager
+def _as_gradio_error() -> Iterator[None]:
+    try:
+        yield
+    except SeqdemoError as error:
+        raise gr.Error(str(error), print_exception=False) from None
+
+
+def add_endpoints(models: Models) -> None:
+    def add(question: str, model: str | None = None) -> str:
+        """The network's answer to a sum such as 123+456."""
+        with _as_gradio_error():
+            return models.adders.get(model).add(limits.check_text(question, limits.MAX_TEXT)).text
+
+    def generate(
+        prompt: str = "",
+        length: int = DEFAULT_LENGTH,
+        temperature: float = DEFAULT_SAMPLING.temperature,
+        top_k: int = DEFAULT_SAMPLING.top_k,
+        top_p: float = DEFAULT_SAMPLING.top_p,
+        seed: int | None = None,
+        repetition_penalty: float = DEFAULT_SAMPLING.repetition_penalty,
+        model: str | None = None,
+    ) -> Iterator[str]:
+        """The prompt and its continuation, streamed. The last output is the whole text."""
+        with _as_gradio_error():
+            text = limits.check_text(prompt, limits.MAX_PROMPT)
+            tokens = models.writers.get(model).stream(
+                text,
+                length=limits.check_length(length),
+                sampling=limits.sampling(temperature, top_k, top_p, repetition_penalty),
+                seed=seed,
+            )
+            for burst in in_bursts(tokens):
+                text += "".join(token.text for token in burst)
+                yield text
+
+    def space(
+        text: str,
+        keep_spaces: bool = False,
+        words: str = "",
+        threshold: float = 0.5,
+        model: str | None = None,
+    ) -> str:
+        """Korean text with its spaces corrected. `words` has one entry a line."""
+        with _as_gradio_error():
+            spacer = models.spacers.get(model)
+            return spacer.space(
+                limits.check_text(text, limits.MAX_TEXT),
+                keep_spaces=limits.check_flag("keep_spaces", keep_spaces),
+                words=limits.check_text(words, limits.MAX_TEXT) or None,
+                threshold=threshold,
+            ).text
+
+    for function, job in [(add, "quick"), (generate, "write"), (space, "space")]:
+        gr.api(function, concurrency_id=job, concurrency_limit=limits.WORKERS[job])

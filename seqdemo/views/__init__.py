@@ -1,0 +1,1 @@
+"""What the pages show: handlers, templates and translations. Knows nothing of Gradio."""

@@ -1,0 +1,115 @@
+import shutil
+import sys
+
+import httpx
+import psutil
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+
+from seqdemo.server.launch import training_allowed
+from seqdemo.store.find import PRETRAINED
+from seqdemo.views import limits
+from tests.helpers import assert_serves_all_tasks, serving
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    own = shutil.copytree(PRETRAINED / "addition-long", folder / "my-adder")
+    command = [sys.executable, "app.py", "--text-model", "shakespeare-char,shakespeare-word"]
+    with serving(command, folder / "log", {"SEQDEMO_ADDITION_MODEL": str(own)}) as process:
+        process.folder = folder
+        yield process
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    return Client(server.url, verbose=False, analytics_enabled=False)
+
+
+def test_serves_three_endpoints_on_loopback(server, client):
+    assert_serves_all_tasks(server.url)
+    assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
+        *["/add", "/generate", "/space"]
+    }
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+
+
+def test_the_api_gives_what_python_gives(client, word_writer):
+    text = client.predict("thus", length=30, seed=3, model="shakespeare-word", api_name="/generate")
+    assert text == word_writer.generate("thus", length=30, seed=3).text
+
+
+def test_the_owners_paths_stay_private(server, client):
+    assert client.predict("1000+1", "my-adder", api_name="/add") == "1001"
+    assert str(server.folder) not in httpx.get(f"{server.url}/config").text
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "arguments", "cause"),
+    [
+        ("/add", [None], "Text is needed"),
+        ("/add", [7], "Text is needed"),
+        ("/add", ["secret+1"], "not part of a sum"),
+        ("/add", ["1+1", "addition"], "Choose one of"),
+        ("/add", ["1+1", "seqdemo/pretrained/addition"], "Choose one of"),
+        ("/add", ["1+1", ["my-adder"]], "Choose one of"),
+        ("/generate", ["secret", -1], "length"),
+        ("/generate", ["secret", limits.MAX_GENERATED + 1], "length"),
+        ("/generate", ["secret", 5, "hot"], "temperature"),
+        ("/generate", ["secret", 5, None], "temperature"),
+        ("/generate", ["a" * (limits.MAX_PROMPT + 1)], "too long"),
+        ("/space", ["가" * (limits.MAX_TEXT + 1)], "too long"),
+        ("/space", ["secret", "yes"], "keep_spaces"),
+        ("/space", ["secret", False, "", 2], "threshold"),
+    ],
+)
+def test_bad_arguments_get_a_message_and_are_not_logged(server, client, endpoint, arguments, cause):
+    with pytest.raises(AppError, match=cause):
+        client.predict(*arguments, api_name=endpoint)
+    assert len(server.log.read_text().splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "data", "reply"),
+    [
+        ("generate", '["a", 5, NaN, 0, 1, 1, 1, null]', "temperature must be"),
+        ("space", '["\\ud83d", false, "", 0.5, null]', "broken character"),
+        ("add", "[]", "Text is needed"),
+        ("add", '["1+2"]', '["3"]'),
+    ],
+)
+def test_plain_http_with_odd_or_missing_arguments(server, endpoint, data, reply):
+    url = f"{server.url}/gradio_api/call/{endpoint}"
+    sent = httpx.post(
+        url, content=f'{{"data": {data}}}', headers={"Content-Type": "application/json"}
+    )
+    assert reply in httpx.get(f"{url}/{sent.json()['event_id']}", timeout=60).text
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_large_upload_is_refused(server):
+    content = b"a" * (limits.MAX_UPLOAD_MB * 2**20 + 1)
+    assert (
+        httpx.post(f"{server.url}/gradio_api/upload", files={"files": content}).status_code == 413
+    )
+
+
+@pytest.mark.parametrize(
+    ("setting", "host", "space", "allowed"),
+    [
+        ("auto", "127.0.0.1", "", True),
+        ("auto", "localhost", "", True),
+        ("auto", "[::1]", "", True),
+        ("auto", "0.0.0.0", "", False),
+        ("auto", "classroom", "", False),
+        ("auto", "127.0.0.1", "ada/demo", False),
+        ("on", "0.0.0.0", "ada/demo", True),
+        ("off", "127.0.0.1", "", False),
+    ],
+)
+def test_who_gets_the_train_tab(monkeypatch, setting, host, space, allowed):
+    monkeypatch.setenv("SPACE_ID", space)
+    assert training_allowed(setting, host) is allowed

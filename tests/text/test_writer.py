@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from seqdemo import InputError, Sampling
+from seqdemo.runtime import keras
+from seqdemo.server.text_tab import PASSAGE
+from seqdemo.text.cells import find_telling_cells
+from seqdemo.text.results import Activity
+from seqdemo.text.vocabulary import UNKNOWN
+from seqdemo.text.writer import CHUNK
+
+
+@pytest.fixture(params=["char_writer", "word_writer"])
+def writer(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_the_seed_decides_the_text(writer):
+    texts = [writer.generate("ROMEO:", length=60, seed=seed).text for seed in (1, 1, 2)]
+    assert texts[0] == texts[1] != texts[2]
+
+
+def test_an_empty_prompt_works(writer):
+    assert len(writer.generate(length=25, seed=0).tokens) == 25
+
+
+def test_the_prompt_is_echoed_and_its_unknowns_are_named(char_writer, word_writer):
+    written = char_writer.generate("’Tis  세 é", length=5)
+    assert written.text.startswith("’Tis  세 é")
+    assert written.unknown == ("세", "é")
+    assert word_writer.generate("’Tis my smartphone", length=1).unknown == ("smartphone",)
+
+
+def test_the_unknown_word_is_never_written(word_writer):
+    assert UNKNOWN not in word_writer.generate(length=400, sampling=Sampling(temperature=1.2)).text
+
+
+def test_carrying_the_state_equals_reading_it_all_at_once(writer):
+    prompt = PASSAGE * 4
+    ids = writer.vocabulary.ids(["\n", *writer.vocabulary.split(prompt)])
+    assert len(ids) > CHUNK
+    at_once = np.asarray(keras.ops.log_softmax(writer.network(ids[None])))[0]
+    expected = -at_once[np.arange(len(ids) - 1), ids[1:]].mean()
+    assert writer.score(prompt).loss == pytest.approx(expected, abs=1e-4)
+    best = np.exp(at_once[-1, 1:])
+    assert writer.next_tokens(prompt)[0].before == pytest.approx(best.max() / best.sum(), abs=1e-4)
+
+
+def test_greedy_writing_follows_the_next_token_view(writer):
+    text = "thus"
+    for token in writer.generate(text, length=12, sampling=Sampling(temperature=0)).tokens:
+        best = writer.next_tokens(text, Sampling(top_k=1))[0]
+        assert (best.text, best.after) == (token.text, 1)
+        assert best.before == pytest.approx(token.probability, abs=1e-4)
+        text += token.text
+
+
+def test_the_character_model_knows_shakespeare(char_writer):
+    assert char_writer.score(PASSAGE).loss < 1.6 < 4 < char_writer.score(PASSAGE[::-1]).loss
+
+
+def test_the_last_letters_of_a_word_drive_its_end(char_writer):
+    influence = char_writer.influence("Good morrow to your majest")
+    assert influence.predicted == "y"
+    assert np.argmax(influence.weights) >= len(influence.pieces) - len("majest")
+
+
+def test_finds_a_planted_cell():
+    outputs = np.random.default_rng(0).normal(size=(2, len(PASSAGE), 5))
+    outputs[1, :, 3] = [c in ",.;:!?" for c in PASSAGE]
+    [cell] = find_telling_cells(Activity(tuple(PASSAGE), outputs))
+    assert (cell.follows, cell.layer, cell.unit, cell.correlation) == ("punctuation", 1, 3, 1)
+
+
+@pytest.mark.parametrize("option", [{"length": 0}, {"length": 10**9}, {"seed": -1}])
+def test_options_are_checked_before_any_token(char_writer, option):
+    with pytest.raises(InputError, match=next(iter(option))):
+        char_writer.stream(**option)
