@@ -7,6 +7,11 @@ from typing import NoReturn
 
 from seqdemo.errors import SeqdemoError
 
+# The extra that brings each optional module.
+EXTRAS = dict.fromkeys(
+    ["keras", "matplotlib", "pooch", "pyarrow", "safetensors", "tensorboard", "tensorflow"], "train"
+) | {"gensim": "vectors", "kiwipiepy": "kiwi"}
+
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
     try:
@@ -20,6 +25,11 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
         status = 130
     except SeqdemoError as error:
         sys.exit(f"error: {error}")
+    except ModuleNotFoundError as error:
+        module = str(error.name).partition(".")[0]
+        if module not in EXTRAS:
+            raise
+        sys.exit(f"error: This needs {module}. In a clone: pip install '.[{EXTRAS[module]}]'")
     except OSError as error:
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"

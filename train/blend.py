@@ -4,14 +4,18 @@ Their errors differ a little, so the blend often beats both, and it is no slower
 """
 
 import argparse
+import sys
 from pathlib import Path
 
+from seqdemo.cli.options import number
+from seqdemo.cli.train.shared import command_line
 from seqdemo.errors import TrainingError
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT
 from seqdemo.store.history import History
 from seqdemo.store.save import save_model
-from train.script import command_line, number, run_script
+from seqdemo.tasks import with_usage
+from seqdemo.terminal import run_command
 
 
 def main() -> None:
@@ -27,14 +31,14 @@ def main() -> None:
     from seqdemo.spacing.tagger import Tagger
 
     old, new = Tagger.load(earlier), Tagger.load(later)
-    history = later.history()
+    history = with_usage(later.history(), "spacing")
     # Unrelated networks give their units different jobs, so their average would be noise.
     if old.features.grams != new.features.grams or not _descends(history, earlier.history()):
         raise TrainingError(f"{later.name} was not trained --from {earlier.name}.")
     pairs = zip(old.network.get_weights(), new.network.get_weights(), strict=True)
     new.network.set_weights([args.share * a + (1 - args.share) * b for a, b in pairs])
 
-    history.commands.append(command_line("blend"))
+    history.commands.append(command_line([*parser.prog.split(), *sys.argv[1:]]))
     history.summary += (
         f" Its weights are {1 - args.share:.0%} the last run's, and the rest earlier."
     )
@@ -58,4 +62,4 @@ def _descends(later: History, earlier: History) -> bool:
 
 
 if __name__ == "__main__":
-    run_script(main)
+    run_command(main)

@@ -6,8 +6,8 @@ from pathlib import Path
 from seqdemo.errors import InputError
 from seqdemo.store.find import open_model
 from seqdemo.store.save import write_history
+from seqdemo.terminal import run_command
 from seqdemo.textfiles import read_text
-from train.script import run_script
 
 SAMPLE_CHARACTERS = 30_000
 
@@ -34,4 +34,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    run_script(main)
+    run_command(main)

@@ -1,12 +1,17 @@
 """The smallest example: an LSTM that counts the 1s in a string of 20 bits."""
 
+import argparse
+import sys
+
 import numpy as np
 
-from seqdemo.runtime import Tensor, keras
+from seqdemo.cli.options import number
+from seqdemo.cli.train.shared import add_run_options, run_training
 from seqdemo.store.folder import Settings
 from seqdemo.store.history import History
+from seqdemo.terminal import run_command
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, is_right
-from train.script import number, run_script, run_training, training_parser
+from seqdemo.training.runtime import Tensor, keras
 
 BITS = 20
 
@@ -41,13 +46,15 @@ class CountOnes(Recipe):
 
 
 def main() -> None:
-    parser = training_parser("count_ones", __doc__)
+    parser = argparse.ArgumentParser(prog="python -m train.count_ones", description=__doc__)
+    add_run_options(parser)
     parser.add_argument("--units", type=number(int, 1, 1024), default=32)
     parser.add_argument("--layers", type=number(int, 1, 4), default=1)
     args = parser.parse_args()
+    args.command = [*parser.prog.split(), *sys.argv[1:]]
     plan = {"steps": 3_000, "batch_size": 128, "learning_rate": 1e-2}
-    run_training("count_ones", args, lambda: CountOnes(args.units, args.layers), **plan)
+    run_training(args, lambda: CountOnes(args.units, args.layers), **plan)
 
 
 if __name__ == "__main__":
-    run_script(main)
+    run_command(main)

@@ -10,12 +10,15 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from seqdemo.cli.options import number
+from seqdemo.cli.train.shared import command_line
 from seqdemo.errors import TrainingError
 from seqdemo.spacing.tags import join_tags, to_text
+from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, describe
+from seqdemo.training.downloads import korean_wikipedia
 from seqdemo.training.spaced_text import SpacedText, load_spaced_text
-from train.downloads import korean_wikipedia
-from train.script import command_line, number, run_script
+from seqdemo.training.vectors import read_vectors
 
 VECTORS = "vectors.txt"
 STEP_CHARACTERS = 10_000
@@ -80,23 +83,14 @@ def train_vectors(args: argparse.Namespace) -> Any:
     partial = path.with_suffix(".partial")
     model.wv.save_word2vec_format(str(partial))
     partial.replace(path)
+    command = command_line(["python", "-m", "train.embedding", *sys.argv[1:]])
     card.write_text(
         f"# Character vectors\n\nSkip-gram word2vec on {describe(files)}. {figure} "
-        f"{SPACE_TOKEN} stands for the space.\n\n```sh\n{command_line('embedding')}\n```\n",
+        f"{SPACE_TOKEN} stands for the space.\n\n```sh\n{command}\n```\n",
         encoding="utf-8",
     )
     print(f"{figure}\nSaved {path}", file=sys.stderr)
     return model.wv
-
-
-def read_vectors(path: Path) -> Any:
-    """A file in word2vec's text format."""
-    from gensim.models import KeyedVectors
-
-    try:
-        return KeyedVectors.load_word2vec_format(str(path.resolve()), encoding="utf-8-sig")
-    except (ValueError, EOFError):
-        raise TrainingError(f"{path} is not in word2vec's text format, in UTF-8.") from None
 
 
 def _lines(text: SpacedText, steps: Any, seed: int) -> Iterator[list[str]]:
@@ -106,4 +100,4 @@ def _lines(text: SpacedText, steps: Any, seed: int) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    run_script(main)
+    run_command(main)

@@ -15,9 +15,9 @@ import numpy as np
 from seqdemo.errors import TrainingError
 from seqdemo.spacing.features import gram_keys
 from seqdemo.spacing.tags import to_codes
+from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, read_corpus
 from seqdemo.training.spaced_text import clean_lines, is_held_out
-from train.script import run_script
 
 BUCKETS = 4_000_037  # triples are counted by their remainder, so memory is fixed; a prime
 MIN_SCORE = 0.04  # in nats a character; about one line of Wikipedia in 14 reaches it
@@ -118,4 +118,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    run_script(main)
+    run_command(main)

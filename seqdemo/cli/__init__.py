@@ -9,10 +9,11 @@ import sys
 from typing import Any, NoReturn
 
 from seqdemo import __version__
-from seqdemo.cli import add, deploy, generate, push, score, serve, space
+from seqdemo.cli import add, deploy, generate, push, score, serve, space, train
+from seqdemo.cli.options import add_commands
 from seqdemo.terminal import run_command
 
-COMMANDS = (add, generate, score, space, serve, push, deploy)
+COMMANDS = (add, generate, score, space, serve, train, push, deploy)
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,17 +32,14 @@ def build_parser() -> Parser:
         description="Small recurrent networks that add, write like Shakespeare and space Korean.",
     )
     parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in COMMANDS:
-        name = module.__name__.rpartition(".")[2]
-        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
-        module.add_options(command)
-        command.set_defaults(run=module.run)
+    add_commands(parser, COMMANDS, "COMMAND", handler="run")
     return parser
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if arguments is None else arguments
     args = build_parser().parse_args(arguments)
+    args.command = ["seqdemo", *arguments]  # for a model's card
     # UTF-8 whatever the locale, and line ends exactly as they came in.
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
     run_command(lambda: args.run(args))

@@ -13,6 +13,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.store.push import push_model
+    from seqdemo.store.find import open_model
+    from seqdemo.store.push import check_can_upload, push_model
+    from seqdemo.tasks import check_runs
 
+    check_can_upload(args.repo)
+    check_runs(open_model(args.folder))
     print(push_model(args.folder, args.repo, private=args.private))

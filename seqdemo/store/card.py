@@ -7,16 +7,9 @@ import yaml
 from seqdemo.store.folder import PLOT, Config
 from seqdemo.store.history import Figure, History
 
-# For each task: the Hub's name for it, and a command that tries a model.
-TASKS = {
-    "addition": ("text-generation", "seqdemo add 123+456"),
-    "text": ("text-generation", "seqdemo generate"),
-    "spacing": ("token-classification", "seqdemo space FILE"),
-}
-
 
 def model_card(name: str, config: Config, history: History, *, has_plot: bool) -> str:
-    hub_task, command = TASKS.get(config.task, ("other", ""))
+    hub_task, command = history.pipeline_tag, history.usage
     settings = "".join(f", {key} {value}" for key, value in config.settings.items())
     rows = [f"| {f.name} | {format_figure(f)} | {f.data} |" for f in history.figures]
     minutes = history.curve[-1].seconds / 60 if history.curve else 0
@@ -25,7 +18,7 @@ def model_card(name: str, config: Config, history: History, *, has_plot: bool) -
         f"# {name}",
         history.summary,
         command and "It runs with seqdemo. MODEL is this folder, or its name on the Hub.",
-        command and f"```sh\n{command} --model MODEL\n```",
+        command and f"```sh\n{command}\n```",
         "## Figures",
         "\n".join(["| measure | value | on |", "|---|---|---|", *rows]),
         "## Training",

@@ -9,13 +9,10 @@ from huggingface_hub import HfApi
 
 from seqdemo.errors import ModelError
 from seqdemo.store.find import BUNDLED, HUB_NAME, model_variable, open_model
-from seqdemo.store.folder import MODEL_FILES
 from seqdemo.store.hub import explained
+from seqdemo.store.package import PACKAGE, package_files
 from seqdemo.store.push import check_can_upload, check_repo_name, upload
 
-PACKAGE = Path(__file__).parent.parent
-# Each file by name, not by pattern: whatever else lies in a checkout must never be published.
-MANIFEST = PACKAGE / "store" / "space_files.txt"
 PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, can't install current Keras
 APP = 'from seqdemo.cli import main\n\nif __name__ == "__main__":\n    main(["serve"])\n'
 
@@ -43,13 +40,11 @@ def space_files(repo: str, models: Mapping[str, list[str]]) -> dict[str, Path | 
                 f"A Space can't read {name} from your disk. Run `seqdemo push` on it first, "
                 "and give its owner/name here."
             )
-    weights = [f"pretrained/{model}/{file}" for model in BUNDLED for file in MODEL_FILES]
-    paths = MANIFEST.read_text().split() + [path for path in weights if (PACKAGE / path).exists()]
     return {
         "README.md": _readme().encode(),
         "app.py": APP.encode(),
         "requirements.txt": _requirements().encode(),
-        **{f"seqdemo/{path}": PACKAGE / path for path in paths},
+        **package_files(),
     }
 
 

@@ -1,18 +1,25 @@
 """From what the user typed to a model folder: a bundled name, a folder or a Hub repo."""
 
+import json
 import re
 from pathlib import Path
 
 from seqdemo.errors import ModelError
-from seqdemo.store.folder import ModelFolder
+from seqdemo.store.folder import CONFIG, ModelFolder
 
 PRETRAINED = Path(__file__).parent.parent / "pretrained"
 HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(@.+)?", re.ASCII)
-BUNDLED_BY_TASK = {
-    "addition": ("addition", "addition-classic", "addition-long"),
-    "text": ("shakespeare-char", "shakespeare-word"),
-    "spacing": ("spacing",),
-}
+
+
+def _bundled_by_task() -> dict[str, list[str]]:
+    """Each task's names are in alphabetical order, and the page offers the first as its default."""
+    names: dict[str, list[str]] = {}
+    for config in sorted(PRETRAINED.glob(f"*/{CONFIG}")):
+        names.setdefault(json.loads(config.read_bytes())["task"], []).append(config.parent.name)
+    return names
+
+
+BUNDLED_BY_TASK = _bundled_by_task()
 BUNDLED = tuple(name for names in BUNDLED_BY_TASK.values() for name in names)
 
 

@@ -34,7 +34,7 @@ class Settings(BaseModel):
 
 class Config(BaseModel):
     format_version: int
-    task: str  # addition, text or spacing
+    task: str
     settings: dict[str, Any]
 
 
@@ -73,8 +73,8 @@ class ModelFolder:
         """Read every file, without building the network."""
         self.history()
         self._read_weights()
-        if self.config.task in ("text", "spacing"):
-            self.vocabulary(list)
+        if (self.path / VOCABULARY).exists():
+            self.vocabulary(object)
 
     def _read_weights(self) -> dict[str, np.ndarray]:
         try:

@@ -1,1 +1,1 @@
-"""One training run, and a recipe for each task. train/ and the Train tab both use them."""
+"""One training run, and a recipe for each task. The command and the Train tab both use them."""

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from seqdemo.runtime import Spec, Tensor, keras
 from seqdemo.store.folder import ModelFolder, Settings
 from seqdemo.store.history import Figure, History
 from seqdemo.training.muon import Muon
+from seqdemo.training.runtime import Spec, Tensor, keras
 
 Batch = tuple[np.ndarray, ...]
 WARM_UP = 0.03  # the share of a run in which the learning rate rises

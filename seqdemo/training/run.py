@@ -9,11 +9,12 @@ import filelock
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import keras, traced
 from seqdemo.store.history import Figure, History, Point
 from seqdemo.store.save import SAVED_AS, check_destination, save_model
+from seqdemo.tasks import with_usage
 from seqdemo.training.checkpoint import Checkpoint, Progress, checkpoint_path
 from seqdemo.training.recipe import Plan, Recipe
+from seqdemo.training.runtime import keras, traced
 from seqdemo.training.steps import Steps
 
 STEPS_PER_TICK = 10  # between two looks at the clock
@@ -134,7 +135,7 @@ class _Run:
             Figure(name="accuracy", value=accuracy, data="the validation data"),
             *recipe.final_figures(),
         ]
-        history = recipe.history.model_copy(
+        history = with_usage(recipe.history, recipe.task).model_copy(
             update={
                 "hardware": self.steps.hardware,
                 "parameters": recipe.network.count_params(),

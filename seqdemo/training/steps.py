@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import Tensor, keras, tf
 from seqdemo.training.recipe import Batch, Plan, Recipe
+from seqdemo.training.runtime import Tensor, keras, tf
 
 
 class Steps:

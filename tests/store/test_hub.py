@@ -5,9 +5,9 @@ import shutil
 import pytest
 import yaml
 
-from seqdemo.store.deploy import MANIFEST, PACKAGE
 from seqdemo.store.find import PRETRAINED
 from seqdemo.store.folder import FILES_TO_LOAD, MODEL_FILES
+from seqdemo.store.package import PACKAGE, package_files, tracked_by_git
 from tests.helpers import ROOT, assert_refused, python, run
 from tests.hub_stand_in import TOKEN
 
@@ -101,14 +101,9 @@ def test_each_failure_to_load_has_its_message(hub):
     assert_refused(fetch(hub, "ada/private"), "can't be reached")
 
 
-def test_the_manifest_lists_every_file_of_the_package():
-    wanted = {
-        file.relative_to(PACKAGE).as_posix()
-        for file in PACKAGE.rglob("*")
-        if file.suffix in {".py", ".html", ".css", ".js", ".json", ".txt"}
-        and PRETRAINED not in file.parents
-    }
-    assert set(MANIFEST.read_text().split()) == wanted
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a clone")
+def test_the_patterns_cover_every_file_of_the_package():
+    assert set(package_files()) == {f"seqdemo/{path}" for path in tracked_by_git()}
 
 
 def test_deploy_uploads_the_list_and_nothing_else(hub, tmp_path):

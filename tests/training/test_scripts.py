@@ -10,8 +10,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from seqdemo import Adder, Spacer, Writer
 from seqdemo.store.find import open_model
+from seqdemo.training.vectors import read_vectors
 from tests.helpers import assert_refused, english_corpus, korean_corpus, run
-from train.embedding import read_vectors
 
 SMALL = ["--steps", 20, "--validations", 2, "--batch-size", 8]
 
@@ -35,7 +35,7 @@ def test_a_run_leaves_its_history_plot_logs_and_card_and_pushes(hub, tmp_path):
     assert [point.step for point in open_model(out).history().curve] == [10, 20]
     assert (out / "training.png").read_bytes().startswith(b"\x89PNG")
     card = (out / "README.md").read_text("utf-8")
-    assert "python -m train.addition --out adder --steps 20" in card
+    assert "seqdemo train addition --out adder --steps 20" in card
     assert str(tmp_path) not in card
     [logs] = (tmp_path / "adder.run" / "tensorboard").iterdir()
     tags = EventAccumulator(str(logs)).Reload().Tags()

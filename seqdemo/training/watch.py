@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from tensorboard.summary import Writer
 from tqdm import tqdm
 
-from seqdemo.runtime import as_graph, tf
 from seqdemo.store.history import Point
 from seqdemo.training.recipe import Recipe
 from seqdemo.training.run import Watcher
+from seqdemo.training.runtime import as_graph, tf
 
 METRICS = ("loss", "accuracy")
 

@@ -1,41 +1,24 @@
-"""What the training scripts share: their common options, and the way from options to a model."""
+"""What the training commands share: their common options, and the way from options to a model."""
 
 import argparse
 import dataclasses
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import ValidationError
-
+from seqdemo.cli.options import number
 from seqdemo.errors import TrainingError
-from seqdemo.store.card import format_figure
-from seqdemo.store.folder import Settings, describe_invalid
-from seqdemo.terminal import run_command
-from seqdemo.textfiles import read_text
 
 if TYPE_CHECKING:
+    from seqdemo.store.folder import Settings
     from seqdemo.training.recipe import Recipe
 
-S = TypeVar("S", bound=Settings)
+S = TypeVar("S", bound="Settings")
 
 
-def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], Any]:
-    """An argparse type for a number within limits."""
-
-    def read(text: str) -> Any:
-        if not low <= (value := kind(text)) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
-        return value
-
-    read.__name__ = kind.__name__  # argparse names the type in its own message
-    return read
-
-
-def training_parser(name: str, description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"python -m train.{name}", description=description)
+def add_run_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the run (defaults: docs/training.md)").add_argument
     add("--out", type=Path, required=True, metavar="FOLDER", help="where the model goes")
     add("--steps", type=number(int, 1))
@@ -53,7 +36,6 @@ def training_parser(name: str, description: str | None) -> argparse.ArgumentPars
     add("--credits", type=Path, metavar="FILE", help="Markdown for the card's credits")
     add("--push", metavar="REPO", help="upload the finished model to the Hub as owner/name")
     add("--private", action="store_true", help="with --push: make a private repo")
-    return parser
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, default_corpus: str) -> None:
@@ -72,6 +54,10 @@ def given(args: argparse.Namespace, names: Any) -> dict[str, Any]:
 
 def settings_from(args: argparse.Namespace, kind: type[S], **defaults: Any) -> S:
     """The network's settings: options are named after the fields that they set."""
+    from pydantic import ValidationError
+
+    from seqdemo.store.folder import describe_invalid
+
     chosen = given(args, kind.model_fields)
     if getattr(args, "parent", None) and (sizes := chosen.keys() - {"dropout"}):
         option = "--" + min(sizes).replace("_", "-")
@@ -82,23 +68,15 @@ def settings_from(args: argparse.Namespace, kind: type[S], **defaults: Any) -> S
         raise TrainingError(f"Bad option, {describe_invalid(error)}.") from None
 
 
-def run_script(main: Callable[[], None]) -> NoReturn:
-    def with_the_extra() -> None:
-        try:
-            main()
-        except ModuleNotFoundError as error:
-            raise TrainingError(f"Training needs {error.name}: pip install -e '.[train]'") from None
-
-    run_command(with_the_extra)
-
-
 def run_training(
-    name: str, args: argparse.Namespace, make_recipe: Callable[[], "Recipe"], **defaults: Any
+    args: argparse.Namespace, make_recipe: Callable[[], "Recipe"], **defaults: Any
 ) -> None:
     """Train, report and push. `defaults` are the recipe's values for the fields of a Plan."""
+    from seqdemo.store.card import format_figure
+    from seqdemo.textfiles import read_text
     from seqdemo.training.recipe import Plan
     from seqdemo.training.run import train
-    from train.watch import TerminalWatcher
+    from seqdemo.training.watch import TerminalWatcher
 
     if args.push:
         from seqdemo.store.push import check_can_upload, push_model
@@ -110,7 +88,7 @@ def run_training(
     def described_recipe() -> "Recipe":
         recipe = make_recipe()
         history = recipe.history
-        history.commands.append(command_line(name))
+        history.commands.append(command_line(args.command))
         history.license = args.license or history.license
         history.credits = "\n\n".join(filter(None, [history.credits, credits]))
         return recipe
@@ -129,7 +107,7 @@ def run_training(
         print(push_model(args.out, args.push, private=args.private))
 
 
-def command_line(name: str) -> str:
+def command_line(words: Sequence[str]) -> str:
     """The command for the card. Cards get published, so it leaves out the user's folders."""
 
     def without_folders(word: str) -> str:
@@ -137,4 +115,4 @@ def command_line(name: str) -> str:
         path = Path(value)
         return option + equals + (path.name if path.is_absolute() or ".." in path.parts else value)
 
-    return shlex.join(["python", "-m", f"train.{name}", *map(without_folders, sys.argv[1:])])
+    return shlex.join(map(without_folders, words))

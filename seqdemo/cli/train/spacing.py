@@ -1,0 +1,82 @@
+"""`seqdemo train spacing`."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from seqdemo.cli.options import number
+from seqdemo.cli.train.shared import (
+    add_corpus_options,
+    add_run_options,
+    run_training,
+    settings_from,
+)
+
+SUMMARY = "the Korean spacer, on correctly spaced text"
+
+
+def weight(text: str) -> tuple[str, float]:
+    pattern, equals, value = text.rpartition("=")
+    if not equals:
+        raise ArgumentTypeError("write PATTERN=NUMBER, such as 'news*=3'")
+    return pattern, number(float, 0.001, 1000)(value)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_run_options(parser)
+    add_corpus_options(parser, "download a part of Korean Wikipedia")
+    parser.add_argument(
+        "--weight",
+        type=weight,
+        nargs="+",
+        default=[],
+        metavar="PATTERN=N",
+        help="read the files with such names N times as often; the first match counts",
+    )
+    parser.add_argument("--teacher", metavar="MODEL", help="learn from this model's probabilities")
+    parser.add_argument("--embedding", type=Path, metavar="FILE", help="from train.embedding")
+    add = parser.add_argument_group("the network").add_argument
+    add("--character-embedding", type=int, help="default: 48")
+    add("--pair-embedding", type=int, help="default: 48")
+    add("--triple-embedding", type=int, help="default: 28")
+    add("--units", type=int, help="default: 128")
+    add("--convolutions", type=int, help="default: 2")
+    add("--layers", type=int, help="bidirectional LSTMs; default: 1")
+    add("--dropout", type=float, help="default: 0.12")
+
+
+def run(args: Namespace) -> None:
+    # TensorFlow leaves its faster convolutions off on some processors. It reads this on import.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    from seqdemo.spacing.network import SpacingSettings
+    from seqdemo.store.find import open_model
+    from seqdemo.training.corpus import corpus_files
+    from seqdemo.training.downloads import WIKIPEDIA_CREDITS, WIKIPEDIA_LICENSE, korean_wikipedia
+    from seqdemo.training.spacing import SpacingRecipe
+    from seqdemo.training.vectors import read_vectors
+
+    def make_recipe() -> SpacingRecipe:
+        vectors = read_vectors(args.embedding) if args.embedding else None
+        if vectors:
+            args.character_embedding = vectors.vector_size
+        settings = settings_from(args, SpacingSettings)
+        recipe = SpacingRecipe(
+            corpus_files(args.corpus or [korean_wikipedia()]),
+            settings,
+            weights=dict(args.weight),
+            validation_files=args.validation and corpus_files([args.validation]),
+            parent=args.parent and open_model(args.parent, "spacing"),
+            teacher=args.teacher and open_model(args.teacher, "spacing"),
+        )
+        if vectors:
+            recipe.start_characters_from(
+                dict(zip(vectors.index_to_key, vectors.vectors, strict=True))
+            )
+        if not args.corpus:
+            recipe.history.license = WIKIPEDIA_LICENSE
+            recipe.history.credits += WIKIPEDIA_CREDITS
+        return recipe
+
+    plan = {"steps": 500, "learning_rate": 3e-4, "weight_decay": 0.0} if args.parent else {}
+    defaults = {"steps": 10_000, "batch_size": 96, "learning_rate": 3e-3, "weight_decay": 0.14}
+    run_training(args, make_recipe, muon=True, **defaults | plan)

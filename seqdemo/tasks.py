@@ -1,0 +1,33 @@
+"""What cards and commands need to know of each task. `store` itself knows none of them."""
+
+from dataclasses import dataclass
+
+import seqdemo
+from seqdemo.store.folder import ModelFolder
+from seqdemo.store.history import History
+
+
+@dataclass(frozen=True)
+class Task:
+    pipeline_tag: str = "other"  # the Hub's name for it
+    usage: str = ""  # a command that tries a model
+    runner: str = ""  # the class in `seqdemo` that runs one
+
+
+TASKS = {
+    "addition": Task("text-generation", "seqdemo add 123+456 --model MODEL", "Adder"),
+    "text": Task("text-generation", "seqdemo generate --model MODEL", "Writer"),
+    "spacing": Task("token-classification", "seqdemo space FILE --model MODEL", "Spacer"),
+}
+
+
+def with_usage(history: History, task: str) -> History:
+    """`history`, with what the card says about using a model of this task."""
+    known = TASKS.get(task, Task())
+    return history.model_copy(update={"pipeline_tag": known.pipeline_tag, "usage": known.usage})
+
+
+def check_runs(folder: ModelFolder) -> None:
+    """Only its task can tell whether a model's settings, vocabulary and weights fit together."""
+    if runner := TASKS.get(folder.config.task, Task()).runner:
+        getattr(seqdemo, runner).load(folder.path)

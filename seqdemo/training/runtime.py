@@ -1,0 +1,61 @@
+"""Keras and TensorFlow, imported quietly, and the tracing that makes small calls fast."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+__all__ = ["Spec", "Tensor", "as_graph", "keras", "tf", "traced"]
+
+Tensor = Any  # TensorFlow ships no types
+Spec = tuple[str, tuple[int | None, ...]]  # a dtype and a shape; None stands for any size
+
+
+@contextmanager
+def _muted_stderr() -> Iterator[None]:
+    """TensorFlow's C++ side prints notices at start-up that no setting turns off."""
+    sys.stderr.flush()
+    real_stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(real_stderr, 2)
+        os.close(real_stderr)
+
+
+os.environ["KERAS_BACKEND"] = "tensorflow"  # whatever the user's other projects prefer
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # lets two programs share a GPU
+
+with _muted_stderr():
+    import keras
+    import tensorflow as tf
+
+    tf.config.list_physical_devices()  # the first look for a GPU prints notices too
+
+
+def as_graph(function: Callable[..., Any], *specs: Spec) -> Any:
+    signature = [tf.TensorSpec(shape, dtype) for dtype, shape in specs]
+    return tf.function(function, input_signature=signature, autograph=False)
+
+
+def traced(function: Callable[..., Any], *specs: Spec) -> Callable[..., Any]:
+    """Turn `function` into a graph that takes and returns NumPy arrays.
+
+    `model.predict` sets up a data pipeline on each call, which costs far more than these networks
+    do. One trace serves every input that fits `specs`.
+    """
+    graph = as_graph(function, *specs)
+
+    def call(*arrays: np.ndarray) -> Any:
+        results = graph(*arrays)
+        if isinstance(results, tuple):
+            return tuple(result.numpy() for result in results)
+        return results.numpy()
+
+    return call
