@@ -10,9 +10,11 @@ from nltk.lm import KneserNeyInterpolated
 
 from benchmarks.measuring import best_seconds, record
 from seqdemo import Writer
+from seqdemo.store.find import open_model
 from seqdemo.store.history import Figure
 from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
+from seqdemo.training.text import load_network
 
 PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text
 
@@ -49,13 +51,14 @@ def longest_loop(tokens: list[str]) -> int:
     return longest
 
 
-def speed_against_predict(writer: Writer) -> tuple[float, float]:
+def speed_against_predict(name: str, writer: Writer) -> tuple[float, float]:
     """Tokens a second: ours, and the tutorial's `model.predict` on the last 40 for each token."""
+    network = load_network(open_model(name))
 
     def tutorial() -> None:
         ids = [1] * 40
         for _ in range(20):
-            ids.append(writer.network.predict(np.array([ids[-40:]]), verbose=0)[0, -1].argmax())
+            ids.append(network.predict(np.array([ids[-40:]]), verbose=0)[0, -1].argmax())
 
     return 2_000 / best_seconds(lambda: writer.generate(length=2_000)), 20 / best_seconds(tutorial)
 
@@ -81,7 +84,7 @@ def main() -> None:
         texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
         loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
         print(f"  longest loop in 20 seeds of 1,000 tokens: {loop} tokens")
-        ours, tutorial = speed_against_predict(writer)
+        ours, tutorial = speed_against_predict(name, writer)
         print(f"  {ours:,.0f} tokens/s against {tutorial:.1f}: {ours / tutorial:.0f} times as fast")
     count, lstm, trigram = against_trigram(writer, args.corpus, test)
     print(

@@ -4,7 +4,8 @@ A sequence is an array of [batch, time, features]. Each function takes its weigh
 which Keras' layer of that name stores them.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,10 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
+def one_hot(ids: np.ndarray, size: int) -> np.ndarray:
+    return np.eye(size, dtype=np.float32)[ids]
+
+
 def dense(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
     rows = x.reshape(-1, x.shape[-1])  # one large product is faster than one for each sequence
     return (rows @ kernel + bias).reshape(*x.shape[:-1], len(bias))
@@ -45,6 +50,36 @@ def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarr
     return dense(neighbours, kernel.reshape(-1, len(bias)), bias)
 
 
+class RNNStep(NamedTuple):
+    """A simple RNN has no gates: it rewrites its whole state at every step."""
+
+    output: np.ndarray
+
+
+def rnn_step(from_input: np.ndarray, output: np.ndarray, recurrent_kernel: np.ndarray) -> RNNStep:
+    """`from_input` is this step's input after the layer's dense part."""
+    return RNNStep(np.tanh(from_input + output @ recurrent_kernel))
+
+
+class GRUStep(NamedTuple):
+    """All that a GRU computes in one step."""
+
+    update_gate: np.ndarray
+    reset_gate: np.ndarray
+    candidate: np.ndarray
+    output: np.ndarray
+
+
+def gru_step(from_input: np.ndarray, output: np.ndarray, recurrent_kernel: np.ndarray) -> GRUStep:
+    """The form of Cho et al. (2014), which is Keras' with `reset_after=False`."""
+    z, r, g = from_input.reshape(len(output), 3, -1).swapaxes(0, 1)
+    to_z, to_r, to_g = recurrent_kernel.reshape(len(recurrent_kernel), 3, -1).swapaxes(0, 1)
+    update_gate, reset_gate = sigmoid(z + output @ to_z), sigmoid(r + output @ to_r)
+    candidate = np.tanh(g + (reset_gate * output) @ to_g)
+    output = update_gate * output + (1 - update_gate) * candidate  # one gate both keeps and adds
+    return GRUStep(update_gate, reset_gate, candidate, output)
+
+
 class LSTMStep(NamedTuple):
     """All that an LSTM computes in one step."""
 
@@ -59,7 +94,6 @@ class LSTMStep(NamedTuple):
 def lstm_step(
     from_input: np.ndarray, output: np.ndarray, cell: np.ndarray, recurrent_kernel: np.ndarray
 ) -> LSTMStep:
-    """`from_input` is this step's input after the layer's dense part."""
     sums = from_input + output @ recurrent_kernel
     i, f, g, o = sums.reshape(len(sums), 4, -1).swapaxes(0, 1)
     input_gate, forget_gate, output_gate = sigmoid(i), sigmoid(f), sigmoid(o)
@@ -87,3 +121,68 @@ def two_way_lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
     forwards = lstm(x, *weights[:3])
     backwards = lstm(x[:, ::-1], *weights[3:])[:, ::-1]
     return np.concatenate([forwards, backwards], axis=-1)
+
+
+CellKind = Literal["rnn", "gru", "lstm"]
+CELL_NAMES: dict[CellKind, str] = {"rnn": "simple RNN", "gru": "GRU", "lstm": "LSTM"}
+Step = Any  # an RNNStep, GRUStep or LSTMStep. The last one taken is a layer's state
+
+
+@dataclass(frozen=True)
+class Recurrent:
+    """A layer of any of the three cells, which can stop and go on from where it was."""
+
+    cell: CellKind
+    kernel: np.ndarray
+    recurrent_kernel: np.ndarray
+    bias: np.ndarray
+
+    @staticmethod
+    def shapes(cell: CellKind, inputs: int, units: int) -> list[tuple[int, ...]]:
+        sums = units * {"rnn": 1, "gru": 3, "lstm": 4}[cell]  # the candidate's, and each gate's
+        return [(inputs, sums), (units, sums), (sums,)]
+
+    def blank(self, batch: int) -> Step:
+        """The state before anything is read."""
+        kind: Step = {"rnn": RNNStep, "gru": GRUStep, "lstm": LSTMStep}[self.cell]
+        zeros = np.zeros((batch, len(self.recurrent_kernel)), np.float32)
+        return kind(*[zeros] * len(kind._fields))
+
+    def step(self, x: np.ndarray, before: Step) -> Step:
+        """Read one input of [batch, features]."""
+        return self._step(x @ self.kernel + self.bias, before)
+
+    def read(self, x: np.ndarray, before: Step) -> list[Step]:
+        """Read a sequence, and keep every step."""
+        steps = []
+        for from_input in dense(x, self.kernel, self.bias).swapaxes(0, 1):
+            before = self._step(from_input, before)
+            steps.append(before)
+        return steps
+
+    def _step(self, from_input: np.ndarray, before: Step) -> Step:
+        if self.cell == "lstm":
+            return lstm_step(from_input, before.output, before.cell, self.recurrent_kernel)
+        step = gru_step if self.cell == "gru" else rnn_step
+        return step(from_input, before.output, self.recurrent_kernel)
+
+
+def outputs_of(steps: list[Step]) -> np.ndarray:
+    return np.stack([step.output for step in steps], axis=1)
+
+
+def take_rows(step: Step, rows: np.ndarray) -> Step:
+    """The state of some sequences of a batch. A row may be taken many times."""
+    return step._make(values[rows] for values in step)
+
+
+State = list[Step]  # of a stack of layers, lowest first
+
+
+def step_stack(layers: list[Recurrent], x: np.ndarray, before: State) -> State:
+    """One step of layers that each read the output of the one below."""
+    after = []
+    for layer, step in zip(layers, before, strict=True):
+        after.append(layer.step(x, step))
+        x = after[-1].output
+    return after

@@ -77,6 +77,8 @@ class Adder:
 
     def errors(self, numbers: Sequence[int]) -> np.ndarray:
         """The answer minus the true sum, at [i, j] for numbers[i] + numbers[j]."""
+        if not len(numbers):
+            raise InputError("Give at least one number.")
         largest = self.parse(f"{max(numbers)}+{min(numbers)}")
         return error_grid(self._solver_for(largest), numbers)
 
@@ -86,9 +88,7 @@ class Adder:
 
 def load_solver(folder: ModelFolder) -> Solver:
     if folder.config.settings.get("kind") == "columns":
-        columns = ColumnNetwork(folder.settings(ColumnSettings))
-        folder.load_weights(columns)
-        return ColumnSolver(folder.name, columns)
-    seq2seq = Seq2Seq(folder.settings(Seq2SeqSettings))
-    folder.load_weights(seq2seq)
-    return Seq2SeqSolver(folder.name, seq2seq)
+        columns = folder.settings(ColumnSettings)
+        return ColumnSolver(folder.name, ColumnNetwork(columns, folder.weights(columns.shapes())))
+    seq2seq = folder.settings(Seq2SeqSettings)
+    return Seq2SeqSolver(folder.name, Seq2Seq(seq2seq, folder.weights(seq2seq.shapes())))

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from seqdemo.addition.question import Question
-from seqdemo.runtime import Tensor, keras
+from seqdemo.layers import Shapes, Weights, dense, one_hot, relu, softmax
 from seqdemo.store.folder import Settings
 
 
@@ -21,6 +21,14 @@ class ColumnSettings(Settings):
     layers: int = Field(default=1, ge=1, le=4)
     state_units: int = Field(default=3, ge=1, le=8)
 
+    def shapes(self) -> Shapes:
+        inputs = [20 + self.state_units] + [self.units] * (self.layers - 1)
+        return {
+            **{f"hidden_{n}": [(size, self.units), (self.units,)] for n, size in enumerate(inputs)},
+            "digit": [(self.units, 10), (10,)],
+            "state": [(self.units, self.state_units), (self.state_units,)],
+        }
+
 
 def line_up(question: Question) -> list[tuple[int, int]]:
     """The digit pairs, lowest first. A last column of zeros lets a final carry come out."""
@@ -28,39 +36,19 @@ def line_up(question: Question) -> list[tuple[int, int]]:
     return list(zip(map(int, left), map(int, right), strict=True))
 
 
-class ColumnNetwork(keras.Model):
-    def __init__(self, settings: ColumnSettings) -> None:
-        super().__init__()
-        self.settings = settings
-        self.hidden = [
-            keras.layers.Dense(settings.units, activation="relu", name=f"hidden_{n}")
-            for n in range(settings.layers)
-        ]
-        self.to_digit = keras.layers.Dense(10, name="digit")
-        self.to_state = keras.layers.Dense(settings.state_units, name="state")
-        # Only a state far from zero survives this noise, so the network learns one that is
-        # nearly binary. Snapping it to ±1 then changes nothing, and leaves nothing to drift.
-        self.noise = keras.layers.GaussianNoise(1.0)
-        self(np.zeros((1, 1, 2), np.int32))  # creates the weights
+@dataclass(frozen=True)
+class ColumnNetwork:
+    settings: ColumnSettings
+    weights: Weights
 
-    def call(self, columns: Tensor, training: bool = False) -> Tensor:
-        state = -keras.ops.ones((keras.ops.shape(columns)[0], self.settings.state_units))
-        digits = []
-        for column in keras.ops.unstack(columns, axis=1):
-            logits, state = self.step(column, state, training)
-            digits.append(logits)
-        return keras.ops.stack(digits, axis=1)
-
-    def step(self, column: Tensor, state: Tensor, training: bool = False) -> tuple[Tensor, Tensor]:
-        pair = keras.ops.reshape(keras.ops.one_hot(column, 10), (-1, 20))
-        x = keras.ops.concatenate([pair, state], axis=-1)
-        for layer in self.hidden:
-            x = layer(x)
-        if training:
-            state = keras.ops.tanh(self.noise(self.to_state(x), training=True))
-        else:
-            state = keras.ops.where(self.to_state(x) > 0, 1.0, -1.0)
-        return self.to_digit(x), state
+    def step(self, column: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From two digits and the state, the scores for the sum's digit and the next state."""
+        x = np.concatenate([one_hot(column, 10).reshape(-1, 20), state], axis=-1)
+        for n in range(self.settings.layers):
+            x = relu(dense(x, *self.weights[f"hidden_{n}"]))
+        # Each unit of the state is snapped to ±1, which leaves nothing to drift in a long sum.
+        state = np.where(dense(x, *self.weights["state"]) > 0, 1, -1).astype(np.float32)
+        return dense(x, *self.weights["digit"]), state
 
 
 @dataclass(frozen=True)
@@ -83,8 +71,8 @@ class Machine:
         shape = (len(states), 10, 10)
         state, left, right = np.indices(shape, np.int32).reshape(3, -1)
         logits, after = network.step(np.stack([left, right], axis=1), states[state])
-        probabilities = np.asarray(keras.ops.softmax(logits)).reshape(*shape, 10)
-        next_state = (np.asarray(after) > 0) @ (2 ** np.arange(units)[::-1])
+        probabilities = softmax(logits).reshape(*shape, 10)
+        next_state = (after > 0) @ (2 ** np.arange(units)[::-1])
         return cls(
             states, probabilities.argmax(-1), probabilities.max(-1), next_state.reshape(shape)
         )

@@ -4,6 +4,7 @@ import decimal
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from seqdemo.errors import InputError
 
@@ -34,6 +35,14 @@ class Question:
     def true_sum(self) -> str:
         """Real arithmetic. It marks a network's answer and never replaces it."""
         return str(_EXACT.add(decimal.Decimal(self.left), decimal.Decimal(self.right)))
+
+    @property
+    def true_carries(self) -> list[int]:
+        """The carry out of each column, lowest first. Like the true sum, no network sees it."""
+        carries = [0]
+        for left, right in zip_longest(self.left[::-1], self.right[::-1], fillvalue="0"):
+            carries.append((int(left) + int(right) + carries[-1]) // 10)
+        return carries[1:]
 
 
 def parse_question(typed: str) -> Question:

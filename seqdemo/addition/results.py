@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqdemo.addition.question import Question
+from seqdemo.gates import Gates
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,24 @@ class Answer:
 class DecoderTrace:
     """Inside an encoder-decoder, on one question."""
 
-    read: str  # the padded question
-    encoder_states: np.ndarray  # [character read, unit], from -1 to 1
+    read: str  # the padded question, in the order in which the encoder read it
+    encoder: Gates  # a step for each character of `read`
     alphabet: str  # what a step can write; a space means "no more digits"
     steps: np.ndarray  # [decoder step, alphabet] probabilities
+    decoder: Gates  # a step for each row of `steps`
     lowest_first: bool
+    true_carries: tuple[int, ...]  # out of each decoder step's column; the network never sees them
+    attention: np.ndarray | None = None  # [head, decoder step, character of `read`], if it has any
+
+    @property
+    def encoder_states(self) -> np.ndarray:
+        """The top layer's outputs, [character read, unit], from -1 to 1."""
+        return self.encoder.values["output"][-1]
+
+    @property
+    def written(self) -> str:
+        """The character that each decoder step wrote."""
+        return "".join(self.alphabet[best] for best in self.steps.argmax(axis=-1))
 
 
 @dataclass(frozen=True)

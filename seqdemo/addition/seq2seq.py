@@ -1,4 +1,4 @@
-"""An LSTM encoder-decoder that reads a question as characters and writes the answer."""
+"""An encoder-decoder that reads a question as characters and writes the answer."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -6,78 +6,90 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from seqdemo.runtime import Tensor, keras
+from seqdemo.layers import (
+    CellKind,
+    Recurrent,
+    Shapes,
+    State,
+    Weights,
+    dense,
+    one_hot,
+    softmax,
+    step_stack,
+)
 from seqdemo.store.folder import Settings
 
 ALPHABET = "0123456789 +"
 ANSWER_ALPHABET = ALPHABET[:-1]
 PAD = ALPHABET.index(" ")  # fills short texts, and starts the decoder
 
+_CODES = np.frombuffer(ALPHABET.encode(), np.uint8)
 _IDS = np.zeros(128, np.int32)
-_IDS[list(ALPHABET.encode())] = range(len(ALPHABET))
+_IDS[_CODES] = range(len(ALPHABET))
 
 
 class Seq2SeqSettings(Settings):
     kind: Literal["seq2seq"] = "seq2seq"
+    cell: CellKind = "lstm"
     digits: int = Field(default=3, ge=1, le=9)
     units: int = Field(default=128, ge=1, le=1024)
     layers: int = Field(default=1, ge=1, le=4)
     # Carries move from the lowest digit up, so that is the easy order to answer in.
     lowest_first: bool = True
+    # Read from the end, a question's last digits are far from the answer and its first ones near.
+    reverse_input: bool = False
+
+    def shapes(self) -> Shapes:
+        inputs = [len(ALPHABET)] + [self.units] * (self.layers - 1)
+        recurrent = {
+            f"{part}_{n}": Recurrent.shapes(self.cell, size, self.units)
+            for part in ("encoder", "decoder")
+            for n, size in enumerate(inputs)
+        }
+        return recurrent | {"logits": [(self.units, len(ANSWER_ALPHABET)), (len(ANSWER_ALPHABET),)]}
 
     def encode_questions(self, questions: Iterable[str]) -> np.ndarray:
-        return _encode(questions, 2 * self.digits + 1)
+        ids = encode(questions, 2 * self.digits + 1)
+        return ids[:, ::-1].copy() if self.reverse_input else ids
 
     def encode_answers(self, answers: Iterable[str]) -> np.ndarray:
-        return _encode((a[::-1] if self.lowest_first else a for a in answers), self.digits + 1)
+        return encode((a[::-1] if self.lowest_first else a for a in answers), self.digits + 1)
 
 
-def _encode(texts: Iterable[str], length: int) -> np.ndarray:
-    padded = "".join(text.ljust(length) for text in texts)
+def encode(texts: Iterable[str], length: int) -> np.ndarray:
+    padded = "".join([text.ljust(length) for text in texts])
     return _IDS[np.frombuffer(padded.encode(), np.uint8)].reshape(-1, length)
 
 
-class Seq2Seq(keras.Model):
-    def __init__(self, settings: Seq2SeqSettings) -> None:
-        super().__init__()
-        self.settings = settings
-        self.encoders = [self._lstm(f"encoder_{n}") for n in range(settings.layers)]
-        self.decoders = [self._lstm(f"decoder_{n}") for n in range(settings.layers)]
-        self.to_logits = keras.layers.Dense(len(ANSWER_ALPHABET), name="logits")
-        self(np.zeros((1, 1), np.int32), np.zeros((1, 1), np.int32))  # creates the weights
+def spell(ids: np.ndarray) -> list[str]:
+    """Rows of ids as text: the reverse of `encode`, with the padding left on."""
+    text, length = _CODES[ids].tobytes().decode(), ids.shape[1]
+    return [text[start : start + length] for start in range(0, len(text), length)]
 
-    def _lstm(self, name: str) -> keras.Layer:
-        return keras.layers.LSTM(
-            self.settings.units, return_sequences=True, return_state=True, unroll=True, name=name
+
+class Seq2Seq:
+    def __init__(self, settings: Seq2SeqSettings, weights: Weights) -> None:
+        self.settings, self.weights = settings, weights
+        self.encoders, self.decoders = (
+            [Recurrent(settings.cell, *weights[f"{part}_{n}"]) for n in range(settings.layers)]
+            for part in ("encoder", "decoder")
         )
 
-    def call(self, questions: Tensor, answers: Tensor) -> Tensor:
-        """Teacher forcing: each step sees the true digit before it, whatever it had guessed."""
-        _, states = self.encode(questions)
-        previous = keras.ops.pad(answers[:, :-1], [[0, 0], [1, 0]], constant_values=PAD)
-        outputs, _ = _run(self.decoders, previous, states)
-        return self.to_logits(outputs)
+    def encode(self, questions: np.ndarray) -> list[State]:
+        """The blank state, and then the state after each character."""
+        states = [[layer.blank(len(questions)) for layer in self.encoders]]
+        for ids in questions.T:
+            states.append(step_stack(self.encoders, one_hot(ids, len(ALPHABET)), states[-1]))
+        return states
 
-    def encode(self, questions: Tensor) -> tuple[Tensor, list[Tensor]]:
-        return _run(self.encoders, questions, [None] * len(self.encoders))
+    def decode(self, state: State) -> tuple[np.ndarray, list[State]]:
+        """The probabilities [question, step, character], and `state` with those that follow it.
 
-    def decode_greedily(self, questions: Tensor) -> Tensor:
-        """In use there is no true digit to show, so each step sees the network's own last pick."""
-        _, states = self.encode(questions)
-        previous = keras.ops.full_like(questions[:, :1], PAD)
-        steps = []
+        In use there is no true digit to show, so each step sees the network's own last pick.
+        """
+        previous, states, steps = np.full(len(state[0].output), PAD), [state], []
         for _ in range(self.settings.digits + 1):
-            outputs, states = _run(self.decoders, previous, states)
-            steps.append(keras.ops.softmax(self.to_logits(outputs)))
-            previous = keras.ops.argmax(steps[-1], axis=-1)
-        return keras.ops.concatenate(steps, axis=1)
-
-
-def _run(
-    lstms: list[keras.Layer], ids: Tensor, states: list[Tensor]
-) -> tuple[Tensor, list[Tensor]]:
-    outputs, new_states = keras.ops.one_hot(ids, len(ALPHABET)), []
-    for lstm, state in zip(lstms, states, strict=True):
-        outputs, *state = lstm(outputs, initial_state=state)
-        new_states.append(state)
-    return outputs, new_states
+            states.append(step_stack(self.decoders, one_hot(previous, len(ALPHABET)), states[-1]))
+            steps.append(dense(states[-1][-1].output, *self.weights["logits"]))
+            previous = steps[-1].argmax(axis=-1)
+        return softmax(np.stack(steps, axis=1)), states

@@ -7,10 +7,10 @@ import numpy as np
 from seqdemo.addition.columns import ColumnNetwork, Machine, line_up
 from seqdemo.addition.question import MAX_DIGITS, Question
 from seqdemo.addition.results import Answer, CarryTrace, Column, DecoderTrace
-from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq
-from seqdemo.runtime import traced
+from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, spell
+from seqdemo.gates import Gates
 
-BATCH_SIZE = 1024
+BATCH_SIZE = 256  # a larger batch falls out of the processor's cache
 TRACED_COLUMNS = 60
 
 
@@ -20,33 +20,47 @@ class Seq2SeqSolver:
         self.network = network
         self.settings = network.settings
         self.max_digits = self.settings.digits
-        questions = ("int32", (None, 2 * self.max_digits + 1))
-        self._decode = traced(network.decode_greedily, questions)
-        self._encode = traced(lambda ids: network.encode(ids)[0], questions)
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         answers = []
-        order = -1 if self.settings.lowest_first else 1
         for start in range(0, len(questions), BATCH_SIZE):
             batch = questions[start : start + BATCH_SIZE]
-            steps = self._decode(self.settings.encode_questions(map(str, batch)))
-            picks, confidences = steps.argmax(-1).tolist(), steps.max(-1).tolist()
-            for question, ids, sure in zip(batch, picks, confidences, strict=True):
-                digits = "".join([ANSWER_ALPHABET[i] for i in ids]).partition(" ")[0]
-                answers.append(
-                    Answer(question, self.name, digits[::order], (*sure[: len(digits)][::order],))
-                )
+            read = self.network.encode(self.settings.encode_questions(map(str, batch)))
+            steps, _ = self.network.decode(read[-1])
+            answers += _read_answers(self.name, batch, steps, self.settings.lowest_first)
         return answers
 
     def trace(self, question: Question) -> DecoderTrace:
         ids = self.settings.encode_questions([str(question)])
+        encoder = self.network.encode(ids)
+        [steps], decoder = self.network.decode(encoder[-1])
         return DecoderTrace(
-            read=str(question).ljust(ids.shape[1]),
-            encoder_states=self._encode(ids)[0],
+            read=spell(ids)[0],
+            encoder=Gates.of(self.settings.cell, encoder),
             alphabet=ANSWER_ALPHABET,
-            steps=self._decode(ids)[0],
+            steps=steps,
+            decoder=Gates.of(self.settings.cell, decoder),
             lowest_first=self.settings.lowest_first,
+            true_carries=_carries_by_step(question, len(steps), self.settings.lowest_first),
         )
+
+
+def _read_answers(
+    model: str, questions: Sequence[Question], steps: np.ndarray, lowest_first: bool
+) -> list[Answer]:
+    """From a decoder's probabilities to answers. The first space ends an answer."""
+    answers, order = [], -1 if lowest_first else 1
+    texts, confidences = spell(steps.argmax(-1)), steps.max(-1).tolist()
+    for question, text, sure in zip(questions, texts, confidences, strict=True):
+        digits = text.partition(" ")[0]
+        answers.append(Answer(question, model, digits[::order], (*sure[: len(digits)][::order],)))
+    return answers
+
+
+def _carries_by_step(question: Question, steps: int, lowest_first: bool) -> tuple[int, ...]:
+    by_column = [*question.true_carries, 0][: len(question.true_sum)]
+    in_order = by_column if lowest_first else by_column[::-1]
+    return (*in_order, *[0] * steps)[:steps]
 
 
 class ColumnSolver:
@@ -81,8 +95,16 @@ Solver = Seq2SeqSolver | ColumnSolver
 
 def error_grid(solver: Solver, numbers: Sequence[int]) -> np.ndarray:
     """The network's answer minus the true sum, at [i, j] for numbers[i] + numbers[j]."""
-    answers = [
-        [int(a.text or 0) for a in solver.answer([Question(str(i), str(j)) for j in numbers])]
-        for i in numbers
-    ]
-    return np.array(answers) - np.add.outer(numbers, numbers)
+    errors = []
+    for left in map(int, numbers):  # Python's own integers, which can't overflow
+        answers = solver.answer([Question(str(left), str(right)) for right in numbers])
+        errors.append(
+            [
+                int(answer.text or 0) - left - int(right)
+                for answer, right in zip(answers, numbers, strict=True)
+            ]
+        )
+    try:
+        return np.array(errors, np.int64)
+    except OverflowError:
+        return np.array(errors, object)

@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
     typed = args.questions
     if "+" in typed or any(word.endswith("+") for word in typed[:-1]):
         typed = [" ".join(typed)]  # seqdemo add 123 + 456, without quotes
-    batches: Iterable[list[str]] = [typed] if typed else map(str.splitlines, stdin_blocks())
+    batches: Iterable[list[str]] = [typed] if typed else map(_lines, stdin_blocks())
     number, failed = 0, False
     for batch in batches:
         questions: list[Question | None] = []
@@ -50,3 +50,8 @@ def run(args: Namespace) -> int:
     if number == 0:
         raise InputError("The question is empty. Type a sum such as 123+456.")
     return int(failed)
+
+
+def _lines(block: str) -> list[str]:
+    """`str.splitlines` would also end a line at a form feed and the like, as no other tool does."""
+    return block.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")

@@ -10,7 +10,10 @@ PACKAGE = Path(__file__).parent.parent
 PATTERNS = (
     # By name, because the top of the package is where a scratch script is likeliest to lie.
     "__*__.py",
-    *(f"{name}.py" for name in ("errors", "layers", "runtime", "tasks", "terminal", "textfiles")),
+    *(
+        f"{name}.py"
+        for name in ("errors", "gates", "layers", "runtime", "tasks", "terminal", "textfiles")
+    ),
     "*/**/*.py",
     "*/templates/**/*.html",
     "*/locales/*/*.json",

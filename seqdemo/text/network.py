@@ -1,66 +1,69 @@
-"""A multi-layer LSTM language model: from the tokens so far, a score for each next token."""
+"""The text network, a language model: from the tokens so far, a score for each next token."""
 
 import numpy as np
 from pydantic import Field
 
-from seqdemo.runtime import Tensor, keras
+from seqdemo.layers import (
+    CellKind,
+    Recurrent,
+    Shapes,
+    State,
+    Step,
+    Weights,
+    dense,
+    layer_norm,
+    outputs_of,
+)
 from seqdemo.store.folder import Settings
 from seqdemo.text.vocabulary import Unit
 
 
 class TextSettings(Settings):
     unit: Unit = "char"
+    cell: CellKind = "lstm"
     embedding: int = Field(default=64, ge=1, le=1024)
     units: int = Field(default=256, ge=1, le=2048)
     layers: int = Field(default=2, ge=1, le=4)
     dropout: float = Field(default=0.1, ge=0, le=0.9)
 
+    def shapes(self, vocabulary_size: int) -> Shapes:
+        inputs = [self.embedding] + [self.units] * (self.layers - 1)
+        return {
+            "embedding": [(vocabulary_size, self.embedding)],
+            **{
+                f"{self.cell}_{n}": Recurrent.shapes(self.cell, size, self.units)
+                for n, size in enumerate(inputs)
+            },
+            "norm": [(self.units,), (self.units,)],
+            "project": [(self.units, self.embedding), (self.embedding,)],
+        }
 
-class LanguageModel(keras.Model):
-    def __init__(self, settings: TextSettings, vocabulary_size: int) -> None:
-        super().__init__()
-        self.settings = settings
+
+class TextNetwork:
+    def __init__(self, settings: TextSettings, weights: Weights) -> None:
+        self.settings, self.weights = settings, weights
         # One table both reads tokens and scores them ("tied" embeddings), which halves its cost.
-        self.embedding = keras.layers.ReversibleEmbedding(
-            vocabulary_size,
-            settings.embedding,
-            embeddings_initializer=keras.initializers.RandomNormal(0, settings.embedding**-0.5),
-            name="embedding",
-        )
-        self.lstms = [
-            keras.layers.LSTM(
-                settings.units, return_sequences=True, return_state=True, name=f"lstm_{n}"
-            )
+        [self.embedding] = weights["embedding"]
+        self.layers = [
+            Recurrent(settings.cell, *weights[f"{settings.cell}_{n}"])
             for n in range(settings.layers)
         ]
-        self.norm = keras.layers.LayerNormalization(name="norm")
-        self.project = keras.layers.Dense(settings.embedding, name="project")
-        # Drops the same units at every step, so that the noise doesn't wipe out memory.
-        self.dropout = keras.layers.SpatialDropout1D(settings.dropout)
-        self(np.zeros((1, 1), np.int32))  # creates the weights
 
-    def call(self, ids: Tensor, training: bool = False) -> Tensor:
-        outputs, _ = self.read(ids, None, training)
-        return self.logits(outputs, training)
+    def blank(self) -> State:
+        return [layer.blank(1) for layer in self.layers]
 
-    def read(
-        self, ids: Tensor, state: Tensor | None, training: bool = False
-    ) -> tuple[list[Tensor], Tensor]:
-        """Each layer's outputs, and the state [layer, h or c, batch, unit] to go on from."""
-        x = self.embedding(ids) * self.settings.embedding**0.5
-        outputs, new_state = [], []
-        for n, lstm in enumerate(self.lstms):
-            start = None if state is None else [state[n, 0], state[n, 1]]
-            if start is not None and ids.shape[1] == 1:  # one token needs no loop around the cell
-                output, (h, c) = lstm.cell(x[:, 0], start)
-                output = output[:, None]
-            else:
-                output, h, c = lstm(self.dropout(x, training=training), initial_state=start)
-            outputs.append(output)
-            new_state.append(keras.ops.stack([h, c]))
-            x = sum(outputs)  # a residual: each layer sees the sum of all below it
-        return outputs, keras.ops.stack(new_state)
+    def read(self, ids: np.ndarray, state: State) -> list[State]:
+        """The state after each token of `ids`, which is [batch, time]."""
+        x = self.embedding[ids] * self.settings.embedding**0.5
+        by_layer: list[list[Step]] = []
+        for n, layer in enumerate(self.layers):
+            by_layer.append(layer.read(x, state[n]))
+            outputs = outputs_of(by_layer[n])
+            x = x + outputs if n else outputs  # a residual: each layer sees the sum of all below it
+        return [list(steps) for steps in zip(*by_layer, strict=True)]
 
-    def logits(self, outputs: list[Tensor], training: bool = False) -> Tensor:
-        x = self.dropout(self.norm(sum(outputs)), training=training)
-        return self.embedding(self.project(x), reverse=True)
+    def logits(self, states: list[State]) -> np.ndarray:
+        """The scores for the token after each of `states`, as [state, batch, token]."""
+        x = np.array([[step.output for step in state] for state in states]).sum(axis=1)
+        x = dense(layer_norm(x, *self.weights["norm"]), *self.weights["project"])
+        return (x.reshape(-1, x.shape[-1]) @ self.embedding.T).reshape(*x.shape[:-1], -1)

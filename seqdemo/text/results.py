@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seqdemo.gates import Gates
+
 
 @dataclass(frozen=True)
 class Token:
@@ -18,6 +20,7 @@ class Generation:
     prompt: str  # as typed
     tokens: tuple[Token, ...]
     unknown: tuple[str, ...]  # what the model doesn't know in the prompt
+    seed: int  # the one that was given or drawn: it writes the same text again
 
     @property
     def text(self) -> str:
@@ -48,10 +51,18 @@ class Score:
 
 @dataclass(frozen=True)
 class Activity:
-    """Every LSTM unit's output at every token of a text."""
+    """Every unit's output at every token of a text."""
 
     pieces: tuple[str, ...]  # the tokens as they are written
     outputs: np.ndarray  # [layer, token, unit], from -1 to 1
+
+
+@dataclass(frozen=True)
+class Trace:
+    """All that every unit computed at every token of a text."""
+
+    pieces: tuple[str, ...]  # the tokens as they are written
+    gates: Gates  # a step for each piece
 
 
 @dataclass(frozen=True)
@@ -60,5 +71,6 @@ class Influence:
 
     pieces: tuple[str, ...]
     weights: tuple[float, ...]  # the probability lost when that token alone is hidden
-    predicted: str
+    predicted: str  # the token that is explained, as it would be appended
     probability: float
+    likeliest: str

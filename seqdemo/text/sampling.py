@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqdemo.errors import InputError, check_number, check_whole_number
+from seqdemo.layers import softmax
 
 MAX_TEMPERATURE = 5
 MAX_TOP_K = 100_000
@@ -26,11 +27,6 @@ class Sampling:
         if check_number("top-p", self.top_p, 0, 1) == 0:
             raise InputError("top-p must be above 0, or no token would be left.")
         check_number("repetition penalty", self.repetition_penalty, 1, MAX_PENALTY)
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def distribution(logits: np.ndarray, sampling: Sampling, recent: Sequence[int] = ()) -> np.ndarray:

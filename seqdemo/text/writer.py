@@ -1,5 +1,7 @@
 """The Writer: continue a prompt, score a text, or look inside the network."""
 
+import secrets
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +10,14 @@ import numpy as np
 from pydantic import Field
 
 from seqdemo.errors import InputError, check_whole_number
-from seqdemo.runtime import Tensor, keras, traced
+from seqdemo.gates import Gates
+from seqdemo.layers import State, softmax, take_rows
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.text import results
-from seqdemo.text.network import LanguageModel, TextSettings
-from seqdemo.text.sampling import Sampling, distribution, draw, softmax
+from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.sampling import Sampling, distribution, draw
+from seqdemo.text.spelling import Speller
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 
 DEFAULT_MODEL = "shakespeare-char"
@@ -23,30 +27,23 @@ MAX_SEED = 2**32 - 1
 CHUNK = 256  # a long text is read so many tokens at a time, which keeps memory flat
 ALTERNATIVES = 5
 INFLUENCE_TOKENS = 48
+MAX_TRACED = 10_000  # tokens; a trace holds every gate of every unit for each
 
 DEFAULT_SAMPLING = Sampling()
 
 
+def choose_seed(seed: int | None) -> int:
+    """`seed` if it is a valid one, or a random one that is short enough to note down."""
+    if seed is None:
+        return secrets.randbelow(1_000_000)
+    return check_whole_number("seed", seed, 0, MAX_SEED)
+
+
 class Writer:
     def __init__(
-        self, network: LanguageModel, vocabulary: Vocabulary, folder: ModelFolder | None = None
+        self, network: TextNetwork, vocabulary: Vocabulary, folder: ModelFolder | None = None
     ) -> None:
         self.network, self.vocabulary, self.folder = network, vocabulary, folder
-        settings = network.settings
-
-        def read(ids: Tensor, state: Tensor) -> tuple[Tensor, ...]:
-            outputs, state = network.read(ids, state)
-            return network.logits(outputs), keras.ops.stack(outputs), state
-
-        def read_to_last(ids: Tensor, state: Tensor) -> tuple[Tensor, ...]:
-            outputs, state = network.read(ids, state)
-            return network.logits([output[:, -1:] for output in outputs])[:, 0], state
-
-        specs = ("int32", (None, None)), ("float32", (settings.layers, 2, None, settings.units))
-        self._read = traced(read, *specs)
-        self._read_to_last = traced(read_to_last, *specs)
-        self._read_one = traced(read_to_last, ("int32", (1, 1)), specs[1])
-        self._blank_state = np.zeros((settings.layers, 2, 1, settings.units), np.float32)
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Writer":
@@ -57,8 +54,7 @@ class Writer:
     def open(cls, folder: ModelFolder) -> "Writer":
         settings = folder.settings(TextSettings)
         tokens = folder.vocabulary(Annotated[list[str], Field(min_length=2)])
-        network = LanguageModel(settings, len(tokens))
-        folder.load_weights(network)
+        network = TextNetwork(settings, folder.weights(settings.shapes(len(tokens))))
         return cls(network, Vocabulary(tokens, settings.unit), folder)
 
     def unknown(self, text: str) -> tuple[str, ...]:
@@ -73,8 +69,9 @@ class Writer:
         sampling: Sampling = DEFAULT_SAMPLING,
         seed: int | None = None,
     ) -> results.Generation:
+        seed = choose_seed(seed)
         tokens = self.stream(prompt, length=length, sampling=sampling, seed=seed)
-        return results.Generation(prompt, tuple(tokens), self.unknown(prompt))
+        return results.Generation(prompt, tuple(tokens), self.unknown(prompt), seed)
 
     def stream(
         self,
@@ -86,42 +83,44 @@ class Writer:
     ) -> Iterator[results.Token]:
         """The continuation, a token at a time. The options are checked before the first one."""
         length = check_whole_number("length", length, 1, MAX_LENGTH)
-        if seed is not None:
-            seed = check_whole_number("seed", seed, 0, MAX_SEED)
-        return self._stream(prompt, length, sampling, np.random.default_rng(seed))
+        return self._stream(prompt, length, sampling, np.random.default_rng(choose_seed(seed)))
 
     def _stream(
         self, prompt: str, length: int, sampling: Sampling, rng: np.random.Generator
     ) -> Iterator[results.Token]:
-        ids = self._encode(prompt)
-        seen, written = ids.tolist(), prompt
-        state = self._blank_state
+        ids, tokens = self._encode(prompt), self.vocabulary.tokens
+        seen, speller = ids.tolist(), self._speller(prompt)
+        state = self._state_after(ids)
         for _ in range(length):
-            # The state holds all that came before, so each pass reads only what is new.
-            logits, state = self._advance(ids, state)
+            [logits] = self._next_logits(state)
             chosen = draw(distribution(logits, sampling, seen), rng)
             likely = softmax(logits)
-            others = tuple(
-                (self.vocabulary.tokens[i], float(likely[i])) for i in _top(likely, ALTERNATIVES)
-            )
-            text = self.vocabulary.spell(self.vocabulary.tokens[chosen], after=written)
-            yield results.Token(text, float(likely[chosen]), others)
+            others = tuple((tokens[i], float(likely[i])) for i in _top(likely, ALTERNATIVES))
+            yield results.Token(speller.append(tokens[chosen]), float(likely[chosen]), others)
             seen.append(chosen)
-            ids, written = np.array([chosen], np.int32), written[-1:] + text
+            # The state holds all that came before, so each pass reads only the new token.
+            [state] = self.network.read(np.array([[chosen]]), state)
+
+    def suggest_prompt(self) -> str:
+        """An opening in the model's own words, which ends where it has a real choice to make."""
+        text, words = "", 0
+        for token in self.stream(length=60, sampling=Sampling(temperature=0.5), seed=0):
+            starts_word = token.text.startswith(" ") or text.endswith(" ")
+            words += starts_word
+            if starts_word and words >= 3 and token.alternatives[0][1] < 0.5:
+                break
+            text += token.text
+        return text.lstrip()
 
     def next_tokens(
         self, prompt: str, sampling: Sampling = DEFAULT_SAMPLING, *, count: int = 10
     ) -> list[results.Candidate]:
         """The likeliest tokens after `prompt`, before and after the sampling controls."""
-        ids = self._encode(prompt)
-        logits, _ = self._advance(ids, self._blank_state)
+        ids, spell = self._encode(prompt), self._speller(prompt).spell
+        [logits] = self._next_logits(self._state_after(ids))
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
-            results.Candidate(
-                self.vocabulary.spell(self.vocabulary.tokens[i], prompt),
-                float(before[i]),
-                float(after[i]),
-            )
+            results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
             for i in _top(before, count)
         ]
 
@@ -131,27 +130,33 @@ class Writer:
         targets = ids[1:]
         if not len(targets):
             raise InputError("There is no text to score.")
-        total, state = 0.0, self._blank_state
-        for start in range(0, len(targets), CHUNK):
-            wanted = targets[start : start + CHUNK]
-            logits, _, state = self._read(ids[None, start : start + len(wanted)], state)
-            likely = softmax(logits[0].astype(np.float64))
-            total -= np.log(likely[np.arange(len(wanted)), wanted]).sum()
+        total = 0.0
+        for states, wanted in zip(self._read(ids[:-1]), _chunks(targets), strict=True):
+            logits = self.network.logits(states)[:, 0]
+            logits -= logits.max(axis=-1, keepdims=True)
+            losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(wanted)), wanted]
+            total += float(losses.sum())
         unknown_tokens = int((targets == UNKNOWN_ID).sum())
-        return results.Score(
-            float(total / len(targets)), len(targets), unknown_tokens, self.unknown(text)
-        )
+        return results.Score(total / len(targets), len(targets), unknown_tokens, self.unknown(text))
 
     def activity(self, text: str) -> results.Activity:
-        """What every LSTM unit puts out as it reads `text`."""
-        ids, state, chunks = self._encode(text), self._blank_state, []
-        for start in range(0, len(ids), CHUNK):
-            _, outputs, state = self._read(ids[None, start : start + CHUNK], state)
-            chunks.append(outputs[:, 0])
-        return results.Activity(self._pieces(text), np.concatenate(chunks, axis=1)[:, 1:])
+        """What every unit puts out as it reads `text`."""
+        chunks = [
+            np.array([[step.output[0] for step in state] for state in states])
+            for states in self._read(self._encode(text))
+        ]
+        return results.Activity(self._pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
 
-    def influence(self, text: str) -> results.Influence:
-        """Which of the last tokens of `text` drove the prediction of the next one.
+    def trace(self, text: str) -> results.Trace:
+        """The gates, candidate, cell state and output of every unit as it reads `text`."""
+        ids = self._encode(text)
+        if len(ids) - 1 > MAX_TRACED:
+            raise InputError("A trace takes {limit:,} tokens at most.", limit=MAX_TRACED)
+        states = self.network.read(ids[None], self.network.blank())
+        return results.Trace(self._pieces(text), Gates.of(self.network.settings.cell, states))
+
+    def influence(self, text: str, token: str | None = None) -> results.Influence:
+        """Which of the last tokens of `text` led to `token`, by default the likeliest next one.
 
         Each in turn is replaced by "unknown" (occlusion). Its weight is the fall in probability.
         """
@@ -159,40 +164,57 @@ class Writer:
         count = min(len(ids) - 1, INFLUENCE_TOKENS)
         if not count:
             raise InputError("Type some text first.")
-        _, state = self._advance(ids[:-count], self._blank_state)
+        chosen = None if token is None else self._id_of(token)
         variants = np.tile(ids[-count:], (count + 1, 1))
         np.fill_diagonal(variants, UNKNOWN_ID)  # the last row stays whole
-        logits, _ = self._read_to_last(variants, np.repeat(state, count + 1, axis=2))
-        likely = softmax(_without_unknown(logits))
-        best = int(likely[-1].argmax())
+        copies = np.zeros(len(variants), int)
+        start = [take_rows(step, copies) for step in self._state_after(ids[:-count])]
+        likely = softmax(self._next_logits(self.network.read(variants, start)[-1]))
+        best, spell = int(likely[-1].argmax()), self._speller(text).spell
+        chosen = best if chosen is None else chosen
         return results.Influence(
             pieces=self._pieces(text)[-count:],
-            weights=tuple((likely[-1, best] - likely[:-1, best]).tolist()),
-            predicted=self.vocabulary.spell(self.vocabulary.tokens[best], text),
-            probability=float(likely[-1, best]),
+            weights=tuple((likely[-1, chosen] - likely[:-1, chosen]).tolist()),
+            predicted=spell(self.vocabulary.tokens[chosen]),
+            probability=float(likely[-1, chosen]),
+            likeliest=spell(self.vocabulary.tokens[best]),
         )
 
     def _encode(self, text: str) -> np.ndarray:
         """Every text starts after a line break, so even an empty prompt gives something to read."""
         return self.vocabulary.ids(["\n", *self.vocabulary.split(text)])
 
+    def _id_of(self, token: str) -> int:
+        ids = self._encode(token)[1:]
+        if len(ids) != 1 or ids[0] == UNKNOWN_ID:
+            raise InputError("{token!r} is not a token that this model writes.", token=token[:40])
+        return int(ids[0])
+
+    def _speller(self, written: str) -> Speller:
+        return Speller(self.vocabulary.unit, written)
+
     def _pieces(self, text: str) -> tuple[str, ...]:
-        tokens = self.vocabulary.split(text)
-        return tuple(map(self.vocabulary.spell, tokens, ["", *tokens]))
+        return tuple(map(self._speller("").append, self.vocabulary.split(text)))
 
-    def _advance(self, ids: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Read `ids`. Returns the scores for the next token, and the new state."""
-        read = self._read_one if len(ids) == 1 else self._read_to_last
-        for start in range(0, len(ids), CHUNK):
-            logits, state = read(ids[None, start : start + CHUNK], state)
-        return _without_unknown(logits[0]), state
+    def _read(self, ids: np.ndarray) -> Iterator[list[State]]:
+        """The state after each token, a chunk at a time."""
+        states = [self.network.blank()]
+        for chunk in _chunks(ids):
+            states = self.network.read(chunk[None], states[-1])
+            yield states
+
+    def _state_after(self, ids: np.ndarray) -> State:
+        [last_chunk] = deque(self._read(ids), maxlen=1)
+        return last_chunk[-1]
+
+    def _next_logits(self, state: State) -> np.ndarray:
+        [logits] = self.network.logits([state])
+        logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
+        return logits
 
 
-def _without_unknown(logits: np.ndarray) -> np.ndarray:
-    """The unknown token is read, but never written."""
-    logits = logits.copy()
-    logits[..., UNKNOWN_ID] = -np.inf
-    return logits
+def _chunks(ids: np.ndarray) -> list[np.ndarray]:
+    return np.split(ids, range(CHUNK, len(ids), CHUNK))
 
 
 def _top(probabilities: np.ndarray, count: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The recipe for a language model: predict each next token in windows cut from a corpus."""
+"""The text network in Keras, and its recipe: predict each next token in windows of a corpus."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,14 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import Tensor, keras
+from seqdemo.layers import CELL_NAMES, Weights
+from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
-from seqdemo.text.network import LanguageModel, TextSettings
+from seqdemo.text.network import TextNetwork, TextSettings
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 from seqdemo.text.writer import Writer
 from seqdemo.training.corpus import describe, read_corpus
 from seqdemo.training.disk import DiskArray
+from seqdemo.training.layers import recurrent_layer, set_weights, weights_of
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, inherit, is_right
+from seqdemo.training.runtime import Tensor, keras
 
 MIN_TOKENS = 1_000
 MAX_VOCABULARY = 30_000
@@ -21,9 +24,46 @@ MAX_VALIDATION_TOKENS = 100_000
 VALIDATION_ROWS = 32
 
 
+class KerasTextNetwork(keras.Model):
+    def __init__(self, settings: TextSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.embedding = keras.layers.ReversibleEmbedding(
+            vocabulary_size,
+            settings.embedding,
+            embeddings_initializer=keras.initializers.RandomNormal(0, settings.embedding**-0.5),
+            name="embedding",
+        )
+        self.recurrent = [
+            recurrent_layer(settings.cell, settings.units, f"{settings.cell}_{n}")
+            for n in range(settings.layers)
+        ]
+        self.norm = keras.layers.LayerNormalization(name="norm")
+        self.project = keras.layers.Dense(settings.embedding, name="project")
+        # Drops the same units at every step, so that the noise doesn't wipe out memory.
+        self.dropout = keras.layers.SpatialDropout1D(settings.dropout)
+        self(np.zeros((1, 1), np.int32))  # creates the weights
+
+    def call(self, ids: Tensor, training: bool = False) -> Tensor:
+        x = self.embedding(ids) * self.settings.embedding**0.5
+        for n, layer in enumerate(self.recurrent):
+            outputs, *_ = layer(self.dropout(x, training=training))
+            x = x + outputs if n else outputs
+        x = self.dropout(self.norm(x), training=training)
+        return self.embedding(self.project(x), reverse=True)
+
+
+def load_network(folder: ModelFolder) -> keras.Model:
+    saved = Writer.open(folder).network
+    network = KerasTextNetwork(saved.settings, len(saved.embedding))
+    set_weights(network, saved.weights)
+    return network
+
+
 class TextRecipe(Recipe):
     task = "text"
     settings: TextSettings
+    vocabulary: list[str]
 
     def __init__(
         self,
@@ -36,12 +76,12 @@ class TextRecipe(Recipe):
         parent: Writer | None = None,
     ) -> None:
         if parent:
-            vocabulary = parent.vocabulary
             settings = parent.network.settings.model_copy(update={"dropout": settings.dropout})
-        else:
-            vocabulary = Vocabulary.count(
-                read_corpus(files), settings.unit, min_count=min_count, size=MAX_VOCABULARY
-            )
+        vocabulary = Vocabulary.count(
+            read_corpus(files), settings.unit, min_count=min_count, size=MAX_VOCABULARY
+        )
+        if parent:
+            vocabulary = parent.vocabulary.grown_by(vocabulary, size=MAX_VOCABULARY)
         self.settings, self.vocabulary = settings, vocabulary.tokens
         self.ids = _to_disk(read_corpus(files), vocabulary, "corpus", MIN_TOKENS)
         self.training_tokens = len(self.ids)
@@ -62,17 +102,17 @@ class TextRecipe(Recipe):
         if self.window >= self.training_tokens:
             raise TrainingError("The window is longer than the corpus. Choose a shorter one.")
 
-        self.network = LanguageModel(settings, len(vocabulary))
-        self.writer = Writer(self.network, vocabulary)
+        self.network = KerasTextNetwork(settings, len(vocabulary))
         unit = {"char": "character", "word": "word"}[settings.unit]
         self.history = History(
-            summary=f"An LSTM language model that writes one {unit} at a time.",
+            summary=f"A language model of {CELL_NAMES[settings.cell]} cells that writes one {unit} "
+            "at a time.",
             data=f"{self.training_tokens:,} tokens from {describe(files)}. Validation: {source}.",
             limits="It imitates the look of its training text, and can repeat parts of it. "
             "It doesn't follow instructions, and what it writes is seldom true or coherent.",
         )
         if parent:
-            self.network.set_weights(parent.network.get_weights())
+            set_weights(self.network, _with_new_tokens(parent.network.weights, len(vocabulary)))
             inherit(self.history, parent.folder)
 
     def batch(self, rng: np.random.Generator, size: int) -> Batch:
@@ -88,8 +128,22 @@ class TextRecipe(Recipe):
         logits = self.network(inputs, training=training)
         return cross_entropy(targets, logits), keras.ops.mean(is_right(targets, logits))
 
+    def writer(self) -> Writer:
+        """The network as it is now, run the way that a saved one is."""
+        network = TextNetwork(self.settings, weights_of(self.network))
+        return Writer(network, Vocabulary(self.vocabulary, self.settings.unit))
+
     def sample(self) -> str:
-        return self.writer.generate(length=200 if self.settings.unit == "char" else 50, seed=0).text
+        length = 200 if self.settings.unit == "char" else 50
+        return self.writer().generate(length=length, seed=0).text
+
+
+def _with_new_tokens(weights: Weights, vocabulary_size: int) -> Weights:
+    """The model has read each new token as "unknown" so far, so that is where its row starts."""
+    [table] = weights["embedding"]
+    shape = (vocabulary_size - len(table), table.shape[1])
+    noise = np.random.default_rng(0).normal(0, table.std() / 2, shape)  # tells them apart
+    return weights | {"embedding": [np.concatenate([table, table[UNKNOWN_ID] + noise])]}
 
 
 def _to_disk(blocks: Iterable[str], vocabulary: Vocabulary, name: str, minimum: int) -> DiskArray:

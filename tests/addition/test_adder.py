@@ -10,6 +10,7 @@ from seqdemo.addition.columns import line_up, prove
 from seqdemo.addition.question import MAX_DIGITS
 from seqdemo.server.addition_tab import EXAMPLES
 from seqdemo.training.addition import ClassicQuestions, is_held_out
+from tests.helpers import ROOT, run
 
 
 def test_addition_is_right_on_all_million_pairs(adder):
@@ -31,8 +32,10 @@ def test_the_proof_notices_one_bad_step(adder):
 
 def test_the_table_gives_what_running_the_network_gives(adder):
     question = adder.parse("987654321987654321+12345678912345679")
-    logits = adder.solvers[1].network(np.array([line_up(question)], np.int32))
-    digits = "".join(map(str, np.argmax(logits[0], axis=-1)[::-1]))
+    digits, state = "", -np.ones((1, 3), np.float32)
+    for column in line_up(question):
+        logits, state = adder.solvers[1].network.step(np.array([column]), state)
+        digits = str(logits.argmax()) + digits
     assert digits.lstrip("0") == adder.add(question).text
 
 
@@ -51,11 +54,29 @@ def test_each_question_goes_to_the_model_that_fits(adder, pairs):
 
 def test_the_classic_model_gives_its_own_wrong_answers():
     classic = Adder.load("addition-classic")
-    wrong = [answer for answer in classic.quiz(200, seed=0) if not answer.correct]
-    assert 20 < len(wrong) < 200
-    assert all(answer.text != answer.truth for answer in wrong)
+    answers = classic.quiz(200, seed=0)
+    for answer in answers:
+        assert answer.text == classic.trace(answer.question).written.partition(" ")[0]
+        total = int(answer.question.left) + int(answer.question.right)
+        assert answer.correct == (answer.text == str(total))
+    assert 20 < sum(not answer.correct for answer in answers) < 200
     with pytest.raises(InputError, match="has 4, and addition-classic takes 3"):
         classic.add("1,234+5")
+
+
+@pytest.mark.parametrize("numbers", [[2**62, 2**63 - 1], np.array([2**62, 5]), [0, 10**40]])
+def test_errors_of_huge_numbers(adder, numbers):
+    assert adder.errors(numbers).tolist() == [[0, 0], [0, 0]]
+
+
+def test_huge_errors_are_exact():
+    untrained, big = Adder.load(ROOT / "tests/format_1/columns"), 10**40 - 1
+    assert untrained.errors([big])[0, 0] == int(untrained.add(f"{big}+{big}").text) - 2 * big != 0
+
+
+def test_only_line_ends_end_a_piped_question():
+    done = run("seqdemo", "add", stdin="1+2\f\n3+4\r\n\n5+6\u2028\r7+8".encode())
+    assert done.stdout.split("\n") == ["3", "7", "", "11", "15", ""]
 
 
 def test_traces_agree_with_the_answer(adder):

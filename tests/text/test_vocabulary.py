@@ -1,5 +1,8 @@
 import unicodedata
 
+import pytest
+
+from seqdemo.text.spelling import Speller
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary, split
 
 PLAY = "LORD:\n'Tis well-nigh o'er--is't not, lovers' friend?\n\nBOY:\nAy; 1,000 times!\n"
@@ -11,11 +14,26 @@ def test_hyphens_and_apostrophes_stay_inside_words():
     ]
 
 
-def test_words_are_spelled_back_into_the_same_play():
-    vocabulary, text = Vocabulary.count([PLAY], "word", min_count=1, size=100), ""
-    for token in vocabulary.split(PLAY):
-        text += vocabulary.spell(token, after=text)
-    assert text == PLAY
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAY,
+        '"I paid $5", she said, "or 10% (and/or £3.50) at 10:30."',
+        '"Wait--" he said--"go,\nand stay."\n\n"Never closed\n\nSo "this" opens.',
+        '"One.\n"Two," said he. \'Three,\' said she…',
+        "¿Qué? «Rien»—nada.",
+    ],
+)
+def test_words_are_spelled_back_into_the_same_text(text):
+    tokens = split(text, "word")
+    pieces = list(map(Speller("word").append, tokens))
+    assert "".join(pieces) == text
+    for n, token in enumerate(tokens):  # and the same after any prompt
+        assert Speller("word", "".join(pieces[:n])).spell(token) == pieces[n]
+
+
+def test_marks_stay_inside_words():
+    assert split("नमस्ते दुनिया, x² 세계", "word") == ["नमस्ते", "दुनिया", ",", "x", "²", "세계"]
 
 
 def test_rare_words_are_unknown():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from seqdemo import InputError, Sampling
-from seqdemo.runtime import keras
+from seqdemo.layers import softmax
 from seqdemo.server.text_tab import PASSAGE
 from seqdemo.text.cells import find_telling_cells
 from seqdemo.text.results import Activity
@@ -39,7 +39,8 @@ def test_carrying_the_state_equals_reading_it_all_at_once(writer):
     prompt = PASSAGE * 4
     ids = writer.vocabulary.ids(["\n", *writer.vocabulary.split(prompt)])
     assert len(ids) > CHUNK
-    at_once = np.asarray(keras.ops.log_softmax(writer.network(ids[None])))[0]
+    states = writer.network.read(ids[None], writer.network.blank())
+    at_once = np.log(softmax(writer.network.logits(states)[:, 0].astype(float)))
     expected = -at_once[np.arange(len(ids) - 1), ids[1:]].mean()
     assert writer.score(prompt).loss == pytest.approx(expected, abs=1e-4)
     best = np.exp(at_once[-1, 1:])

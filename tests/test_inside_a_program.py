@@ -1,0 +1,31 @@
+"""Adder and Writer must be good guests in someone else's program."""
+
+import multiprocessing
+import pickle
+
+import pytest
+
+from tests.helpers import python
+
+PROGRAM = """
+import multiprocessing, sys
+from seqdemo import Adder, Writer
+
+adder, writer = Adder.load(), Writer.load("shakespeare-word")
+first = writer.generate(length=5, seed=1).text
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print(*pool.map_async(adder.add, ["1+2", "1000+1"]).get(60))
+    written = pool.apply_async(writer.generate, kwds={"length": 5, "seed": 1}).get(60)
+print(written.text == first, {"keras", "tensorflow", "regex"} & set(sys.modules))
+"""
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_they_work_in_a_forked_pool_and_without_keras():
+    done = python("-c", PROGRAM)
+    assert done.stdout == "3 1001\nTrue set()\n", done.stderr
+
+
+def test_they_can_be_pickled(adder, char_writer):
+    assert pickle.loads(pickle.dumps(adder)).add("123+456") == adder.add("123+456")
+    assert pickle.loads(pickle.dumps(char_writer)).score("Ay.") == char_writer.score("Ay.")

@@ -1,0 +1,71 @@
+"""Each network has a Keras form to train and a NumPy form to run. They must agree."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seqdemo.addition.columns import ColumnNetwork, ColumnSettings
+from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings
+from seqdemo.layers import CELL_NAMES, softmax
+from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.training.addition import KerasColumnNetwork, KerasSeq2Seq
+from seqdemo.training.layers import weights_of
+from seqdemo.training.text import KerasTextNetwork
+
+each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
+a_few = settings(max_examples=4)
+SIZE, LAYERS = st.integers(2, 7), st.integers(1, 3)
+RNG = st.integers(0, 999).map(np.random.default_rng)
+
+
+def randomise(network, shapes, rng):
+    """Keras starts each bias at a constant, which would hide a mistake in it."""
+    network.set_weights([rng.normal(0, 0.6, w.shape) for w in network.get_weights()])
+    weights = weights_of(network)
+    assert {name: [array.shape for array in arrays] for name, arrays in weights.items()} == shapes
+    return weights
+
+
+def assert_same(ours, theirs):
+    assert ours.dtype == np.float32
+    np.testing.assert_allclose(ours, np.asarray(theirs), atol=2e-4)
+
+
+@each_cell
+@a_few
+@given(embedding=SIZE, units=SIZE, layers=LAYERS, tokens=SIZE, rng=RNG)
+def test_text(cell, embedding, units, layers, tokens, rng):
+    chosen = TextSettings(cell=cell, embedding=embedding, units=units, layers=layers)
+    theirs = KerasTextNetwork(chosen, tokens)
+    ours = TextNetwork(chosen, randomise(theirs, chosen.shapes(tokens), rng))
+    ids = rng.integers(tokens, size=(1, 6))
+    first = ours.read(ids[:, :4], ours.blank())
+    states = first + ours.read(ids[:, 4:], first[-1])
+    assert_same(ours.logits(states)[:, 0], theirs(ids)[0])
+
+
+@each_cell
+@a_few
+@given(digits=st.integers(1, 3), units=SIZE, layers=LAYERS, rng=RNG)
+def test_seq2seq(cell, digits, units, layers, rng):
+    chosen = Seq2SeqSettings(cell=cell, digits=digits, units=units, layers=layers)
+    theirs = KerasSeq2Seq(chosen)
+    ours = Seq2Seq(chosen, randomise(theirs, chosen.shapes(), rng))
+    questions = chosen.encode_questions(
+        f"{a}+{b}" for a, b in rng.integers(10**digits, size=(5, 2))
+    )
+    steps, _ = ours.decode(ours.encode(questions)[-1])
+    assert_same(steps, softmax(np.asarray(theirs(questions, steps.argmax(-1)))))
+
+
+@a_few
+@given(units=SIZE, layers=LAYERS, state_units=LAYERS, rng=RNG)
+def test_columns(units, layers, state_units, rng):
+    chosen = ColumnSettings(units=units, layers=layers, state_units=state_units)
+    theirs = KerasColumnNetwork(chosen)
+    ours = ColumnNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
+    columns, state = rng.integers(10, size=(5, 4, 2)), -np.ones((5, state_units), np.float32)
+    for step, expected in enumerate(np.asarray(theirs(columns)).swapaxes(0, 1)):
+        logits, state = ours.step(columns[:, step], state)
+        assert_same(logits, expected)
