@@ -1,33 +1,43 @@
-"""Bytes to text, for every file that users bring: UTF-8 (BOM or not), UTF-16 and CP949."""
+"""Bytes to text, for every file that users bring."""
 
 import codecs
 import io
+import os
+import re
+import select
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import cast
-
-import charset_normalizer
 
 from seqdemo.errors import InputError
 
 BLOCK_BYTES = 1 << 18
-# In order of preference: a short line such as "같다." is valid in both UTF-8 and CP949.
-ENCODINGS = ["utf_8", "utf_16", "cp949"]
+BOM = "\ufeff"
+# The foreign ones are here because their bytes are often valid CP949, and would turn to Hangul.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "cp949"),
+    *("cp1252", "cp932", "euc-jp", "gb18030", "big5", "cp1251"),
+)
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, encoding: str | None = None) -> str:
     """The whole text of a file, with its line ends as they are."""
-    with open(path, "rb") as stream:
-        return "".join(read_blocks(stream, Path(path).name))
+    return decode(Path(path).read_bytes(), Path(path).name, encoding)[0].removeprefix(BOM)
 
 
-def read_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text with its BOM, if it has one, and the codec that turns it back into `data`."""
+    codec = _codec(data, name, encoding)
+    return "".join(_decode_chunks(iter([data]), name, codec)), codec
+
+
+def read_blocks(stream: io.BufferedIOBase, name: str, encoding: str | None = None) -> Iterator[str]:
     """Yield the text in blocks of whole lines, each as soon as it has arrived."""
     unfinished_line: list[str] = []
-    for text in _decode(stream, name):
-        if "\0" in text:
-            raise _not_text(name)
+    for text in _decode_stream(stream, name, encoding):
         end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
         if end:
             yield "".join([*unfinished_line, text[:end]])
@@ -37,37 +47,86 @@ def read_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
         yield last_line
 
 
-def _decode(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
-    chunks = iter(lambda: stream.read1(BLOCK_BYTES), b"")
+def stdin_blocks(encoding: str | None = None) -> Iterator[str]:
+    return read_blocks(cast(io.BufferedReader, sys.stdin.buffer), "The input", encoding)
+
+
+def check_encoding(encoding: str) -> str:
+    """Python's own name for an encoding that the user named."""
+    try:
+        "a".encode(encoding)  # unlike a look-up, this refuses codecs such as "zip"
+    except (LookupError, TypeError, ValueError):
+        raise InputError("There is no encoding {encoding!r}.", encoding=encoding) from None
+    return codecs.lookup(encoding).name
+
+
+def _codec(data: bytes, name: str, encoding: str | None) -> str:
+    if encoding is None:
+        import chardet
+
+        # ASCII says nothing about the encoding, so the sample starts at the first other line.
+        first = _NOT_ASCII.search(data)
+        start = data.rfind(b"\n", 0, first.start()) + 1 if first else 0
+        sample = data[max(start, first.start() - 1000) :] if first else b""
+        encoding = chardet.detect(
+            sample, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+        )["encoding"]
+        if encoding is None:
+            raise _not_text(name)
+    codec = check_encoding(encoding)
+    # These codecs would drop the BOM, and write one of their own. Browsers and Windows say
+    # EUC-KR where they mean CP949, which has more syllables.
+    if codec in ("utf-16", "utf-32"):
+        return f"{codec}-be" if data.startswith(BOM.encode(f"{codec}-be")) else f"{codec}-le"
+    return {"utf-8-sig": "utf-8", "euc_kr": "cp949"}.get(codec, codec)
+
+
+def _decode_stream(stream: io.BufferedIOBase, name: str, encoding: str | None) -> Iterator[str]:
+    chunks, lines = iter(lambda: _read_arrived(stream), b""), 0
     for chunk in chunks:
-        if not chunk.isascii():
+        if encoding or not chunk.isascii():
             break
-        yield chunk.decode()  # ASCII says nothing about the encoding
+        yield from _decode_chunks(iter([chunk]), name, "ascii")
+        lines += chunk.count(b"\n")
     else:
         return
-    # The library refuses a sample that stops inside a character, so this one stops at a line end.
-    # An even length keeps UTF-16 whole, and costs the other encodings that line end at most.
-    sample = chunk if chunk.endswith((b"\n", b"\n\0")) else (chunk := chunk + stream.readline())
-    if sample.endswith(b"\n"):
-        sample = sample[: len(sample) // 2 * 2]
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
-    )
-    if not matches:
-        raise _not_text(name)
-    encoding = min((match.encoding for match in matches), key=ENCODINGS.index)
-    decoder = codecs.getincrementaldecoder(encoding)()
-    try:
-        yield decoder.decode(chunk).removeprefix("\ufeff")
-        yield from map(decoder.decode, chunks)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        raise _not_text(name) from None
+    if not chunk.endswith((b"\n", b"\n\0")):
+        chunk += stream.readline(BLOCK_BYTES)  # a character or two would be too small a sample
+    texts = _decode_chunks(chain([chunk], chunks), name, _codec(chunk, name, encoding), lines)
+    yield next(texts).removeprefix(BOM)
+    yield from texts
+
+
+def _decode_chunks(chunks: Iterator[bytes], name: str, codec: str, lines: int = 0) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(codec)()
+    for chunk in chain(chunks, [b""]):
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            lines += error.object[: error.start].decode(codec, "replace").count("\n")
+            raise InputError(
+                "{name}, line {line}: this is not text in {encoding}.",
+                name=name,
+                line=lines + 1,
+                encoding=codec.upper(),
+            ) from None
+        if "\0" in text:
+            raise _not_text(name)
+        lines += text.count("\n")
+        yield text
+
+
+def _read_arrived(stream: io.BufferedIOBase) -> bytes:
+    """A block, or less if no more has arrived. One read of a pipe gives 64 KB at most."""
+    data = more = stream.read1(BLOCK_BYTES)
+    if os.name == "posix" and isinstance(stream, io.BufferedReader) and not stream.seekable():
+        # A writer that filled the pipe needs a moment to fill it again.
+        while len(more) >= 4096 and len(data) < BLOCK_BYTES:
+            if not select.select([stream], [], [], 0.005)[0]:
+                break
+            data += (more := stream.read1(BLOCK_BYTES - len(data)))
+    return data
 
 
 def _not_text(name: str) -> InputError:
-    return InputError("{name} is not text in UTF-8, UTF-16 or CP949.", name=name)
-
-
-def stdin_blocks() -> Iterator[str]:
-    return read_blocks(cast(io.BufferedReader, sys.stdin.buffer), "The input")
+    return InputError("{name} is not text in an encoding that we know.", name=name)

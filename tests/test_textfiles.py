@@ -1,4 +1,5 @@
 import io
+import os
 import random
 
 import pytest
@@ -33,7 +34,7 @@ def test_every_encoding_and_block_size_gives_the_same_text(pieces, encoding, siz
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize(
     "text",
-    ["", "가", "안녕\n", "같다.\n", "5×3\n", "a\n" * 200_000 + "그리고 한글이 나온다"],
+    ["", "가", "안녕\n", "같다.\n", "5×3은\n", "a\n" * 200_000 + "그리고 한글이 나온다"],
     ids=len,
 )
 def test_short_texts_and_late_hangul(text, encoding):
@@ -51,3 +52,43 @@ def test_valid_utf_8_is_read_as_utf_8(text):
 def test_refuses_binary_data(data):
     with pytest.raises(InputError, match="not text"):
         blocks(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("I don’t think it’s a café.\n", "cp1252"),
+        ("今日は天気がいいので、公園を散歩しました。\n", "shift_jis"),
+        ("今天天气很好，我们去公园散步吧。\n", "gbk"),
+        ("Сегодня хорошая погода.\n", "cp1251"),
+    ],
+)
+def test_foreign_text_never_turns_to_hangul(text, encoding):
+    assert blocks(text.encode(encoding)) == [text]
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_decoding_can_be_undone_with_the_bom(codec):
+    text = "\ufeff" + SENTENCES[0]
+    assert textfiles.decode(text.encode(codec), "it") == (text, codec)
+
+
+def test_a_named_encoding_is_used_and_a_wrong_one_names_the_line():
+    assert textfiles.decode("똠×".encode("cp949"), "it", "EUC-KR")[0] == "똠×"
+    assert list(textfiles.read_blocks(io.BytesIO(b"a\0"), "it", "utf-16")) == ["a"]
+    with pytest.raises(InputError, match=r"it, line 2.*UTF-8"):
+        textfiles.decode("a\n나는".encode("cp949"), "it", "utf8")
+    with pytest.raises(InputError, match="no encoding 'zip'"):
+        textfiles.decode(b"", "it", "zip")
+
+
+def test_all_that_has_arrived_in_a_pipe_comes_as_one_block():
+    class Trickle(io.FileIO):
+        def readinto(self, buffer):
+            return super().readinto(memoryview(buffer)[:5000])
+
+    reading, writing = os.pipe()
+    os.write(writing, b"line\n" * 3000)
+    with io.BufferedReader(Trickle(reading)) as stream:
+        assert len(next(textfiles.read_blocks(stream, "it"))) == 15_000
+    os.close(writing)
