@@ -1,0 +1,82 @@
+"""HTML, and the SMI subtitles that are written in it: running text."""
+
+import re
+from html.parser import HTMLParser
+
+from seqdemo.documents.document import TextDocument
+from seqdemo.documents.prose import KOREAN
+from seqdemo.documents.tags import TaggedText
+
+# Code for a server may hold < and >, so the parser must not see it.
+_SERVER_CODE = re.compile(
+    r"<%(?:[^%<]|%(?!>)|<(?!%))*+%>|<\?(?:php|=)(?:[^?<]|\?(?!>)|<(?!\?))*+\?>"
+)
+
+
+class Html(TextDocument):
+    format = "html"
+    also_hidden: frozenset[str] = frozenset()
+
+    def _parse(self) -> None:
+        reader = HtmlReader(TaggedText(self.prose), self.also_hidden)
+        unread = reader.read(self.start, len(self.source))
+        if KOREAN.search(self.source, unread):
+            raise self.malformed(self.line_at(unread), "a tag or comment is never closed")
+
+
+class Smi(Html):
+    format = "smi"
+    also_hidden = frozenset(["title", "samiparam"])
+
+
+class HtmlReader(HTMLParser):
+    """Hands the tags and text in a stretch of the source to a TaggedText."""
+
+    def __init__(self, tagged: TaggedText, also_hidden: frozenset[str] = frozenset()) -> None:
+        super().__init__()
+        self._tagged, self._also_hidden = tagged, also_hidden
+        self._in_option = False
+
+    def read(self, start: int, end: int) -> int:
+        """Returns where the parser stopped: before `end`, if something is never closed."""
+        self._start, self._end = start, end
+        stretch = _SERVER_CODE.sub(_masked, self._tagged.prose.source[start:end])
+        self._stretch = stretch + "<br>"  # the parser holds text back until a tag follows
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", stretch))]
+        try:
+            self.feed(self._stretch)
+        except AssertionError:  # how the parser refuses `<![nonsense`
+            return start + self._at()
+        return min(start + self._at(), end)
+
+    def _at(self) -> int:
+        line, column = self.getpos()
+        return self._line_starts[line - 1] + column
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        # The text of an option without a value is what its form sends.
+        self._in_option = tag == "option" and "value" not in dict(attrs)
+        if tag in self._also_hidden and not self._tagged.is_hidden:
+            self._tagged.hide(tag)
+        else:
+            self._tagged.open(tag)
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
+        if tag not in ("img", "input", "embed"):
+            self._tagged.close(tag, self._start + self._at() + len(self.get_starttag_text() or ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._in_option = False
+        self._tagged.close(tag, self._start + self._stretch.find(">", self._at()) + 1)
+
+    def handle_data(self, data: str) -> None:
+        if not self._tagged.is_hidden and not self._in_option:
+            at = self._at()
+            end = at + 1 if self._stretch[at] == "<" else self._stretch.find("<", at)
+            self._tagged.text(self._start + at, min(self._start + end, self._end))
+
+
+def _masked(code: re.Match[str]) -> str:
+    """A tag of the same length, which ends a passage and has no quotes to upset an attribute."""
+    return f"<{'x' * (len(code[0]) - 2)}>"
