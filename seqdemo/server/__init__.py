@@ -1,1 +1,1 @@
-"""The page: a module for each tab, templates for the views, and translations."""
+"""The Gradio page and API, built from the description in `views`."""

@@ -1,9 +1,7 @@
 """/add, /generate and /space. Each returns the plain text that the command prints."""
 
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import gradio as gr
 
@@ -11,21 +9,7 @@ from seqdemo.errors import SeqdemoError
 from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.views import limits
 from seqdemo.views.models import Models
-
-T = TypeVar("T")
-STREAM_SECONDS = 0.1
-
-
-def in_bursts(items: Iterable[T]) -> Iterator[list[T]]:
-    """Group a stream by time. Sending each token alone would cost more than making it."""
-    burst, due = [], time.monotonic() + STREAM_SECONDS
-    for item in items:
-        burst.append(item)
-        if time.monotonic() > due:
-            yield burst
-            burst, due = [], time.monotonic() + STREAM_SECONDS
-    if burst:
-        yield burst
+from seqdemo.views.streams import in_bursts
 
 
 @contextmanager

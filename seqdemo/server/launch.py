@@ -1,14 +1,17 @@
 """Serve the page."""
 
 import ipaddress
+import math
 import os
 import signal
 import sys
-import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from seqdemo.errors import SeqdemoError, check_whole_number
+from seqdemo.views.models import Models
+from seqdemo.views.page import Page, static_text
 
 STATIC = Path(__file__).parent / "static"
 
@@ -38,45 +41,54 @@ def serve(
     with_training = training_allowed(train_tab, host)
     if port is not None:
         check_whole_number("port", port, 1, 65_535)
-    # Visitors' files go to a folder of our own, which is deleted at the end, on a SIGTERM too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryDirectory(prefix="seqdemo-", dir=os.getenv("GRADIO_TEMP_DIR")) as files:
-        os.environ["GRADIO_TEMP_DIR"] = files
-        # By default Gradio keeps its last 10,000 events, and builds a table of them after each one.
-        os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "200")
-        os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
+    # By default Gradio keeps its last 10,000 events, and builds a table of them after each one.
+    os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "200")
+    os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
 
-        from seqdemo.server.page import build_page
-        from seqdemo.server.theme import THEME
-        from seqdemo.views import limits
-        from seqdemo.views.i18n import GRADIO_I18N
-        from seqdemo.views.models import Models
+    from seqdemo.server.blocks import build_blocks
+    from seqdemo.server.routes import routes
+    from seqdemo.server.theme import THEME
+    from seqdemo.views.tabs import train
 
-        page = build_page(Models(chosen), with_training=with_training)
-        _, address, _ = page.launch(
-            server_name=host,
-            server_port=port,
-            inbrowser=open_browser,
-            theme=THEME,
-            head=_head(),
-            i18n=GRADIO_I18N,
-            max_file_size=f"{limits.MAX_UPLOAD_MB}mb",
-            state_session_capacity=500,
-            footer_links=["api", "settings"],
-            share=False,
-            ssr_mode=False,
-            run_history=False,
-            enable_monitoring=False,
-            quiet=True,
-            prevent_thread_lock=True,
-        )
+    page = Page(Models(chosen), [train.tab()] if with_training else [])
+    blocks = build_blocks(page)
+    _, address, _ = blocks.launch(
+        server_name=host,
+        server_port=port,
+        inbrowser=open_browser,
+        theme=THEME,
+        head=_head(page),
+        app_kwargs={"routes": routes(page.visitors)},
+        state_session_capacity=500,
+        footer_links=["api", "settings"],
+        share=False,
+        ssr_mode=False,
+        run_history=False,
+        enable_monitoring=False,
+        quiet=True,
+        prevent_thread_lock=True,
+    )
+    # A kill or a closed terminal ends the server as Ctrl-C does, unless nohup has ruled that out.
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    try:
         print(f"seqdemo is running at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
-        page.block_thread()
+        while True:
+            time.sleep(1)
+            page.visitors.forget(time.monotonic())
+    except KeyboardInterrupt:
+        pass
+    finally:
+        page.visitors.forget(math.inf)
+        blocks.close(verbose=False)
 
 
-def _head() -> str:
+def _head(page: Page) -> str:
     """Not `css=`: Gradio splits its selectors at every comma, which breaks :is() and :has()."""
     style, script = (
-        (STATIC / name).read_text(encoding="utf-8") for name in ("page.css", "page.js")
+        static_text(kind) + (STATIC / f"host.{kind}").read_text(encoding="utf-8")
+        for kind in ("css", "js")
     )
-    return f"<style>{style}</style><script>{script}</script>"
+    return f"<style>{style}</style><script>{script}seqdemo.load({page.description()})</script>"

@@ -1,16 +1,12 @@
 """English, Korean and Japanese. The English text is the key; locales/ holds the other two.
 
-Gradio picks the language from the browser, translates the labels of its own components, and sets
-<html lang>. Our views carry all three languages, and CSS shows the one that <html lang> names. So
-the server needn't know a visitor's language, and switching it loses nothing on the page.
+Views carry all three languages, and CSS shows the one that <html lang> names. So a handler needn't
+know a visitor's language, and switching it loses nothing on the page.
 """
 
 import json
-import zlib
 from pathlib import Path
-from typing import Any
 
-import gradio as gr
 from markupsafe import Markup
 
 CATALOGS: dict[str, dict[str, str]] = {
@@ -23,22 +19,9 @@ CATALOGS: dict[str, dict[str, str]] = {
 }
 
 
-def _key(english: str) -> str:
-    return f"seqdemo_{zlib.crc32(english.encode()):x}"  # Gradio reads a dot in a key as a path
-
-
-GRADIO_I18N = gr.I18n(
-    en={_key(english): english for english in CATALOGS["ko"]},
-    **{
-        language: {_key(english): text for english, text in catalog.items()}
-        for language, catalog in CATALOGS.items()
-    },
-)
-
-
-def label(english: str) -> Any:
-    """For the label of a Gradio component."""
-    return GRADIO_I18N(_key(english))
+def label(english: str) -> str:
+    """Marks the label of a control as a text that the catalogs must have. wiring.js looks it up."""
+    return english
 
 
 def t(english: str, **values: object) -> Markup:

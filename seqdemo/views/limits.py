@@ -8,8 +8,8 @@ MAX_PROMPT = 20_000  # characters
 MAX_GENERATED = 10_000  # tokens
 MAX_INSPECTED = 1_500  # characters in a view that marks each one
 MAX_UPLOAD_MB = 10
+MAX_UPLOAD_BYTES = MAX_UPLOAD_MB * 2**20
 QUEUE_SIZE = 128
-KEEP_FILES_SECONDS = 600
 
 # Workers for each kind of job. The kinds queue apart, so long jobs never hold up short ones.
 WORKERS = {"quick": 3, "space": 4, "write": 6, "bulk": 2, "train": 4}

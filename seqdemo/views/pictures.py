@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
+import png
 
 from seqdemo.store.history import Point
 
@@ -19,9 +19,9 @@ def heat_map(values: np.ndarray, low: float, high: float) -> str:
     """A PNG with a pixel for each value, as a data URI."""
     stops = np.linspace(low, high, len(SCALE))
     pixels = np.stack([np.interp(values, stops, channel) for channel in SCALE.T], axis=-1)
-    png = io.BytesIO()
-    Image.fromarray(pixels.astype(np.uint8)).save(png, "png")
-    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    file = io.BytesIO()
+    png.from_array(pixels.astype(np.uint8).reshape(len(values), -1), "RGB").write(file)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
 def error_map(errors: np.ndarray) -> str:

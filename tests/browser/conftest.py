@@ -40,14 +40,21 @@ def visit(browser, server):
         faults.append(route.request.url)
         route.abort()
 
+    def check_console(line):
+        if line.type == "error" and "ERR_INTERNET_DISCONNECTED" not in line.text:
+            faults.append(line.text)
+
     def open_tab(tab="Addition", width=1280, height=800, locale="en-US", **options):
         size = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=size, locale=locale, **options))
-        contexts[-1].route(lambda url: not url.startswith(server.url), check_host)
+        contexts[-1].route(
+            lambda url: not url.removeprefix("blob:").startswith(server.url), check_host
+        )
         page = contexts[-1].new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("console", check_console)
         page.on("pageerror", lambda error: faults.append(error))
         page.goto(server.url)
+        page.wait_for_selector("html.started", state="attached", timeout=60_000)
         page.get_by_role("tab", name=tab).click()
         return page
 

@@ -90,11 +90,8 @@ def test_plain_http_with_odd_or_missing_arguments(server, endpoint, data, reply)
     assert "Traceback" not in server.log.read_text()
 
 
-def test_a_large_upload_is_refused(server):
-    content = b"a" * (limits.MAX_UPLOAD_MB * 2**20 + 1)
-    assert (
-        httpx.post(f"{server.url}/gradio_api/upload", files={"files": content}).status_code == 413
-    )
+def test_nothing_can_be_uploaded_to_the_disk(server):
+    assert httpx.post(f"{server.url}/gradio_api/upload", files={"files": b"a"}).status_code == 403
 
 
 @pytest.mark.parametrize(

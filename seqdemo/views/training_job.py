@@ -33,7 +33,7 @@ class TrainingJob:
         if not self._one_at_a_time.acquire(blocking=False):
             raise InputError("Another training is running. Try again in a few minutes.")
         try:
-            self.discard()
+            self.close()
             self._folder = tempfile.TemporaryDirectory(prefix="seqdemo-training-")
             folder = Path(self._folder.name)
             (folder / "text.txt").write_text(text, encoding="utf-8")
@@ -76,7 +76,7 @@ class TrainingJob:
         if self._process and self._process.stdin:
             self._process.stdin.close()
 
-    def discard(self) -> None:
+    def close(self) -> None:
         if self._process:
             self._process.kill()
         if self._folder:

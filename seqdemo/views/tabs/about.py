@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-import gradio as gr
 from markupsafe import Markup
 
-from seqdemo.server.parts import fold, listen, view
 from seqdemo.store.folder import ModelFolder
+from seqdemo.views.controls import Action, Fold, Updates, View
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import Shelf
 from seqdemo.views.render import render
+
+FOLD = Fold("how", label("How it works"), parts=[View("about")])
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,15 @@ class Layer:
     recurrent: bool = False
 
 
-def about_fold(shelf: Shelf, model: gr.Radio, elem_id: str) -> None:
-    with fold(label("How it works")) as opened:
-        about = view(elem_id)
-
-    def show(name: str) -> str:
-        return "".join(
+def action(shelf: Shelf) -> Action:
+    def show_about(model: str) -> Updates:
+        sections = (
             render("page.about", folder.name, *_diagram(folder), folder.history())
-            for folder in shelf.folders(name)
+            for folder in shelf.folders(model)
         )
+        return {"about": "".join(sections)}
 
-    listen([opened.expand, model.input], show, [model], [about])
+    return Action(handler=show_about, on=["model"], shows=["about"], at_start=True)
 
 
 def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:

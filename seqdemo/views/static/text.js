@@ -1,0 +1,12 @@
+// The Text tab: a click on a written token asks about it, and one on a candidate adds it.
+document.addEventListener("click", ({ target }) => {
+  const token = target.closest("#text-written .written span");
+  if (token) {
+    const before = document.createRange();
+    before.setStart(token.parentNode, 0);
+    before.setEndBefore(token);
+    seqdemo.pick(token, before.toString());
+  }
+  const candidate = target.closest("#text-odds [data-token]");
+  if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });
+});

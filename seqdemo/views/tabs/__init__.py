@@ -1,0 +1,1 @@
+"""A module for each tab: its controls, its wiring and its handlers."""
