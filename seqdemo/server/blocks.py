@@ -39,7 +39,7 @@ def build_blocks(page: Page) -> gr.Blocks:
             apply_default_css=False,
             js_on_load="gradioHost.connect(() => trigger('change'))",
         )
-        with gr.Tabs() as drawn["tabs"]:
+        with gr.Tabs(overflow_behavior="wrap") as drawn["tabs"]:
             for tab in page.tabs:
                 with gr.Tab(tab.label, id=tab.name) as drawn[f"tab-{tab.name}"]:
                     _draw(tab.parts, tab.name, drawn)
@@ -67,7 +67,9 @@ def _draw(parts: Sequence[c.Part], tab: str, drawn: dict[str, Any]) -> None:
                     _draw(part.parts, tab, drawn)
             case c.Fold():
                 key = f"{tab}-{part.name}"
-                with gr.Accordion(part.label, part.value, elem_id=key, elem_classes="fold") as fold:
+                with gr.Accordion(
+                    part.label, open=part.value, elem_id=key, elem_classes="fold"
+                ) as fold:
                     _draw(part.parts, tab, drawn)
                 _in_browser(fold.expand, f"seqdemo.set({tab!r}, {{{part.name}: true}})")
                 _in_browser(fold.collapse, f"seqdemo.set({tab!r}, {{{part.name}: false}})")

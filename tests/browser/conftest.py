@@ -28,7 +28,7 @@ def server(browser, tmp_path_factory):
     ) as up:
         yield up
     assert "Traceback" not in up.log.read_text()
-    assert list(folder.iterdir()) == [up.log], "visitors' files outlived the server"
+    assert [path for path in folder.rglob("*") if path.is_file()] == [up.log], "a file was stored"
 
 
 @pytest.fixture

@@ -204,6 +204,7 @@ const seqdemo = (() => {
   // ---- Tabs, languages and links
 
   function show(name) {
+    if (!host) return; // a host opens its first tab while it draws, which is not the visitor's choice
     openTab = tabs.get(name) ?? tabs.values().next().value;
     remember("tab", openTab.name);
     runDue();
