@@ -107,7 +107,8 @@ def _component(control: c.Control, elem_id: str) -> Any:
         case c.Checkbox():
             return gr.Checkbox(**common)
         case c.Choices():
-            return gr.CheckboxGroup(control.choices, **common | {"value": list(control.value)})
+            common["value"] = list(control.value)
+            return gr.CheckboxGroup(control.choices, **common)
         case c.Choice():
             return gr.Radio(control.choices, **common)
     raise TypeError(control)

@@ -22,8 +22,12 @@ class File:
     content: bytes
 
 
+class Part:
+    """A control, or a row or column of parts."""
+
+
 @dataclass(frozen=True)
-class Control:
+class Control(Part):
     """`name` is unique in its tab. The element's id is TAB-NAME."""
 
     name: str
@@ -141,23 +145,20 @@ class Fold(Control):
     """Its value says whether it is open."""
 
     value: bool = False
-    parts: Sequence["Part"]
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
-class Row:
-    parts: Sequence["Part"]
+class Row(Part):
+    parts: Sequence[Part]
     style: str = ""  # "ask" keeps a box and its button on one line
 
 
 @dataclass(frozen=True)
-class Column:
-    parts: Sequence["Part"]
+class Column(Part):
+    parts: Sequence[Part]
     style: str = ""  # "card" draws a frame
     width: int = 1  # its share of the row
-
-
-Part = Control | Row | Column
 
 
 @dataclass(frozen=True)

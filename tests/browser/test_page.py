@@ -64,7 +64,6 @@ def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
     with page.expect_navigation():
         page.locator(".theme-button").nth(1).click()
     expect(page.locator("body.dark")).to_be_attached()
-    page.locator(".backdrop").click(position={"x": 5, "y": 5})
     assert_kept()
     page.get_by_role("tab", name="덧셈").click()
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
