@@ -7,7 +7,7 @@ import re
 import select
 import sys
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
@@ -20,7 +20,7 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "cp949"),
     *("cp1252", "cp932", "euc-jp", "gb18030", "big5", "cp1251"),
 )
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_NOT_ASCII = re.compile(rb"(?:[\x80-\xff]++[ -~]{0,12}+)++")
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
@@ -64,12 +64,8 @@ def _codec(data: bytes, name: str, encoding: str | None) -> str:
     if encoding is None:
         import chardet
 
-        # ASCII says nothing about the encoding, so the sample starts at the first other line.
-        first = _NOT_ASCII.search(data)
-        start = data.rfind(b"\n", 0, first.start()) + 1 if first else 0
-        sample = data[max(start, first.start() - 1000) :] if first else b""
         encoding = chardet.detect(
-            sample, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
+            _sample(data), include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
         )["encoding"]
         if encoding is None:
             raise _not_text(name)
@@ -79,6 +75,13 @@ def _codec(data: bytes, name: str, encoding: str | None) -> str:
     if codec in ("utf-16", "utf-32"):
         return f"{codec}-be" if data.startswith(BOM.encode(f"{codec}-be")) else f"{codec}-le"
     return {"utf-8-sig": "utf-8", "euc_kr": "cp949"}.get(codec, codec)
+
+
+def _sample(data: bytes) -> bytes:
+    """The stretches that aren't ASCII. Much English around them would hide a little Korean."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data
+    return b"\n".join(match[0] for match in islice(_NOT_ASCII.finditer(data), 2000))
 
 
 def _decode_stream(stream: io.BufferedIOBase, name: str, encoding: str | None) -> Iterator[str]:

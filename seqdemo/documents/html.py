@@ -56,6 +56,8 @@ class HtmlReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         # The text of an option without a value is what its form sends.
         self._in_option = tag == "option" and "value" not in dict(attrs)
+        if tag == "sync":  # an SMI cue ends whatever the last one left open
+            self._tagged = TaggedText(self._tagged.prose)
         if tag in self._also_hidden and not self._tagged.is_hidden:
             self._tagged.hide(tag)
         else:

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from html import unescape
+from itertools import compress
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,7 +19,15 @@ from markdown_it.token import Token
 
 from seqdemo.documents.document import TextDocument
 from seqdemo.documents.html import HtmlReader
-from seqdemo.documents.prose import FIXED_SPACE, OPAQUE, Fixes, Prose, line_starts, spliced
+from seqdemo.documents.prose import (
+    FIXED_SPACE,
+    LINE_END,
+    OPAQUE,
+    Fixes,
+    Prose,
+    line_starts,
+    spliced,
+)
 from seqdemo.documents.tags import TAG, TEMPLATE, TaggedText
 
 Rule = Callable[[StateInline, bool], bool]
@@ -26,7 +35,21 @@ Rule = Callable[[StateInline, bool], bool]
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*[\r\n]+(?:[^\r\n]*+[\r\n]++)*?(?:\1|\.\.\.)[ \t]*(?:[\r\n]|\Z)"
 )
-_HAS_MARKUP = re.compile(r"[\n*_~\[<`\\&]")
+_RULE_STARTS = {
+    "newline": "\n",
+    "escape": "\\",
+    "backticks": "`",
+    "strikethrough": "~",
+    "emphasis": "*_",
+    "link": "[",
+    "image": "!",
+    "autolink": "<",
+    "html_inline": "<",
+    "entity": "&",
+}
+_HAS_MARKUP = re.compile(r"[\n*_~\[<`\\&#${]|^[-+>:!?\d]")
+_LOOSE = re.compile(r"[\[<]")  # in text, these may be a space away from being a link or tag
+_UNTIDY = ("loose_marks", "html_inline")
 _NOT_TEXT = re.compile(
     # With a space beside it, this would start a list or a heading, or end one.
     r"^[ \t]*+(?:[-+>]|#++|\d{1,9}[.)]|\[[ xX]\])|(?<!#)#++$"
@@ -70,28 +93,30 @@ class Markdown(TextDocument):
     def _parse(self) -> None:
         self._parser = _parser()
         self._env: dict = {}
-        self._fragile: list[tuple[Block, list[tuple]]] = []  # with the shape that must stay
+        self._marked: list[tuple[Block, bool]] = []  # those with markup, and if all of it is tidy
         front_matter = _FRONT_MATTER.match(self.source, self.start)
         body = front_matter.end() if front_matter else self.start
         starts = [body + start for start in line_starts(self.source[body:])] + [len(self.source)]
         # A heading's address is made from its words, so one that is linked to must stay.
         linked = {_letters(unquote(name)) for name in _FRAGMENT.findall(self.source)}
 
-        at, opening, tagged = body, "", TaggedText(self.prose)
-        for token in self._parser.parse(self.source[body:], self._env):
-            if token.type in ("inline", "html_block") and token.map and token.content:
-                at, end = max(at, starts[token.map[0]]), starts[token.map[1]]
-                self.prose.new_passage()
-                if token.type == "html_block":
-                    self._add_html(token.content, at, end, tagged)
-                    continue
-                is_cell = opening in ("th_open", "td_open")
-                content = token.content.replace("|", "\\|") if is_cell else token.content
-                block, at = self._find(content, at, end)
-                if block and not (opening == "heading_open" and _letters(content) in linked):
-                    # An open <pre> in an HTML block goes on hiding the blocks that follow.
-                    self._add_block(block, tagged if tagged.is_hidden else TaggedText(self.prose))
-            opening = token.type
+        leaves = Leaves()
+        self._parser.block.parse(
+            LINE_END.sub("\n", self.source[body:]), self._parser, self._env, leaves
+        )
+        at, tagged = body, TaggedText(self.prose)
+        for kind, content, first_line, end_line in leaves.finished():
+            at, end = max(at, starts[first_line]), starts[end_line]
+            self.prose.new_passage()
+            if kind == "html_block":
+                self._add_html(content, at, end, tagged)
+                continue
+            if kind in ("th_open", "td_open"):
+                content = content.replace("|", "\\|")  # as it is in the source
+            block, at = self._find(content, at, end)
+            if block and not (kind == "heading_open" and _letters(content) in linked):
+                # An open <pre> in an HTML block goes on hiding the blocks that follow.
+                self._add_block(block, tagged if tagged.is_hidden else TaggedText(self.prose))
 
     def _add_html(self, content: str, at: int, end: int, tagged: TaggedText) -> None:
         start = self.source.find("<", at, end)
@@ -113,16 +138,18 @@ class Markdown(TextDocument):
 
     def _add_block(self, block: Block, tagged: TaggedText) -> None:
         content = block.content
+        if not _HAS_MARKUP.search(content):
+            tagged.literal(content, block.offsets[0])
+            return
         text = _NOT_TEXT.sub(lambda match: OPAQUE * len(match[0]), content)
-        spans = self._spans(content)
-        if "[" in content or "<" in content or any(span.rule != "newline" for span in spans):
-            self._fragile.append((block, self._shape(content, spans)))
-        done = 0
-        for span in spans:
+        done, is_tidy = 0, True
+        for span in self._spans(content):
             tagged.literal(text[done : span.start], block.offset(done))
             self._add_span(span, block, tagged)
+            is_tidy &= span.rule not in _UNTIDY and not _LOOSE.search(content, done, span.start)
             done = span.end
         tagged.literal(text[done:], block.offset(done))
+        self._marked.append((block, is_tidy and not _LOOSE.search(content, done)))
 
     def _add_span(self, span: Span, block: Block, tagged: TaggedText) -> None:
         markup, end = block.content[span.start : span.end], block.offset(span.end - 1) + 1
@@ -139,55 +166,71 @@ class Markdown(TextDocument):
                 tagged.close(tag[2].lower(), end)
             else:
                 tagged.open(tag[2].lower())
-        elif span.rule in ("emphasis", "strikethrough") and _roles(span) == {1}:
+        elif span.rule == "emphasis_open":
             tagged.open("em")
-        elif span.rule in ("emphasis", "strikethrough") and _roles(span) == {-1}:
+        elif span.rule == "emphasis_close":
             tagged.close("em", end)
         else:
             tagged.mark(OPAQUE)
 
     def _spans(self, content: str) -> list[Span]:
-        if not _HAS_MARKUP.search(content):
-            return []
         self._env.update(content=content, spans=[])
         self._parser.inline.parse(content, self._parser, self._env, [])
-        return self._env["spans"]
+        return [
+            span._replace(rule=_role(span)) if span.tokens else span for span in self._env["spans"]
+        ]
 
-    def _shape(self, content: str, spans: list[Span]) -> list[tuple]:
+    def _shape(self, content: str) -> list[tuple]:
         """All that a renderer makes of a block, but for its text."""
         is_definition = content[0] == "[" and "]:" in content and not self._parser.parse(content)
         markup = [
             (rule, content[start:end], [(token.type, token.content) for token in tokens])
-            for start, end, rule, tokens in spans
+            for start, end, rule, tokens in self._spans(content)
         ]
         return [(is_definition,), *markup]
 
     def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
         """Spaces decide whether `**` is emphasis, and `[a] (b)` a link. So parse again, and see."""
         keep = np.ones(len(fixes.at), bool)
-        offsets, removes = fixes.at.tolist(), fixes.removes.tolist()
-        for block, shape in self._fragile:
-            first = bisect_right(offsets, block.offsets[0])
-            last = bisect_right(offsets, block.offset(len(block.content)) - 1)
-            splices = {
-                i: (at := block.position(offsets[i]), at + removes[i], "" if removes[i] else " ")
-                for i in range(first, last)
-            }
-            # First try them all, then those that have only letters beside them.
-            for _ in range(2):
-                content = spliced(block.content, splices.values())
-                if not splices or self._shape(content, self._spans(content)) == shape:
-                    break
-                keep[first:last] = False
-                splices = {
-                    i: (start, end, text)
-                    for i, (start, end, text) in splices.items()
-                    if (block.content[start - 1] + block.content[end : end + 1]).isalnum()
-                }
-            else:
-                splices = {}
-            keep[list(splices)] = True
+        for block, is_tidy in self._marked:
+            own = fixes.within(block.offsets[0], block.offset(len(block.content)))
+            # Where each mark has its partner, a space added outside the marks changes nothing.
+            if own.start == own.stop or (is_tidy and not fixes.removes[own].any()):
+                continue
+            splices = [
+                (block.position(start), block.position(start) + end - start, text)
+                for start, end, text in fixes.only(own).splices()
+            ]
+            content, shape = block.content, self._shape(block.content)
+            if self._shape(spliced(content, splices)) != shape:
+                among_letters = [
+                    (content[a - 1] + content[b : b + 1]).isalnum() for a, b, _ in splices
+                ]
+                if self._shape(spliced(content, compress(splices, among_letters))) == shape:
+                    keep[own] = among_letters
+                else:
+                    keep[own] = False
         return fixes.only(~np.isin(fixes.edit, fixes.edit[~keep]))
+
+
+class Leaves(list[Token]):
+    """Takes the parser's tokens, and keeps only their text: they'd fill 100 times its memory."""
+
+    def __init__(self) -> None:
+        self._found: list[tuple[str, str, int, int]] = []
+        self._before = self._last = Token("", "", 0)
+
+    def append(self, token: Token) -> None:
+        last = self._last  # the parser fills a token in after it has added it
+        if last.type in ("inline", "html_block") and last.map and last.content:
+            kind = self._before.type if last.type == "inline" else last.type
+            self._found.append((kind, last.content, last.map[0], last.map[1]))
+        self._before, self._last = last, token
+
+    def finished(self) -> list[tuple[str, str, int, int]]:
+        """Each block that holds text: its kind, its content, and its first and end lines."""
+        self.append(Token("", "", 0))
+        return self._found
 
 
 def _parser() -> MarkdownIt:
@@ -206,7 +249,10 @@ def _noting(name: str, rule: Rule) -> Rule:
     """The same rule, which also notes in the environment what it takes."""
 
     def noted(state: StateInline, silent: bool) -> bool:
-        start, spans = state.pos, state.env["spans"]
+        start = state.pos
+        if state.src[start] not in _RULE_STARTS[name]:
+            return False
+        spans = state.env["spans"]
         first_span, first_token = len(spans), len(state.tokens) + bool(state.pending)
         if not rule(state, silent):
             return False
@@ -227,9 +273,12 @@ def _noting(name: str, rule: Rule) -> Rule:
     return noted
 
 
-def _roles(span: Span) -> set[int]:
-    """What the marks in a run such as `***` do: 1 opens, -1 closes, and 0 is left as text."""
-    return {token.nesting for token in span.tokens if token.nesting or token.content}
+def _role(span: Span) -> str:
+    """What a run of marks such as `***` turned out to be. A token with content is left as text."""
+    nestings = {token.nesting for token in span.tokens if token.nesting or token.content}
+    if len(nestings) > 1 or 0 in nestings:
+        return "loose_marks"
+    return "emphasis_open" if 1 in nestings else "emphasis_close"
 
 
 def _letters(text: str) -> str:

@@ -233,10 +233,11 @@ def paragraph(content, layout=""):
 
 def test_hwpx_drops_the_line_layout_of_changed_paragraphs_only():
     def body(space, layout):
+        note = paragraph(f"<hp:t>나는{space}나</hp:t>", layout)
         return paragraph(
             f"<hp:t>나는{space}<hp:deleteBegin/>나는나<hp:deleteEnd/>학교<hp:tab/>나는</hp:t>"
             f"<hp:tbl>{paragraph('<hp:t>그대로</hp:t>', LAYOUT)}</hp:tbl>"
-            f"<hp:ctrl><hp:footNote>{paragraph(f'<hp:t>나는{space}나</hp:t>', layout)}</hp:footNote>"
+            f"<hp:ctrl><hp:footNote>{note}</hp:footNote>"
             f'<hp:fieldBegin type="MEMO">{paragraph("<hp:t>나는나</hp:t>")}</hp:fieldBegin>'
             '<hp:fieldEnd/><hp:fieldBegin type="DATE"/></hp:ctrl><hp:t>나는나</hp:t>'
             "<hp:ctrl><hp:fieldEnd/></hp:ctrl>"

@@ -54,7 +54,7 @@ CASES = {
     "a.smi": [
         "<SAMI><HEAD><TITLE>나는나</TITLE><STYLE><!-- .KRCC {Name:나는나;} --></STYLE></HEAD>\n"
         "<SYNC Start=1><P Class=KRCC>나는∨<font color=red>학교</font>에∨간다<br>나는\n"
-        "<SYNC Start=2><P Class=KRCC>&nbsp;\n<SYNC Start=3><P>나는∨나"
+        "<SYNC Start=2><P Class=KRCC><rt>&nbsp\n<SYNC Start=3><P>나는∨나"
     ],
     "a.ass": [
         "[Script Info]\nTitle: 나는나\n[Events]\nFormat: Start, Name, Text\n"
