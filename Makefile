@@ -15,11 +15,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 # Each stamp file marks an install, which is repeated when the dependencies change.
-.venv/.run: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
 	touch $@
 
-.venv/.dev: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[train,dev]'
 	touch $@ .venv/.run
 

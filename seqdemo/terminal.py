@@ -9,8 +9,22 @@ from seqdemo.errors import SeqdemoError
 
 # The extra that brings each optional module.
 EXTRAS = dict.fromkeys(
-    ["keras", "matplotlib", "pooch", "pyarrow", "safetensors", "tensorboard", "tensorflow"], "train"
+    [
+        "filelock",
+        "keras",
+        "matplotlib",
+        "pooch",
+        "pyarrow",
+        "safetensors",
+        "tensorboard",
+        "tensorflow",
+    ],
+    "train",
 ) | {"gensim": "vectors", "kiwipiepy": "kiwi"}
+NO_WHEEL = {
+    "train": "(TensorFlow has no wheel for Intel Macs, Windows on ARM or Python 3.15)",
+    "vectors": "(gensim has no wheel for Windows on ARM or Python 3.14 and later)",
+}
 
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
@@ -29,7 +43,8 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
         module = str(error.name).partition(".")[0]
         if module not in EXTRAS:
             raise
-        sys.exit(f"error: This needs {module}. In a clone: pip install '.[{EXTRAS[module]}]'")
+        advice = f"In seqdemo's folder, run: pip install '.[{EXTRAS[module]}]'"
+        sys.exit(f"error: This needs {module}. {advice} {NO_WHEEL.get(EXTRAS[module], '')}".strip())
     except OSError as error:
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
