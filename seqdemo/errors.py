@@ -1,6 +1,8 @@
 """Errors whose message is meant for the user: one line that names the cause."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Real
 
 
@@ -26,6 +28,16 @@ class ModelError(SeqdemoError):
 
 class TrainingError(SeqdemoError):
     """A training run that can't start or go on."""
+
+
+@contextmanager
+def writing_to(place: object, advice: str = "") -> Iterator[None]:
+    """The system's error for a full disk doesn't say which disk."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise SeqdemoError(f"Can't write to {place}: {cause}. {advice}".strip()) from None
 
 
 def check_number(name: str, value: object, low: float, high: float) -> float:

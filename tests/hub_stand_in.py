@@ -16,12 +16,14 @@ import yaml
 
 TOKEN = "hf_standInTokenOfAda"
 OWNER = "ada"
+LICENSES = ("mit", "cc-by-sa-4.0")
 INLINE_LIMIT = 10_000_000
 REPO = r"(?P<repo>[\w.-]+/[\w.-]+)"
 
 
 class Refusal(Exception):
-    def __init__(self, status, code="", message=""):
+    def __init__(self, status, code="", message="", reply=None):
+        self.reply = reply or {"error": message, "url": message}
         self.status, self.headers = status, {"X-Error-Code": code, "X-Error-Message": message}
 
 
@@ -36,8 +38,8 @@ class Repo:
     def files(self):
         return self.commits[self.resolve("main")]
 
-    def commit(self, files):
-        sha = hashlib.sha1(f"{id(self)} {len(self.commits)}".encode()).hexdigest()
+    def commit(self, files, sha=None):
+        sha = sha or hashlib.sha1(f"{id(self)} {len(self.commits)}".encode()).hexdigest()
         self.commits[sha] = files
         return sha
 
@@ -54,7 +56,7 @@ class HubStandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.large_files, self.pages, self.downloads = {}, {}, {}, []
-        self.paid = True
+        self.paid, self.full, self.stalled, self.stopped = True, False, False, threading.Event()
         self.env = {
             "HF_ENDPOINT": self.url,
             "HF_HOME": str(home),
@@ -69,6 +71,7 @@ class HubStandIn(ThreadingHTTPServer):
         self.stop()
 
     def stop(self):
+        self.stopped.set()
         self.shutdown()
         self.server_close()
 
@@ -89,7 +92,7 @@ class Handler(BaseHTTPRequestHandler):
         (rf"{API}/tree/(?P<revision>[^/]+)", "tree"),
         (rf"{API}/preupload/main", "preupload"),
         (rf"{API}/commit/main", "commit"),
-        (rf"{API}/variables", "set_variable"),
+        (rf"{API}/variables", "variables"),
         (rf"{SITE}\.git/info/lfs/objects/batch", "large_file_batch"),
         (rf"{SITE}/resolve/(?P<revision>[^/]+)/(?P<path>.+)", "download"),
     )
@@ -99,12 +102,15 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.server.stalled:
+            self.server.stopped.wait()
+            return
         self.extra_headers = {}
         try:
             status, reply = 200, self.route(unquote(urlsplit(self.path).path))
         except Refusal as refusal:
             status, self.extra_headers = refusal.status, refusal.headers
-            reply = {"error": "refused", "url": self.extra_headers["X-Error-Message"]}
+            reply = refusal.reply
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **self.extra_headers}.items():
@@ -164,6 +170,9 @@ class Handler(BaseHTTPRequestHandler):
         metadata = yaml.safe_load(json.loads(self.body)["content"].split("---\n")[1])
         if len(metadata.get("short_description", "")) > 60:
             raise Refusal(400)
+        if metadata.get("license", "mit") not in LICENSES:
+            message = f'"license" must be one of [{", ".join(LICENSES)}]'
+            raise Refusal(400, reply={"errors": [{"message": message}]})
         return {}
 
     def info(self, repo, revision):
@@ -214,6 +223,8 @@ class Handler(BaseHTTPRequestHandler):
         return {}
 
     def commit(self, repo):
+        if self.server.full:
+            raise Refusal(402, message="Storage limit reached")
         files = dict(repo.files)
         for line in map(json.loads, self.body.splitlines()):
             change = line["value"]
@@ -226,7 +237,9 @@ class Handler(BaseHTTPRequestHandler):
         sha = repo.commit(files)
         return {"commitOid": sha, "commitUrl": f"{self.server.url}/{self.name}/commit/{sha}"}
 
-    def set_variable(self, repo):
+    def variables(self, repo):
+        if self.command == "GET":
+            return {key: {"value": value} for key, value in repo.variables.items()}
         asked = json.loads(self.body)
         repo.variables[asked["key"]] = asked["value"]
         return {}

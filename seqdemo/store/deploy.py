@@ -1,74 +1,88 @@
 """Publish the page as a Hugging Face Space."""
 
+import tomllib
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
-import yaml
-from huggingface_hub import HfApi
+from huggingface_hub import HfApi, SpaceCardData
+from packaging.requirements import Requirement
 
-from seqdemo.errors import ModelError
-from seqdemo.store.find import BUNDLED, HUB_NAME, model_variable, open_model
+from seqdemo.store.card import stamped
 from seqdemo.store.hub import explained
 from seqdemo.store.package import PACKAGE, package_files
-from seqdemo.store.push import check_can_upload, check_repo_name, upload
+from seqdemo.store.push import check_can_upload, create_repo, upload
 
-PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, can't install current Keras
+PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, is too old for seqdemo
+TRAIN_TAB = "SEQDEMO_TRAIN_TAB"
 APP = 'from seqdemo.cli import main\n\nif __name__ == "__main__":\n    main(["serve"])\n'
 
 
-def deploy_space(repo: str, models: Mapping[str, list[str]], *, private: bool = False) -> str:
-    """Create or update the Space. `models` lists, for a task, what its visitors choose from."""
-    files = space_files(repo, models)
+def deploy_space(repo: str, variables: Mapping[str, str], *, private: bool = False) -> str:
+    """Create or update a Gradio Space, and set these of its variables. Returns its address."""
     check_can_upload(repo)
-    for task, names in models.items():
-        for name in names:
-            open_model(name, task)  # better to fail here than in the Space's build log
+    api = HfApi()
     with explained(f"Can't deploy to {repo}"):
-        address = upload(repo, "space", files, private=private, ours=("seqdemo/",))
-        for task, names in models.items():
-            HfApi().add_space_variable(repo, model_variable(task), ",".join(names))
+        address = create_repo(repo, "space", private=private, space_sdk="gradio")
+        earlier = {name: variable.value for name, variable in api.get_space_variables(repo).items()}
+        train_tab = (earlier | dict(variables)).get(TRAIN_TAB) == "on"
+        upload(repo, "space", space_files(train_tab=train_tab), ours=[f"{PACKAGE.name}/*"])
+        for name, value in variables.items():
+            api.add_space_variable(repo, name, value)
     return address
 
 
-def space_files(repo: str, models: Mapping[str, list[str]]) -> dict[str, Path | bytes]:
-    """Everything that the Space gets, by its path there."""
-    check_repo_name(repo)
-    for name in (name for names in models.values() for name in names):
-        if name not in BUNDLED and (Path(name).exists() or not HUB_NAME.fullmatch(name)):
-            raise ModelError(
-                f"A Space can't read {name} from your disk. Run `seqdemo push` on it first, "
-                "and give its owner/name here."
-            )
+def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
+    """Everything that a Gradio Space gets, by its path there."""
+    readme = space_readme(
+        sdk="gradio",
+        sdk_version=metadata.version("gradio"),
+        python_version=PYTHON_VERSION,
+        app_file="app.py",
+    )
+    needs = requirements("train" if train_tab else None)
     return {
-        "README.md": _readme().encode(),
+        "README.md": readme.encode(),
         "app.py": APP.encode(),
-        "requirements.txt": _requirements().encode(),
+        "requirements.txt": "".join(f"{need}\n" for need in needs).encode(),
         **package_files(),
     }
 
 
-def _readme() -> str:
-    settings = {
+def space_readme(**settings: str) -> str:
+    """A Space is configured by its README's front matter."""
+    about = {
         "title": "seqdemo",
         "emoji": "🔁",
         "short_description": "Small RNNs that add, write Shakespeare and space Korean",
-        "sdk": "gradio",
-        "sdk_version": metadata.version("gradio"),
-        "python_version": PYTHON_VERSION,
-        "app_file": "app.py",
         "license": "mit",
     }
-    return (
-        f"---\n{yaml.safe_dump(settings, allow_unicode=True, sort_keys=False)}---\n\n"
+    return stamped(
+        f"---\n{SpaceCardData(**about | settings).to_yaml()}\n---\n\n"  # type: ignore[arg-type]
         "Made with `seqdemo deploy`. The code is under the MIT licence. Each model in "
-        "`seqdemo/pretrained` has a card with its own licence and credits.\n"
+        "`seqdemo/pretrained` has a card with its own licence and credits."
     )
 
 
-def _requirements() -> str:
-    try:
-        needs = metadata.requires("seqdemo") or []
-    except metadata.PackageNotFoundError:  # a checkout that was never installed
-        return (PACKAGE.parent / "requirements.txt").read_text()
-    return "".join(f"{need}\n" for need in needs if "extra ==" not in need)
+def requirements(extra: str | None) -> list[str]:
+    """What the package needs on a Space's machine, with one of its extras or none."""
+    machine = {
+        "extra": extra or "",
+        "sys_platform": "linux",
+        "platform_machine": "x86_64",
+        "python_version": PYTHON_VERSION,
+    }
+    needs = []
+    for need in map(Requirement, _declared(extra)):
+        if need.marker is None or need.marker.evaluate(machine):
+            needs.append(f"{need.name}{need.specifier}")
+    return needs
+
+
+def _declared(extra: str | None) -> list[str]:
+    # In a clone, what was recorded at the last install may be out of date.
+    if (file := PACKAGE.parent / "pyproject.toml").exists():
+        project = tomllib.loads(file.read_text("utf-8")).get("project", {})
+        if project.get("name") == PACKAGE.name:
+            return project["dependencies"] + project["optional-dependencies"].get(extra, [])
+    return metadata.requires(PACKAGE.name) or []

@@ -1,16 +1,19 @@
 """Read a model folder. It holds only numbers and JSON: the network is always built by our code."""
 
+import hashlib
+import itertools
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import safetensors.numpy
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from seqdemo.errors import ModelError
+from seqdemo.errors import ModelError, check_number
 from seqdemo.store.history import History
+from seqdemo.store.weights import parse_safetensors
 
 FORMAT_VERSION = 1
 
@@ -19,6 +22,7 @@ WEIGHTS = "weights.safetensors"
 VOCABULARY = "vocabulary.json"
 HISTORY = "history.json"
 CARD = "README.md"
+EDITED_CARD = "README.edited-{}.md"  # where an edited card goes when its model is replaced
 PLOT = "training.png"
 FILES_TO_LOAD = (CONFIG, WEIGHTS, VOCABULARY, HISTORY)
 MODEL_FILES = (*FILES_TO_LOAD, CARD, PLOT)
@@ -30,6 +34,16 @@ class Settings(BaseModel):
     """The shape of a network. Every size has a limit, so a config can't ask for all memory."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def between(low: float, high: float) -> AfterValidator:
+    """A setting's limits, as in `units: Annotated[int, between(1, 1024)]`."""
+
+    def check(value: float) -> float:
+        check_number("it", value, low, high)
+        return value
+
+    return AfterValidator(check)
 
 
 class Config(BaseModel):
@@ -69,6 +83,14 @@ class ModelFolder:
     def history(self) -> History:
         return _validate(self.name, HISTORY, History, _read_json(self.name, self.path / HISTORY))
 
+    def fingerprint(self) -> str:
+        """Tells these weights from all others, wherever the folder is moved."""
+        return hashlib.sha256((self.path / WEIGHTS).read_bytes()).hexdigest()[:16]
+
+    def descends_from(self, earlier: "ModelFolder") -> bool:
+        """Whether it was trained --from `earlier`, directly or through other models."""
+        return earlier.fingerprint() in self.history().parents
+
     def check_whole(self) -> None:
         """Read every file, without building the network."""
         self.history()
@@ -78,10 +100,10 @@ class ModelFolder:
 
     def _read_weights(self) -> dict[str, np.ndarray]:
         try:
-            return safetensors.numpy.load_file(self.path / WEIGHTS)
+            return parse_safetensors((self.path / WEIGHTS).read_bytes())
         except FileNotFoundError:
             raise _damaged(self.name, f"{WEIGHTS} is missing") from None
-        except (safetensors.SafetensorError, TypeError):
+        except ValueError:
             raise _damaged(self.name, f"{WEIGHTS} is truncated or corrupt") from None
 
     def weights(self, shapes: dict[str, list[tuple[int, ...]]]) -> dict[str, list[np.ndarray]]:
@@ -103,31 +125,22 @@ class ModelFolder:
         }
 
     def load_weights(self, network: Any) -> None:
-        saved = self._read_weights()
-        weights = named_weights(network)
-        shapes = {key: tuple(weight.shape) for key, weight in weights.items()}
-        if shapes != {key: array.shape for key, array in saved.items()}:
-            raise _damaged(self.name, f"{WEIGHTS} does not fit its config and vocabulary")
-        for key, weight in weights.items():
-            values = saved[key].astype(np.float32)
-            if not np.isfinite(values).all():
-                raise _damaged(self.name, f"{WEIGHTS} holds values that are not numbers")
-            weight.assign(values)
+        """Fill a Keras network."""
+        layers = network.layers
+        saved = self.weights({it.name: [tuple(w.shape) for w in it.weights] for it in layers})
+        for layer in layers:
+            layer.set_weights(saved[layer.name])
 
 
-def named_weights(network: Any) -> dict[str, Any]:
-    """Keys come from our own layer names, because Keras' variable paths vary between runs."""
-    return {
-        f"{layer.name}.{index}": weight
-        for layer in network.layers
-        for index, weight in enumerate(layer.weights)
-    }
+def edited_card_name(taken: Collection[str]) -> str:
+    return next(name for name in map(EDITED_CARD.format, itertools.count(1)) if name not in taken)
 
 
 def describe_invalid(error: ValidationError) -> str:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"]))
-    return f"{place}: {first['msg']}" if place else first["msg"]
+    message = first["msg"].removeprefix("Value error, ").removesuffix(".")
+    return f"{place}: {message}" if place else message
 
 
 def _read_json(name: str, path: Path) -> Any:

@@ -1,5 +1,7 @@
 """history.json: how a model was trained and what it scored. The card and the page show it."""
 
+import hashlib
+
 from pydantic import BaseModel
 
 
@@ -47,3 +49,20 @@ class History(BaseModel):
     curve: list[Point] = []
     figures: list[Figure] = []
     cells: list[Cell] = []
+    accuracy_by_digits: list[float] = []  # exact answers when both numbers have 1, 2, … digits
+    gradients: dict[str, list[float]] = {}  # for a moment of training: sizes 0, 1, … steps back
+    parents: list[str] = []  # fingerprints of the weights that it was trained --from, oldest first
+    earlier_runs: dict[str, float] = {}  # the seconds of each run of its parents and teachers
+
+    @property
+    def runs(self) -> dict[str, float]:
+        """With its own. A run is known by its curve, so one inherited twice counts once."""
+        if not self.curve:
+            return self.earlier_runs
+        curve = repr([(point.step, point.seconds, point.loss) for point in self.curve])
+        run = hashlib.sha256(curve.encode()).hexdigest()[:16]
+        return self.earlier_runs | {run: self.curve[-1].seconds}
+
+    @property
+    def total_seconds(self) -> float:
+        return sum(self.runs.values())

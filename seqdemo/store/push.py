@@ -1,15 +1,25 @@
 """Upload to the Hugging Face Hub: a fixed list of files, in one commit."""
 
 import shlex
-from collections.abc import Mapping
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from http import HTTPStatus
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import HfApi, ModelCard, ModelCardData, get_token
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import disable_progress_bars
 
 from seqdemo.errors import ModelError
+from seqdemo.store.card import is_edited
 from seqdemo.store.find import HUB_NAME, open_model
-from seqdemo.store.folder import CARD, MODEL_FILES
-from seqdemo.store.hub import LOG_IN, explained
+from seqdemo.store.folder import CARD, MODEL_FILES, edited_card_name
+from seqdemo.store.hub import LOG_IN, HubUnreachable, explained
+from seqdemo.terminal import note
+
+Files = Mapping[str, Path | bytes]  # by their paths in the repo
 
 
 def push_model(model: str | Path, repo: str, *, private: bool = False) -> str:
@@ -22,7 +32,9 @@ def push_model(model: str | Path, repo: str, *, private: bool = False) -> str:
     files = {name: folder.path / name for name in MODEL_FILES if (folder.path / name).exists()}
     retry = shlex.join(["seqdemo", "push", str(model), repo] + ["--private"] * private)
     with explained(f"Can't push to {repo}", f"The model is safe on disk. To retry: {retry}"):
-        return upload(repo, "model", files, private=private, ours=MODEL_FILES)
+        address = create_repo(repo, "model", private=private)
+        upload(repo, "model", files, ours=MODEL_FILES)
+    return address
 
 
 def check_repo_name(repo: str) -> None:
@@ -37,35 +49,80 @@ def check_can_upload(repo: str) -> None:
         raise ModelError(f"Uploading to {repo} needs a token with write access. {LOG_IN}")
 
 
-def upload(
-    repo: str, kind: str, files: Mapping[str, Path | bytes], *, private: bool, ours: tuple[str, ...]
-) -> str:
-    """Commit `files`. Older files under the prefixes in `ours` go; all others in the repo stay."""
+def check_license(license_id: str) -> None:
+    """Ask the Hub before training, since it refuses a card whose licence it doesn't know."""
+    card = ModelCard(f"---\n{ModelCardData(license=license_id).to_yaml()}\n---\n")
+    try:
+        with explained(f"Can't check the licence {license_id!r}"):
+            card.validate()
+    except HubUnreachable as error:  # it may be back by the time the training ends
+        note(str(error))
+
+
+def create_repo(repo: str, kind: str, *, private: bool, space_sdk: str | None = None) -> str:
+    """The address of `repo`, which is created unless it exists."""
     api = HfApi()
-    address = api.create_repo(
-        repo,
-        repo_type=kind,
-        private=private or None,
-        exist_ok=True,
-        space_sdk="gradio" if kind == "space" else None,
-    )
-    # create_repo leaves an existing repo as it is, public or not.
+    try:
+        address = api.create_repo(
+            repo, repo_type=kind, private=private or None, exist_ok=True, space_sdk=space_sdk
+        )
+    except HfHubHTTPError as error:
+        if space_sdk == "gradio" and error.response.status_code == HTTPStatus.PAYMENT_REQUIRED:
+            raise ModelError(
+                f"Can't create {repo}: a new Gradio Space needs a paid plan, even on CPU hardware "
+                "(huggingface.co/pricing). `seqdemo serve` runs the page for free."
+            ) from None
+        raise
+    # An existing repo stays as it is, public or not.
     if private and not api.repo_info(repo, repo_type=kind).private:
         raise ModelError(
             f"{repo} already exists and is public, so nothing was uploaded. "
             "Make it private in its settings, or choose another name."
         )
-    stale = [
-        name
-        for name in api.list_repo_files(repo, repo_type=kind)
-        if name not in files
-        and any(name == o or (o[-1] == "/" and name.startswith(o)) for o in ours)
-    ]
-    api.create_commit(
-        repo,
-        [CommitOperationAdd(name, content) for name, content in files.items()]
-        + [CommitOperationDelete(name) for name in stale],
-        commit_message=f"Upload the {kind} with seqdemo",
-        repo_type=kind,
-    )
     return str(address)
+
+
+def upload(repo: str, kind: str, files: Files, *, ours: Sequence[str]) -> None:
+    """Commit `files`. Older files that match a pattern in `ours` go; the repo's others stay."""
+    contents = {name: f if isinstance(f, bytes) else f.read_bytes() for name, f in files.items()}
+    kept = _card_to_keep(repo, kind, contents[CARD])
+    # A folder of copies, so that nothing but `files` can be sent.
+    with tempfile.TemporaryDirectory() as copies, _progress_bars():
+        for name, content in (contents | kept).items():
+            Path(copies, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(copies, name).write_bytes(content)
+        HfApi().upload_folder(
+            repo_id=repo,
+            repo_type=kind,
+            folder_path=copies,
+            delete_patterns=list(ours),
+            commit_message=f"Upload the {kind} with seqdemo",
+        )
+    for name in kept:
+        note(f"The old card of {repo} may hold your edits, so it is kept there as {name}.")
+
+
+def _progress_bars() -> AbstractContextManager:
+    """Only for someone who watches: in a log they would bury the error."""
+    return nullcontext() if sys.stderr.isatty() else disable_progress_bars()
+
+
+def _card_to_keep(repo: str, kind: str, new_card: bytes) -> dict[str, bytes]:
+    """The repo's card under a new name, if someone wrote lines in it that the new card lacks."""
+    api = HfApi()
+    names = api.list_repo_files(repo, repo_type=kind)
+    if CARD not in names:
+        return {}
+    with disable_progress_bars():
+        old_card = Path(api.hf_hub_download(repo, CARD, repo_type=kind)).read_bytes()
+    if not is_edited(old_card) or set(old_card.splitlines()) <= set(new_card.splitlines()):
+        return {}
+    if _is_the_hubs_own(old_card):
+        return {}
+    return {edited_card_name(names): old_card}
+
+
+def _is_the_hubs_own(card: bytes) -> bool:
+    """A new repo's card has only front matter, and in a Space a line that points to the docs."""
+    prose = card.partition(b"\n---")[2] if card.startswith(b"---") else card
+    return all(b"spaces-config-reference" in line for line in prose.strip().splitlines())

@@ -1,33 +1,42 @@
 """Write a model folder, whole or not at all."""
 
 import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 
-from seqdemo.errors import ModelError
+from seqdemo.errors import ModelError, writing_to
 from seqdemo.store import folder
-from seqdemo.store.card import model_card
+from seqdemo.store.card import is_edited, model_card
 from seqdemo.store.folder import Config, ModelFolder, Settings
 from seqdemo.store.history import History
+from seqdemo.terminal import note
 
 SAVED_AS = np.float16  # half the size of float32; figures are measured after this rounding
+# New files wait here, inside the model's folder. That folder itself is never replaced: it may be
+# a mount point, or the one that the user's shell is in.
+WAITING = ".saving"
 
 
 def check_destination(out: Path, *, overwrite: bool) -> None:
-    """Refuse a place where saving would destroy something."""
-    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+    """Refuse a place where saving would fail, or would destroy something."""
+    if not out.exists():
         return
-    try:
-        ModelFolder.open(str(out), out)
-    except (ModelError, NotADirectoryError):
-        raise ModelError(f"{out} exists and is not a model. Choose a new folder.") from None
-    if not overwrite:
-        raise ModelError(f"{out} already holds a model. Choose a new folder, or pass --overwrite.")
+    if not (out.is_dir() and (_is_empty(out) or _was_cut_off(out))):
+        try:
+            ModelFolder.open(str(out), out)
+        except (ModelError, NotADirectoryError):
+            raise ModelError(f"{out} exists and is not a model. Choose a new folder.") from None
+        if not overwrite:
+            raise ModelError(
+                f"{out} already holds a model. Choose a new folder, or pass --overwrite."
+            )
+    with writing_to(out):
+        tempfile.TemporaryFile(dir=out).close()
 
 
 def save_model(
@@ -41,51 +50,88 @@ def save_model(
     plot: bytes | None = None,
     overwrite: bool = False,
 ) -> None:
-    out = out.resolve()
+    import safetensors.numpy
+
     check_destination(out, overwrite=overwrite)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    # Built beside its final place, so that a rename can put it there in one step.
-    scratch = Path(tempfile.mkdtemp(prefix=f".{out.name}-", dir=out.parent))
-    new, old = scratch / out.name, scratch / f"{out.name}.old"
+    config = Config(format_version=folder.FORMAT_VERSION, task=task, settings=settings.model_dump())
+    # Keys come from our own layer names, because Keras' variable paths vary between runs.
+    weights = {
+        f"{layer.name}.{index}": weight.numpy().astype(SAVED_AS, order="C")
+        for layer in network.layers
+        for index, weight in enumerate(layer.weights)
+    }
+    card = model_card(out.resolve().name, config, history, has_plot=plot is not None)
+    files = {
+        folder.WEIGHTS: safetensors.numpy.save(weights),
+        folder.VOCABULARY: None if vocabulary is None else _json(vocabulary, separators=(",", ":")),
+        folder.HISTORY: _json(history.model_dump(), indent=1),
+        folder.PLOT: plot,
+        folder.CARD: card.encode(),
+        folder.CONFIG: _json(config.model_dump(), indent=2),
+    }
+    with writing_to(out):
+        _write_waiting(out, files)
+        _keep_edited_card(out)
+        # Without a config it is no model, so nobody can load a mix of old and new files.
+        (out / folder.CONFIG).unlink(missing_ok=True)
+        _move_in(out, files)
+
+
+def write_history(path: Path, config: Config, history: History, *, card: bool = True) -> None:
+    """Write history.json, and with `card` the card too, unless someone has edited that."""
+    files: dict[str, bytes | None] = {folder.HISTORY: _json(history.model_dump(), indent=1)}
+    if card and _has_edited_card(path):
+        note(f"{path / folder.CARD} may hold your edits, so it stays as it is.")
+    elif card:
+        has_plot = (path / folder.PLOT).exists()
+        text = model_card(path.resolve().name, config, history, has_plot=has_plot)
+        files[folder.CARD] = text.encode()
+    with writing_to(path):
+        _write_waiting(path, files)
+        _move_in(path, files)
+
+
+def _write_waiting(out: Path, files: dict[str, bytes | None]) -> None:
+    """All the writing comes first, so a full disk leaves the old files as they were."""
+    (out / WAITING).mkdir(parents=True, exist_ok=True)
     try:
-        new.mkdir()
-        config = Config(
-            format_version=folder.FORMAT_VERSION, task=task, settings=settings.model_dump()
-        )
-        _write_json(new / folder.CONFIG, config.model_dump(), indent=2)
-        weights = {
-            key: weight.numpy().astype(SAVED_AS, order="C")
-            for key, weight in folder.named_weights(network).items()
-        }
-        (new / folder.WEIGHTS).write_bytes(safetensors.numpy.save(weights))
-        if vocabulary is not None:
-            _write_json(new / folder.VOCABULARY, vocabulary, separators=(",", ":"))
-        if plot is not None:
-            (new / folder.PLOT).write_bytes(plot)
-        write_history(new, config, history)
-        if out.exists():
-            # Whatever else the user keeps in the folder stays.
-            shutil.copytree(
-                out,
-                new,
-                symlinks=True,
-                dirs_exist_ok=True,
-                ignore=lambda inside, _: folder.MODEL_FILES if Path(inside) == out else (),
-            )
-            out.rename(old)
-        new.rename(out)
-    finally:
-        if old.exists() and not out.exists():
-            old.rename(out)
-        shutil.rmtree(scratch)
+        for name, content in files.items():
+            if content is not None:
+                (out / WAITING / name).write_bytes(content)
+    except BaseException:
+        if not _was_cut_off(out):
+            shutil.rmtree(out / WAITING)
+        raise
 
 
-def write_history(path: Path, config: Config, history: History) -> None:
-    """Write history.json, and the card that is made from it."""
-    _write_json(path / folder.HISTORY, history.model_dump(), indent=1)
-    card = model_card(path.name, config, history, has_plot=(path / folder.PLOT).exists())
-    (path / folder.CARD).write_text(card, encoding="utf-8")
+def _move_in(out: Path, files: dict[str, bytes | None]) -> None:
+    for name, content in files.items():
+        if content is None:
+            (out / name).unlink(missing_ok=True)
+        else:
+            (out / WAITING / name).replace(out / name)
+    shutil.rmtree(out / WAITING)
 
 
-def _write_json(path: Path, value: object, **style: Any) -> None:
-    path.write_text(json.dumps(value, ensure_ascii=False, **style) + "\n", encoding="utf-8")
+def _is_empty(out: Path) -> bool:
+    """But for what a system puts into a folder or a new disk by itself."""
+    return all(file.name.startswith(".") or file.name == "lost+found" for file in out.iterdir())
+
+
+def _was_cut_off(out: Path) -> bool:
+    """Whether a save was killed while it moved its files in."""
+    return (out / WAITING / folder.CONFIG).exists() and not (out / folder.CONFIG).exists()
+
+
+def _has_edited_card(out: Path) -> bool:
+    return (out / folder.CARD).exists() and is_edited((out / folder.CARD).read_bytes())
+
+
+def _keep_edited_card(out: Path) -> None:
+    if _has_edited_card(out):
+        kept = (out / folder.CARD).rename(out / folder.edited_card_name(os.listdir(out)))
+        note(f"The old model's card may hold your edits, so it is kept as {kept}.")
+
+
+def _json(value: object, **style: Any) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, **style) + "\n").encode()

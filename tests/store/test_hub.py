@@ -1,6 +1,7 @@
 """The real huggingface_hub client, against a stand-in for the Hub."""
 
 import shutil
+import subprocess
 
 import pytest
 import yaml
@@ -23,7 +24,6 @@ def seqdemo(hub, *arguments, cwd=ROOT, stdin=b"", **env):
 
 
 def fetch(hub, name, **env):
-    """Finding a model needs no TensorFlow, so this is quicker than a command."""
     code = (
         "from seqdemo.store.find import open_model; from seqdemo.terminal import run_command;"
         f"run_command(lambda: print(open_model({name!r}, 'addition').config.settings['kind']))"
@@ -56,6 +56,48 @@ def test_push_takes_only_the_models_files(hub, model_copy):
     assert seqdemo(hub, "push", model_copy, "ada/m").returncode == 0
     expected = set(MODEL_FILES) - {"vocabulary.json"} | {"notes.md"}
     assert set(hub.repos["model", "ada/m"].files) == expected
+
+
+def test_push_refuses_a_model_that_would_not_run(hub, tmp_path):
+    model = shutil.copytree(PRETRAINED / "shakespeare-char", tmp_path / "model")
+    (model / "vocabulary.json").unlink()
+    assert_refused(seqdemo(hub, "push", model, "ada/m"), "vocabulary.json is missing")
+    assert not hub.repos
+
+
+def test_a_card_that_was_edited_on_the_hub_is_kept(hub):
+    repo = hub.add("ada/m", {"README.md": b"---\nlicense: mit\n---\n"})  # as the Hub's form makes
+    for model in ("addition", "addition-long"):
+        seqdemo(hub, "push", model, "ada/m")
+        assert repo.files == files_of(model)
+    edited = repo.files["README.md"] + b"For my class.\n"
+    repo.commit(repo.files | {"README.md": edited})
+    assert "README.edited-1.md" in seqdemo(hub, "push", "addition", "ada/m").stderr
+    assert repo.files == files_of("addition") | {"README.edited-1.md": edited}
+
+
+def test_a_refusal_gives_the_hubs_own_reason(hub, model_copy):
+    card = model_copy / "README.md"
+    card.write_bytes(card.read_bytes().replace(b"license: mit", b"license: mine"))
+    train = ["train", "addition", "--out", model_copy / "new", "--license", "mine", "--push"]
+    for command in (["push", model_copy], train):
+        done = seqdemo(hub, *command, "ada/m")
+        assert_refused(done, '"license" must be one of [mit')
+        assert "later" not in done.stderr
+    assert not (model_copy / "new.run").exists()  # it never began to train
+
+    hub.full = True
+    done = seqdemo(hub, "push", "addition", "ada/m")
+    assert_refused(done, "HTTP 402. It says: Storage limit reached.")
+    assert "Space" not in done.stderr
+
+
+def test_a_stalled_network_holds_nothing_up(hub):
+    hub.add("ada/m", files_of("addition"))
+    fetch(hub, "ada/m")
+    hub.stalled = True
+    assert fetch(hub, "ada/m", HF_HUB_ETAG_TIMEOUT="1").stdout == "seq2seq\n"
+    assert_refused(fetch(hub, "ada/other", HF_HUB_ETAG_TIMEOUT="1"), "can't be reached")
 
 
 def test_private_means_private(hub):
@@ -109,7 +151,7 @@ def test_the_patterns_cover_every_file_of_the_package():
 def test_deploy_uploads_the_list_and_nothing_else(hub, tmp_path):
     checkout = tmp_path / "checkout"
     shutil.copytree(PACKAGE, checkout / "seqdemo")
-    shutil.copy(ROOT / "requirements.txt", checkout)
+    shutil.copy(ROOT / "pyproject.toml", checkout)
     for stray in (".env", "seqdemo/secrets.py", "seqdemo/pretrained/spacing/corpus.txt"):
         (checkout / stray).write_text("secret")
     listed = seqdemo(hub, "deploy", "ada/demo", "--dry-run", cwd=checkout, HF_TOKEN="").stdout
@@ -126,8 +168,42 @@ def test_deploy_uploads_the_list_and_nothing_else(hub, tmp_path):
     assert (settings["sdk"], settings["python_version"]) == ("gradio", "3.12")
 
 
+def test_a_clone_publishes_only_what_git_tracks(hub, tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "seqdemo", ignore=shutil.ignore_patterns("*.safetensors"))
+    subprocess.run("git init -q && git add .", shell=True, cwd=tmp_path, check=True)
+    (tmp_path / "seqdemo/server/secrets.py").write_text("secret")
+    done = seqdemo(hub, "deploy", "ada/demo", "--dry-run", cwd=tmp_path)
+    assert "seqdemo/server/launch.py" in done.stdout
+    assert "secrets.py" not in done.stdout
+    assert "server/secrets.py" in done.stderr
+
+
+def test_a_space_installs_tensorflow_only_for_its_train_tab(hub):
+    def deploy(*options):
+        assert seqdemo(hub, "deploy", "ada/demo", *options).stderr == ""
+        needs = hub.repos["space", "ada/demo"].files["requirements.txt"]
+        assert b"gradio" in needs
+        return b"tensorflow-cpu" in needs
+
+    assert not deploy()
+    assert deploy("--train-tab", "on")
+    assert hub.repos["space", "ada/demo"].variables == {"SEQDEMO_TRAIN_TAB": "on"}
+    assert deploy()
+    assert not deploy("--train-tab", "off")
+
+
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_deploy_refuses_a_model_that_is_only_in_our_cache(hub, options):
+    hub.add("ada/m", files_of("addition"))
+    fetch(hub, "ada/m")
+    hub.repos.clear()
+    done = seqdemo(hub, "deploy", "ada/demo", "--addition-model", "ada/m", *options)
+    assert_refused(done, "no such repo")
+    assert not hub.repos
+
+
 @pytest.mark.parametrize(
-    ("options", "cause"), [([], "paid plan"), (["--text-model", "seqdemo/ui"], "seqdemo push")]
+    ("options", "cause"), [([], "paid plan"), (["--text-model", "seqdemo/cli"], "seqdemo push")]
 )
 def test_deploy_explains_a_refusal(hub, options, cause):
     hub.paid = False
