@@ -1,5 +1,6 @@
 """Run the product as its users do, and make small corpora."""
 
+import io
 import os
 import random
 import socket
@@ -59,6 +60,19 @@ def english_corpus(lines=400):
         random.Random(0),
     )
     return "".join(f"BOY:\n{' '.join(rng.choices(words, k=5))}.\n\n" for _ in range(lines))
+
+
+def gutenberg_book():
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK X ***\n"
+    return f"Legalese\n{mark.format('START')}{english_corpus()}{mark.format('END')}".encode()
+
+
+def wikipedia_shard(articles):
+    import pyarrow.parquet
+
+    shard = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({"text": articles}), shard)
+    return shard.getvalue()
 
 
 def free_port():

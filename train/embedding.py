@@ -18,9 +18,8 @@ from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, describe
 from seqdemo.training.downloads import korean_wikipedia
 from seqdemo.training.spaced_text import SpacedText, load_spaced_text
-from seqdemo.training.vectors import read_vectors
+from seqdemo.training.vectors import VECTORS, VECTORS_CARD, read_vectors
 
-VECTORS = "vectors.txt"
 STEP_CHARACTERS = 10_000
 COMMON = 600  # neighbours come from so many characters; rare ones have vague vectors
 SPACE_TOKEN = "▁"  # word2vec's text format can't hold a real space
@@ -54,7 +53,7 @@ def main() -> None:
 def train_vectors(args: argparse.Namespace) -> Any:
     from gensim.models import Word2Vec
 
-    path, card = args.out / VECTORS, args.out / "vectors.md"
+    path, card = args.out / VECTORS, args.out / VECTORS_CARD
     if path.exists() and not args.overwrite:
         raise TrainingError(f"{path} exists. Choose a new folder, or pass --overwrite.")
     files = corpus_files(args.corpus or [korean_wikipedia()])

@@ -6,7 +6,7 @@ A handler imports its task itself, so that --help and the other commands don't w
 import argparse
 import re
 import sys
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from seqdemo import __version__
 from seqdemo.cli import add, deploy, generate, push, score, serve, space, train
@@ -17,11 +17,6 @@ COMMANDS = (add, generate, score, space, serve, train, push, deploy)
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        # Lets -5+3 through as a question, which then gets a better message than "unknown option".
-        self._negative_number_matcher = re.compile(r"-[\d.]")
-
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"error: {message} (see {self.prog} --help)\n")
 
@@ -38,6 +33,9 @@ def build_parser() -> Parser:
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["add"]:
+        # After a space, -5+3 is a question, and gets a better message than "unknown option".
+        arguments = [re.sub(r"^-(?=[\d.])", " -", word) for word in arguments]
     args = build_parser().parse_args(arguments)
     args.command = ["seqdemo", *arguments]  # for a model's card
     # UTF-8 whatever the locale, and line ends exactly as they came in.

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import safetensors.numpy
 from pydantic import BaseModel
 
-from seqdemo.errors import TrainingError
+from seqdemo.errors import TrainingError, writing_to
 from seqdemo.store.history import Point
 from seqdemo.training.recipe import Plan, Recipe
 
@@ -34,8 +33,13 @@ class Checkpoint:
         arrays |= {f"kept.{i}": np.array(w, order="C") for i, w in enumerate(kept_weights)}
         notes = {"fingerprint": self.fingerprint, "progress": progress.model_dump_json()}
         partial = self.path.with_suffix(".partial")
-        safetensors.numpy.save_file(arrays, partial, notes)
-        os.replace(partial, self.path)  # a kill leaves either the old checkpoint or the new one
+        advice = "The last checkpoint is safe: add --resume to go on." if self.path.exists() else ""
+        try:
+            with writing_to(self.path.parent, advice):
+                partial.write_bytes(safetensors.numpy.save(arrays, notes))
+                partial.replace(self.path)  # a kill leaves either the old checkpoint or the new one
+        finally:
+            partial.unlink(missing_ok=True)
 
     def restore(self) -> tuple[Progress, list[np.ndarray]]:
         try:

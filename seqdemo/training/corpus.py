@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from seqdemo.errors import TrainingError
+from seqdemo.store.folder import EDITED_CARD, MODEL_FILES, WEIGHTS
 from seqdemo.textfiles import read_blocks
+from seqdemo.training.vectors import VECTORS, VECTORS_CARD
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -25,11 +27,15 @@ _HEADER_END = re.compile(
 _FOOTER_START = re.compile(
     r"^(\*{3} ?)?END OF (TH(E|IS) )?(ETEXT OF )?PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE
 )
+_RUN_FILE = re.compile(r"\.run/(lock$|checkpoint\.\w+$|tensorboard/)")
 _HEADER_LENGTH = 60_000  # characters in which to look for the end of a header
 
 
 def corpus_files(paths: Iterable[Path]) -> list[Path]:
-    """The files among and under `paths`. Hidden ones, such as .DS_Store, are not text."""
+    """The files among and under `paths`. Hidden ones, such as .DS_Store, are not text.
+
+    Nor is what training itself writes, since --out may lie inside the corpus's folder.
+    """
     files = []
     for path in paths:
         if not path.exists():
@@ -37,7 +43,9 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
         inside = [
             file
             for file in sorted(path.rglob("*"))
-            if file.is_file() and not _is_hidden(file.relative_to(path).parts)
+            if file.is_file()
+            and not _is_hidden(file.relative_to(path).parts)
+            and not _is_output(file, path)
         ]
         files += inside if path.is_dir() else [path]
     if not files:
@@ -87,6 +95,14 @@ def _documents(file: Path) -> Iterator[Iterator[str]]:
             if not name.endswith("/") and not _is_hidden(name.split("/")):
                 with archive.open(name) as member:
                     yield read_blocks(member, name)  # type: ignore[arg-type]
+
+
+def _is_output(file: Path, corpus: Path) -> bool:
+    if any(file.match(name) for name in (*MODEL_FILES, EDITED_CARD.format("*"))):
+        return file.with_name(WEIGHTS).exists()
+    if file.name in (VECTORS, VECTORS_CARD):
+        return file.with_name(VECTORS).exists() and file.with_name(VECTORS_CARD).exists()
+    return _RUN_FILE.search(file.relative_to(corpus).as_posix()) is not None
 
 
 def _is_hidden(parts: Iterable[str]) -> bool:

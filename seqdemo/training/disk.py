@@ -1,35 +1,30 @@
-"""A long array of ids in a temporary file, so that memory doesn't grow with the corpus."""
+"""A long array of ids in a temporary file, so that a corpus needn't fit into memory."""
 
 import tempfile
-import threading
 import weakref
 
 import numpy as np
 
-_ITEM_BYTES = 4
+from seqdemo.errors import writing_to
 
 
 class DiskArray:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115  # has no name: a kill leaves nothing
-        weakref.finalize(self, self._file.close)
-        self._lock = threading.Lock()  # batches are drawn in several threads
+        weakref.finalize(self, self._file.raw.close)
         self._length = 0
 
     def __len__(self) -> int:
         return self._length
 
     def append(self, ids: np.ndarray) -> None:
-        with self._lock:
-            self._file.seek(self._length * _ITEM_BYTES)
+        with writing_to(tempfile.gettempdir(), "TMPDIR names another folder for the corpus."):
             self._file.write(ids.astype(np.int32).tobytes())
-            self._length += len(ids)
+            self._file.flush()
+        self._length += len(ids)
 
     def rows(self, starts: np.ndarray, width: int) -> np.ndarray:
         """A row of `width` ids from each start."""
-        rows = np.empty((len(starts), width), np.int32)
-        with self._lock:
-            for row, start in zip(rows, starts.tolist(), strict=True):
-                self._file.seek(start * _ITEM_BYTES)
-                self._file.readinto(row.data)
-        return rows
+        # A new map each time: one that stayed open would hold on to every page that it had read.
+        ids = np.memmap(self._file, np.int32, "r", shape=self._length)
+        return np.asarray(ids[starts[:, None] + np.arange(width)])

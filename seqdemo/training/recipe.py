@@ -1,6 +1,7 @@
 """What a task brings to a training run, and how long and fast that run goes."""
 
 import math
+import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,9 @@ class Plan:
     def workspace(self) -> Path:
         """Checkpoints and logs lie beside the model, so that `out` is only ever a whole model."""
         out = self.out.resolve()
+        # What lies beside a mount point is often read-only, or gone with its container.
+        if os.path.ismount(out) or (out.is_dir() and not os.access(out.parent, os.W_OK)):
+            return out / ".run"
         return out.with_name(out.name + ".run")
 
     def progress(self, step: int, seconds: float) -> float:
@@ -104,12 +108,18 @@ def is_right(targets: Tensor, logits: Tensor) -> Tensor:
     return keras.ops.cast(keras.ops.equal(keras.ops.argmax(logits, axis=-1), targets), "float32")
 
 
-def inherit(history: History, source: ModelFolder | None) -> None:
-    """A model that learns from another one carries on its licence, credits and commands."""
+def inherit(history: History, source: ModelFolder | None, *, teacher: bool = False) -> None:
+    """A model that learns from another one carries on its licence, credits, commands and time.
+
+    It starts from that model's weights, unless `source` is only its `teacher`.
+    """
     if source is None:
         return
     earlier = source.history()
     history.commands += [c for c in earlier.commands if c not in history.commands]
+    history.earlier_runs |= earlier.runs
+    if not teacher:
+        history.parents = [*earlier.parents, source.fingerprint()]
     history.license = history.license or earlier.license
     if earlier.credits not in history.credits:
         history.credits += earlier.credits

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["Spec", "Tensor", "as_graph", "keras", "tf", "traced"]
+__all__ = ["Spec", "Tensor", "as_graph", "keras", "standard_settings", "tf", "traced"]
 
 Tensor = Any  # TensorFlow ships no types
 Spec = tuple[str, tuple[int | None, ...]]  # a dtype and a shape; None stands for any size
@@ -28,15 +28,43 @@ def _muted_stderr() -> Iterator[None]:
         os.close(real_stderr)
 
 
-os.environ["KERAS_BACKEND"] = "tensorflow"  # whatever the user's other projects prefer
+@contextmanager
+def _tensorflow_backend() -> Iterator[None]:
+    """Keras reads this variable on import. Afterwards it is the user's again."""
+    preferred = os.environ.get("KERAS_BACKEND")
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    try:
+        yield
+    finally:
+        del os.environ["KERAS_BACKEND"]
+        if preferred is not None:
+            os.environ["KERAS_BACKEND"] = preferred
+
+
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # lets two programs share a GPU
 
-with _muted_stderr():
+with _muted_stderr(), _tensorflow_backend():
     import keras
     import tensorflow as tf
 
     tf.config.list_physical_devices()  # the first look for a GPU prints notices too
+
+
+@contextmanager
+def standard_settings() -> Iterator[None]:
+    """Our networks need Keras' defaults, whatever the user's keras.json or program has chosen."""
+    config = keras.config
+    floatx, policy, layout = config.floatx(), config.dtype_policy(), config.image_data_format()
+    config.set_floatx("float32")
+    config.set_dtype_policy("float32")
+    config.set_image_data_format("channels_last")
+    try:
+        yield
+    finally:
+        config.set_floatx(floatx)
+        config.set_dtype_policy(policy)
+        config.set_image_data_format(layout)
 
 
 def as_graph(function: Callable[..., Any], *specs: Spec) -> Any:

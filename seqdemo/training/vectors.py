@@ -5,6 +5,9 @@ from typing import Any
 
 from seqdemo.errors import TrainingError
 
+VECTORS = "vectors.txt"
+VECTORS_CARD = "vectors.md"
+
 
 def read_vectors(path: Path) -> Any:
     """A file in word2vec's text format."""

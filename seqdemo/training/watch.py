@@ -3,18 +3,22 @@
 import io
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import tensorboard  # noqa: F401  # tf.summary.scalar needs it, but would say so only mid-run
 from matplotlib.figure import Figure
-from tensorboard.summary import Writer
 from tqdm import tqdm
 
+from seqdemo.errors import TrainingError
 from seqdemo.store.history import Point
+from seqdemo.training.monitor import Watcher
 from seqdemo.training.recipe import Recipe
-from seqdemo.training.run import Watcher
 from seqdemo.training.runtime import as_graph, tf
 
 METRICS = ("loss", "accuracy")
+SAMPLE_CHARACTERS = 70
 
 
 class TerminalWatcher(Watcher):
@@ -24,8 +28,11 @@ class TerminalWatcher(Watcher):
 
     def started(self, recipe: Recipe) -> None:
         print(f"Training {recipe.network.count_params():,} parameters.", file=sys.stderr)
-        self.board = Writer(str(self.logs))
-        _log_graph(recipe, self.logs)
+        with self._logging():
+            self.board = tf.summary.create_file_writer(str(self.logs))
+            measure = as_graph(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
+            with self.board.as_default():
+                tf.summary.graph(measure.get_concrete_function().graph)
 
     def stepped(self, step: int, progress: float, loss: float) -> None:
         if self.bar is None:  # made here, so that a resumed run's time left starts from its place
@@ -36,19 +43,20 @@ class TerminalWatcher(Watcher):
         self.bar.update(progress - self.bar.n)
 
     def validated(self, point: Point) -> None:
-        for metric in METRICS:
-            for prefix, part in [("", "training"), ("validation_", "validation")]:
-                value = getattr(point, prefix + metric)
-                self.board.add_scalar(f"{metric}/{part}", value, point.step)
-        self.board.flush()
+        with self._logging(), self.board.as_default(point.step):
+            for metric in METRICS:
+                tf.summary.scalar(f"{metric}/training", getattr(point, metric))
+                tf.summary.scalar(f"{metric}/validation", getattr(point, f"validation_{metric}"))
+            self.board.flush()
         tqdm.write(
             f"step {point.step:>7,}  loss {point.loss:.4f}  validation: "
             f"loss {point.validation_loss:.4f}, accuracy {point.validation_accuracy:.4f}",
             file=sys.stderr,
         )
+        if point.sample:
+            tqdm.write(f"{'':14}{point.sample[:SAMPLE_CHARACTERS]!r}", file=sys.stderr)
 
     def finishing(self) -> None:
-        self.board.close()
         if self.bar is not None:
             self.bar.close()
         print("Measuring the finished network.", file=sys.stderr)
@@ -67,8 +75,11 @@ class TerminalWatcher(Watcher):
         figure.savefig(png, format="png", dpi=90, metadata={"Software": None})
         return png.getvalue()
 
-
-def _log_graph(recipe: Recipe, logs: Path) -> None:
-    measure = as_graph(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
-    with tf.summary.create_file_writer(str(logs)).as_default():
-        tf.summary.graph(measure.get_concrete_function().graph)
+    @contextmanager
+    def _logging(self) -> Iterator[None]:
+        """TensorFlow has errors of its own for what Python calls an OSError."""
+        try:
+            yield
+        except tf.errors.OpError as error:
+            cause = error.message.rpartition("; ")[2].partition("\n")[0].partition(" [Op:")[0]
+            raise TrainingError(f"Can't write to {self.logs}: {cause}.") from None

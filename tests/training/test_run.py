@@ -1,7 +1,10 @@
 import dataclasses
+import itertools
 import json
+import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +12,7 @@ from seqdemo import Adder, SeqdemoError
 from seqdemo.addition.columns import ColumnSettings
 from seqdemo.addition.seq2seq import Seq2SeqSettings
 from seqdemo.store.find import open_model
+from seqdemo.training import monitor
 from seqdemo.training.addition import ColumnRecipe, Seq2SeqRecipe
 from seqdemo.training.recipe import Plan
 from seqdemo.training.run import Watcher, train
@@ -62,9 +66,37 @@ def test_early_stopping_keeps_the_best_weights(plan):
     assert history.figures[0].value == pytest.approx(best.validation_loss, abs=0.01)
 
 
-def test_the_clock_ends_a_run(plan):
-    history = train(small, dataclasses.replace(plan, steps=10**9, minutes=0.005))
-    assert history.curve[-1].step < 10**9
+def test_the_clock_ends_a_run_and_its_rate_follows_the_clock(plan, monkeypatch):
+    seconds, progress = itertools.count(0, 5), []  # five more at each look, which is every 10 steps
+    monkeypatch.setattr(monitor, "time", SimpleNamespace(monotonic=lambda: next(seconds)))
+    monkeypatch.setattr(Plan, "rate_at", lambda _, now: progress.append(now) or 0.01)
+    history = train(small, dataclasses.replace(plan, steps=1_000, minutes=0.5, patience=0))
+    assert (history.curve[-1].step, history.curve[-1].seconds) == (60, 30)
+    assert progress[-1] == pytest.approx(25 / 30)
+    assert Adder.load(plan.out).max_digits == 1
+
+
+def test_a_full_disk_keeps_the_last_checkpoint(plan):
+    class FillsTheDisk(Watcher):
+        def stepped(self, step, progress, loss):
+            if step == 30:
+                (plan.workspace / "checkpoint.partial").symlink_to("/dev/full")
+
+    if not os.path.exists("/dev/full"):
+        pytest.skip("needs Linux")
+    with pytest.raises(SeqdemoError, match=r"No space left on device.*--resume"):
+        train(small, plan, FillsTheDisk())
+    assert train(small, dataclasses.replace(plan, resume=True)).curve[-1].step == 60
+
+
+def test_on_a_mount_point_the_checkpoints_lie_inside(plan, monkeypatch):
+    assert plan.workspace == plan.out.with_name("model.run")
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == plan.out)
+    plan.out.mkdir()
+    with pytest.raises(KeyboardInterrupt):
+        train(small, plan, CtrlC())
+    train(small, dataclasses.replace(plan, resume=True))
+    assert list(plan.out.parent.iterdir()) == [plan.out]
     assert Adder.load(plan.out).max_digits == 1
 
 

@@ -1,17 +1,26 @@
 """Each script for a few steps, through to a folder that loads."""
 
-import io
+import re
+import shutil
 
 import numpy as np
-import pyarrow
-import pyarrow.parquet
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from seqdemo import Adder, Spacer, Writer
-from seqdemo.store.find import open_model
+from seqdemo.store.find import BUNDLED, PRETRAINED, open_model
+from seqdemo.training import downloads
+from seqdemo.training.corpus import corpus_files
 from seqdemo.training.vectors import read_vectors
-from tests.helpers import assert_refused, english_corpus, korean_corpus, run
+from tests.helpers import (
+    assert_refused,
+    english_corpus,
+    gutenberg_book,
+    korean_corpus,
+    python,
+    run,
+    wikipedia_shard,
+)
 
 SMALL = ["--steps", 20, "--validations", 2, "--batch-size", 8]
 
@@ -37,6 +46,7 @@ def test_a_run_leaves_its_history_plot_logs_and_card_and_pushes(hub, tmp_path):
     card = (out / "README.md").read_text("utf-8")
     assert "seqdemo train addition --out adder --steps 20" in card
     assert str(tmp_path) not in card
+    assert "--push" not in card
     [logs] = (tmp_path / "adder.run" / "tensorboard").iterdir()
     tags = EventAccumulator(str(logs)).Reload().Tags()
     assert tags["graph"]
@@ -53,8 +63,7 @@ def test_a_failed_push_leaves_the_model(hub, tmp_path):
 
 
 def test_text_downloads_shakespeare_once(hub, tmp_path):
-    book = f"Legalese\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n{english_corpus()}"
-    hub.pages["/cache/epub/100/pg100.txt"] = book.encode()
+    hub.pages["/cache/epub/100/pg100.txt"] = gutenberg_book()
     env = {"GUTENBERG_MIRROR": hub.url, "SEQDEMO_CACHE": str(tmp_path / "cache")}
     options = [*SMALL, "--unit", "word", "--units", 8, "--min-count", 1]
     train("text", tmp_path / "words", *options, env=env)
@@ -64,23 +73,55 @@ def test_text_downloads_shakespeare_once(hub, tmp_path):
     before, after = (open_model(tmp_path / name).history() for name in ("words", "tuned"))
     assert after.curve[0].validation_loss < before.curve[0].validation_loss
     assert after.commands[:1] == before.commands
+    assert after.total_seconds == before.total_seconds + after.curve[-1].seconds
+    assert " over 2 runs" in (tmp_path / "tuned" / "README.md").read_text("utf-8")
+    words, tuned = open_model(tmp_path / "words"), open_model(tmp_path / "tuned")
+    assert tuned.descends_from(words)
+    assert not words.descends_from(tuned)
 
 
-def test_text_learns_any_language_and_its_cells_are_found(korean, tmp_path):
-    train("text", tmp_path / "m", *SMALL, "--units", 8, "--corpus", korean, "--validation", korean)
+def test_text_learns_any_language_into_the_corpus_own_folder(korean, tmp_path):
+    options = [*SMALL, "--units", 8, "--corpus", tmp_path, "--validation", korean]
+    done = train("text", tmp_path / "m", *options)
     assert Writer.load(tmp_path / "m").generate("오늘은", length=5).unknown == ()
-    done = run("train.cells", tmp_path / "m", korean)
+    history = open_model(tmp_path / "m").history()
+    assert next(p.sample for p in history.curve if p.step == history.kept_step) in done.stderr
+    assert "tokens from korean.txt." in history.data
+    (tmp_path / "m.run" / "checkpoint.safetensors").write_bytes(b"\0")
+    assert corpus_files([tmp_path]) == [korean]  # so --resume reads the same text
+
+
+def test_cells_are_found_and_the_card_is_left_alone(tmp_path):
+    model = shutil.copytree(PRETRAINED / "shakespeare-char", tmp_path / "m")
+    bare = open_model(model).history().model_copy(update={"cells": []})
+    (model / "history.json").write_text(bare.model_dump_json(), "utf-8")
+    (model / "README.md").write_text("Mine.")
+    (tmp_path / "play.txt").write_text(english_corpus(100))
+    done = run("train.cells", model, tmp_path / "play.txt")
     assert done.returncode == 0, done.stderr
-    assert len(open_model(tmp_path / "m").history().cells) == len(done.stdout.splitlines())
+    assert len(open_model(model).history().cells) == len(done.stdout.splitlines()) > 0
+    assert (model / "README.md").read_text() == "Mine."
+
+
+def test_the_cards_call_gives_the_keras_network_whatever_the_users_settings():
+    cards = [(PRETRAINED / name / "README.md").read_text("utf-8") for name in BUNDLED]
+    code = "import os, keras; keras.config.set_floatx('float16')\n"
+    for name, card in zip(BUNDLED, cards, strict=True):
+        if open_model(name).history().usage:
+            code += re.search("```python\n(.*?)```", card, re.DOTALL)[1].replace("MODEL", name)
+            code += f"assert network.count_params() == {open_model(name).history().parameters}\n"
+            code += "assert network.weights[0].dtype == 'float32'\n"
+    done = python(
+        "-c", code + "print(network.name, keras.config.floatx(), os.getenv('KERAS_BACKEND'))"
+    )
+    assert done.stdout.endswith(" float16 None\n"), done.stderr
 
 
 def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
-    articles = [f"제목\n{line}.\n" for line in korean_corpus().splitlines()]
-    shard = io.BytesIO()
-    pyarrow.parquet.write_table(pyarrow.table({"text": articles}), shard)
-    korean_shard = "20231101.ko/train-00000-of-00003.parquet"
-    files = {korean_shard: shard.getvalue(), "20231101.en/train-00000-of-00041.parquet": b"huge"}
-    hub.add("wikimedia/wikipedia", files, "dataset")
+    pytest.importorskip("gensim")
+    shard = wikipedia_shard([f"제목\n{line}.\n" for line in korean_corpus().splitlines()])
+    repo = hub.add(downloads.WIKIPEDIA, {}, "dataset")
+    repo.commit({downloads.WIKIPEDIA_PART: shard}, downloads.WIKIPEDIA_REVISION)
     env = hub.env | {"SEQDEMO_CACHE": str(tmp_path / "cache")}
 
     done = train("embedding", tmp_path / "vectors", "--steps", 3, "--neighbours", "가", env=env)
@@ -97,7 +138,7 @@ def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
     assert np.corrcoef(table[known.index("가") + 1], start)[0, 1] > 0.5
     assert "목" not in spacer.tagger.features.grams[0]  # headings are left out
     assert spacer.folder.history().license == "cc-by-sa-4.0"
-    assert hub.downloads == [korean_shard]
+    assert hub.downloads == [downloads.WIKIPEDIA_PART]
 
 
 def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, tmp_path):

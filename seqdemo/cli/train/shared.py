@@ -79,9 +79,11 @@ def run_training(
     from seqdemo.training.watch import TerminalWatcher
 
     if args.push:
-        from seqdemo.store.push import check_can_upload, push_model
+        from seqdemo.store.push import check_can_upload, check_license, push_model
 
         check_can_upload(args.push)
+        if args.license:
+            check_license(args.license)
     plan = Plan(**defaults | given(args, [field.name for field in dataclasses.fields(Plan)]))
     credits = read_text(args.credits) if args.credits else ""
 
@@ -102,13 +104,20 @@ def run_training(
         return
     for figure in history.figures:
         print(f"{figure.name}: {format_figure(figure)} on {figure.data}")
+    if sample := next(p.sample for p in history.curve if p.step == history.kept_step):
+        print(f"\n{sample}\n", file=sys.stderr)
     print(f"Saved {args.out}", file=sys.stderr)
     if args.push:
         print(push_model(args.out, args.push, private=args.private))
 
 
 def command_line(words: Sequence[str]) -> str:
-    """The command for the card. Cards get published, so it leaves out the user's folders."""
+    """The command that makes the model again. Cards get published, so it names no user's folder."""
+    unrelated = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    unrelated.add_argument("--push")
+    for flag in ("--private", "--resume", "--overwrite"):
+        unrelated.add_argument(flag, action="store_true")
+    _, words = unrelated.parse_known_args(words)
 
     def without_folders(word: str) -> str:
         option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)

@@ -1,0 +1,73 @@
+"""Where training steps run: tf.data feeds them, and tf.distribute spreads them over devices."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from seqdemo.training.recipe import Batch
+from seqdemo.training.runtime import Spec, Tensor, tf
+
+BATCHES_AHEAD = 4  # drawn in other threads while a step runs
+
+
+class Devices:
+    def __init__(self) -> None:
+        several_machines = bool(os.environ.get("TF_CONFIG"))
+        if several_machines:  # TensorFlow wants to know this before any device is used
+            self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
+        here = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
+        if not several_machines:
+            several = len(here) > 1
+            self.strategy = (
+                tf.distribute.MirroredStrategy(here) if several else tf.distribute.get_strategy()
+            )
+        self.is_chief = not several_machines or self.strategy.extended.should_checkpoint
+        self.machine = 0  # this one's number in the cluster; known once `connect` has run
+        self.count = self.strategy.num_replicas_in_sync
+        self.hardware = f"Keras on TensorFlow, {self.count} {here[0].device_type} device(s)"
+
+    def speed_up(self, update: Callable[[list[Tensor]], None]) -> Callable[[list[Tensor]], None]:
+        """XLA slows LSTMs down on a CPU, but it fuses Adam's many passes over large tables."""
+        if self.count > 1:  # the update then has to talk to the other devices
+            return update
+        return tf.function(update, jit_compile=True, autograph=False)
+
+    def connect(
+        self,
+        draw_batch: Callable[[int], Batch],
+        learn_from: Callable[[tuple[Tensor, ...]], tuple[Tensor, Tensor]],
+        specs: list[Spec],
+        steps_done: int,
+    ) -> Callable[[], tuple[Tensor, Tensor]]:
+        """A function that has each device learn from its next batch, and returns their means."""
+
+        @tf.autograph.experimental.do_not_convert
+        def load(number: Tensor) -> tuple[Tensor, ...]:
+            arrays = tf.numpy_function(draw_batch, [number], [dtype for dtype, _ in specs])
+            return tuple(map(tf.ensure_shape, arrays, [shape for _, shape in specs]))
+
+        def dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
+            self.machine = context.input_pipeline_id
+            devices_here = self.count // context.num_input_pipelines
+            numbers = tf.data.Dataset.counter(steps_done * devices_here)
+            return numbers.map(load, BATCHES_AHEAD).prefetch(BATCHES_AHEAD)
+
+        @tf.function(autograph=False)
+        def step(batches: Any) -> tuple[Tensor, Tensor]:
+            loss, accuracy = self.strategy.run(learn_from, (next(batches),))
+            return self._mean(loss), self._mean(accuracy)
+
+        batches = iter(self.strategy.distribute_datasets_from_function(dataset))
+        return lambda: step(batches)
+
+    def agree(self, value: float) -> float:
+        """The mean over all machines, so that they all stop and validate at the same step."""
+        if self.count == 1:
+            return value
+        values = self.strategy.experimental_distribute_values_from_function(
+            lambda _: tf.constant(value, tf.float64)
+        )
+        return float(self._mean(values))
+
+    def _mean(self, per_device: Any) -> Tensor:
+        return self.strategy.reduce("MEAN", per_device, axis=None)
