@@ -61,7 +61,7 @@ class Document:
         fixes, made = [], np.zeros(len(edits), bool)
         for part, (first, own) in zip(self.parts, self._by_part(edits), strict=True):
             found = self._safe(part, part.locate(own))
-            fixes.append(found._replace(edit=found.edit + first))
+            fixes.append(found._replace(edit=found.edit + first) if first else found)
             made[fixes[-1].edit] = True
         return fixes, made
 
@@ -87,7 +87,10 @@ class Document:
         edits = np.asarray(edits, np.int64).reshape(-1, 2)
         starts = np.cumsum([0, *(len(part.text) for part in self.parts)])
         bounds = pairwise(np.searchsorted(edits[:, 0], starts, side="right").tolist())
-        return [(a, edits[a:b] - (start, 0)) for (a, b), start in zip(bounds, starts, strict=False)]
+        return [
+            (a, edits[a:b] - (start, 0) if start else edits[a:b])
+            for (a, b), start in zip(bounds, starts, strict=False)
+        ]
 
     def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
         """A format in which a space can change the structure leaves such fixes out here."""
