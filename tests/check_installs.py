@@ -1,9 +1,11 @@
 """Does seqdemo work outside the checkout? Run with `python -m tests.check_installs`.
 
-In a new environment on the Space's Python, it serves exactly the files that `seqdemo deploy`
-uploads, then a built wheel, then an install from the git URL of the last commit.
+It resolves the install, from wheels alone, for each platform and Python. Then, in a new environment
+on the Space's Python and without TensorFlow, it serves exactly the files that `seqdemo deploy`
+uploads, a built wheel, and an install from the git URL of the last commit. Last, the wheel trains.
 """
 
+import itertools
 import os
 import subprocess
 import sys
@@ -14,10 +16,33 @@ from seqdemo.store.deploy import PYTHON_VERSION
 from tests.helpers import ROOT, assert_serves_all_tasks, run, serving
 from tests.hub_stand_in import HubStandIn
 
+PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
+INTEL_MAC, ARM_WINDOWS = "x86_64-apple-darwin", "aarch64-pc-windows-msvc"
+PLATFORMS = (
+    *(INTEL_MAC, "aarch64-apple-darwin"),
+    *("x86_64-pc-windows-msvc", ARM_WINDOWS),
+    *("x86_64-manylinux_2_28", "aarch64-manylinux_2_28"),
+)
+
 
 def uv(*arguments):
     env = os.environ | {"PYENV_VERSION": PYTHON_VERSION}  # in case pyenv holds that Python
-    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True, env=env)
+    command = [sys.executable, "-m", "uv", "--quiet", *arguments]
+    return subprocess.check_output(command, env=env, text=True)
+
+
+def check_resolves(platform, version):
+    options = ["--python", sys.executable, "--python-platform", platform]
+    options += ["--python-version", version, "--no-header", "--no-annotate"]
+    options += ["--only-binary", ":all:"]
+    if (platform, version) == (ARM_WINDOWS, "3.11"):
+        options += ["--no-binary", "pyyaml"]  # Gradio needs it. It builds without a compiler.
+    plain = uv("pip", "compile", ROOT / "pyproject.toml", *options)
+    assert "tensorflow" not in plain, (platform, version)
+    assert "keras" not in plain, (platform, version)
+    with_train = uv("pip", "compile", ROOT / "requirements.txt", *options)
+    has_wheel = platform not in (INTEL_MAC, ARM_WINDOWS) and version != "3.15"
+    assert ("tensorflow" in with_train) == has_wheel, (platform, version)
 
 
 def check_space(folder, python):
@@ -41,7 +66,22 @@ def check_install(folder, python, source):
         assert_serves_all_tasks(server.url)
 
 
+def check_training(folder, python, wheel):
+    command = python.with_name("seqdemo")
+    train = [command, "train", "addition", "--steps", "10", "--digits", "1", "--out", "model"]
+    assert (
+        b"pip install '.[train]'" in subprocess.run(train, cwd=folder, capture_output=True).stderr
+    )
+    uv("pip", "install", "--python", python, f"{wheel}[train]")
+    subprocess.check_output(train, cwd=folder)
+    subprocess.check_output([command, "add", "1+1", "--model", "model"], cwd=folder)
+
+
 def main():
+    for platform, version in itertools.product(PLATFORMS, PYTHONS):
+        check_resolves(platform, version)
+    print(f"It resolves for {len(PLATFORMS)} platforms on Python {PYTHONS[0]} to {PYTHONS[-1]}.")
+    os.environ.pop("PYTHONPATH", None)  # or the checkout would stand in for what is installed
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles TensorFlow anew
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -50,10 +90,13 @@ def main():
         check_space(folder, python)
         print(f"The Space's files serve all three tasks on Python {PYTHON_VERSION}.")
         uv("build", "--out-dir", folder / "dist", ROOT)
-        check_install(folder, python, *folder.glob("dist/*.whl"))
+        [wheel] = folder.glob("dist/*.whl")
+        check_install(folder, python, wheel)
         print("The wheel works.")
         check_install(folder, python, f"git+{ROOT.resolve().as_uri()}")
         print("The git URL works.")
+        check_training(folder, python, wheel)
+        print("With its train extra, the wheel trains.")
 
 
 if __name__ == "__main__":

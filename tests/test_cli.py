@@ -12,9 +12,10 @@ def seqdemo(*arguments, **options):
     return run("seqdemo", *arguments, **options)
 
 
-def test_help_imports_neither_tensorflow_nor_gradio():
-    done = seqdemo("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "generate" in done.stdout
+@pytest.mark.parametrize("command", [[], ["train"], ["train", "text"], ["train", "spacing"]])
+def test_help_imports_neither_tensorflow_nor_gradio(command):
+    done = seqdemo(*command, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.stdout.startswith(" ".join(["usage: seqdemo", *command]))
     assert "argparse" in done.stderr
     assert not any(name in done.stderr for name in ("tensorflow", "keras", "gradio"))
 

@@ -3,22 +3,16 @@
 A handler imports its task itself, so that --help and the other commands don't wait for it.
 """
 
-import argparse
 import re
 import sys
 from typing import NoReturn
 
 from seqdemo import __version__
 from seqdemo.cli import add, deploy, generate, push, score, serve, space, train
-from seqdemo.cli.options import add_commands
+from seqdemo.cli.options import Parser, add_commands
 from seqdemo.terminal import run_command
 
 COMMANDS = (add, generate, score, space, serve, train, push, deploy)
-
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"error: {message} (see {self.prog} --help)\n")
 
 
 def build_parser() -> Parser:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from seqdemo.cli.options import TASKS, chosen_models
+from seqdemo.cli.options import TASKS, chosen_models, model_variable
 from seqdemo.errors import ModelError
 from seqdemo.terminal import note
 
@@ -26,7 +26,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
-    from seqdemo.store.find import model_variable
     from seqdemo.store.push import check_repo_name
 
     check_repo_name(args.repo)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from seqdemo.errors import InputError, check_number
 
@@ -11,15 +11,29 @@ TASKS = ("addition", "text", "spacing")
 MODEL_HELP = "a bundled name, a folder, or a Hub repo as owner/name[@revision]"
 
 
+class Parser(ArgumentParser):
+    # Called only if this is the chosen command, so its imports don't slow the others down.
+    add_options: Callable[[ArgumentParser], None] | None = None
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        add_options, self.add_options = self.add_options, None
+        if add_options:
+            add_options(self)
+        return super().parse_known_args(args, namespace)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message} (see {self.prog} --help)\n")
+
+
 def add_commands(
     parser: ArgumentParser, modules: Iterable[ModuleType], metavar: str, *, handler: str
 ) -> None:
     """A subcommand for each module. The chosen one's `run` becomes the option named `handler`."""
-    commands = parser.add_subparsers(required=True, metavar=metavar)
+    commands = parser.add_subparsers(required=True, metavar=metavar, parser_class=Parser)
     for module in modules:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
-        module.add_options(command)
+        command.add_options = module.add_options
         command.set_defaults(**{handler: module.run})
 
 
@@ -36,6 +50,11 @@ def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], A
 
     read.__name__ = kind.__name__  # argparse names the type in its own message
     return read
+
+
+def model_variable(task: str) -> str:
+    """The environment variable that chooses the page's models for a task."""
+    return f"SEQDEMO_{task.upper()}_MODEL"
 
 
 def chosen_models(args: Namespace) -> dict[str, list[str]]:
