@@ -37,8 +37,8 @@ class TerminalWatcher(Watcher):
     def stepped(self, step: int, progress: float, loss: float) -> None:
         if self.bar is None:  # made here, so that a resumed run's time left starts from its place
             layout = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
-            pause = 0.2 if sys.stderr.isatty() else 30
-            self.bar = tqdm(total=1.0, initial=progress, bar_format=layout, mininterval=pause)
+            in_a_log = not sys.stderr.isatty()
+            self.bar = tqdm(total=1.0, initial=progress, bar_format=layout, disable=in_a_log)
         self.bar.set_postfix_str(f"step {step:,}, loss {loss:.4f}", refresh=False)
         self.bar.update(progress - self.bar.n)
 
