@@ -7,6 +7,9 @@ import numpy as np
 
 from seqdemo.errors import writing_to
 
+# An open map holds on to up to 2 MB around each place that was read, so each serves a few rows.
+ROWS_PER_MAP = 8
+
 
 class DiskArray:
     def __init__(self) -> None:
@@ -25,6 +28,9 @@ class DiskArray:
 
     def rows(self, starts: np.ndarray, width: int) -> np.ndarray:
         """A row of `width` ids from each start."""
-        # A new map each time: one that stayed open would hold on to every page that it had read.
-        ids = np.memmap(self._file, np.int32, "r", shape=self._length)
-        return np.asarray(ids[starts[:, None] + np.arange(width)])
+        rows = np.empty((len(starts), width), np.int32)
+        for first in range(0, len(starts), ROWS_PER_MAP):
+            some = slice(first, first + ROWS_PER_MAP)
+            ids = np.memmap(self._file, np.int32, "r", shape=self._length)
+            rows[some] = ids[starts[some, None] + np.arange(width)]
+        return rows

@@ -47,7 +47,7 @@ class Monitor:
         self.finished = self._progress >= 1
         self._started: float | None = None
         self._last_saved = self.state.seconds
-        self._recent: list[tuple[float, float]] = []  # the steps since the last validation
+        self._recent: list[tuple[Tensor, Tensor]] = []  # the steps since the last validation
         self._measure = traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
 
     def progress_after_step(self) -> float:
@@ -55,9 +55,7 @@ class Monitor:
 
     def record(self, loss: Tensor, accuracy: Tensor) -> None:
         self.state.step += 1
-        self._recent.append((float(loss), float(accuracy)))
-        if not math.isfinite(loss):
-            raise TrainingError("The loss is no longer a number. Lower the learning rate.")
+        self._recent.append((loss, accuracy))  # not read yet: that would make a GPU wait
         if self.state.step % STEPS_PER_TICK == 0 or self.state.step == self.plan.steps:
             self._tick(float(loss))
 
@@ -69,6 +67,8 @@ class Monitor:
 
     def _tick(self, loss: float) -> None:
         plan, state = self.plan, self.state
+        if not math.isfinite(loss):
+            raise TrainingError("The loss is no longer a number. Lower the learning rate.")
         if self._started is None:  # the first steps mostly build the graph, so they are free
             self._started = time.monotonic() - state.seconds
         state.seconds = self.devices.agree(time.monotonic() - self._started)
