@@ -7,6 +7,7 @@ from seqdemo.errors import InputError, ModelError, SeqdemoError
 
 if TYPE_CHECKING:
     from seqdemo.addition.adder import Adder
+    from seqdemo.memory.recaller import Recaller
     from seqdemo.spacing.spacer import Spacer
     from seqdemo.spacing.words import WordList
     from seqdemo.text.sampling import Sampling
@@ -16,6 +17,7 @@ __all__ = [
     "Adder",
     "InputError",
     "ModelError",
+    "Recaller",
     "Sampling",
     "SeqdemoError",
     "Spacer",
@@ -26,6 +28,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Adder": "addition.adder",
+    "Recaller": "memory.recaller",
     "Sampling": "text.sampling",
     "Writer": "text.writer",
     "WordList": "spacing.words",

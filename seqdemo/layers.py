@@ -94,10 +94,9 @@ class LSTMStep(NamedTuple):
 def lstm_step(
     from_input: np.ndarray, output: np.ndarray, cell: np.ndarray, recurrent_kernel: np.ndarray
 ) -> LSTMStep:
-    sums = from_input + output @ recurrent_kernel
-    i, f, g, o = sums.reshape(len(sums), 4, -1).swapaxes(0, 1)
-    input_gate, forget_gate, output_gate = sigmoid(i), sigmoid(f), sigmoid(o)
-    candidate = np.tanh(g)
+    sums = (from_input + output @ recurrent_kernel).reshape(len(output), 4, -1).swapaxes(0, 1)
+    input_gate, forget_gate, _, output_gate = sigmoid(sums)  # one call is quicker than three
+    candidate = np.tanh(sums[2])
     cell = forget_gate * cell + input_gate * candidate  # keep some of the old, add some of the new
     output = output_gate * np.tanh(cell)
     return LSTMStep(input_gate, forget_gate, candidate, output_gate, cell, output)

@@ -1,4 +1,4 @@
-"""Find a text model's telling LSTM cells, and note them in its folder for the page to offer."""
+"""Find a text model's telling cells on a text of your choice, and note them in its folder."""
 
 import argparse
 from pathlib import Path
@@ -26,7 +26,7 @@ def main() -> None:
 
     history = folder.history()
     history.cells = find_telling_cells(Writer.open(folder).activity(text))
-    write_history(folder.path, folder.config, history)
+    write_history(folder.path, folder.config, history, card=False)  # the card shows no cells
     for cell in history.cells:
         print(
             f"{cell.follows}: layer {cell.layer + 1}, cell {cell.unit + 1}, r = {cell.correlation}"

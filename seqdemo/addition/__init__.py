@@ -1,1 +1,1 @@
-"""Add two numbers: the question, the two kinds of network, and the Adder."""
+"""Add two numbers: the question, the three kinds of network, and the Adder."""

@@ -6,14 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
+from seqdemo.addition.attention import AttentionNetwork, AttentionSettings
+from seqdemo.addition.cells import find_telling_cells
 from seqdemo.addition.columns import ColumnNetwork, ColumnSettings
 from seqdemo.addition.question import Question, parse_question
 from seqdemo.addition.results import Answer, CarryTrace, DecoderTrace
 from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings
-from seqdemo.addition.solvers import ColumnSolver, Seq2SeqSolver, Solver, error_grid
+from seqdemo.addition.solvers import (
+    AttentionSolver,
+    ColumnSolver,
+    Seq2SeqSolver,
+    Solver,
+    error_grid,
+)
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
+from seqdemo.store.history import Cell
 
 DEFAULT_MODELS = ("addition", "addition-long")
 MAX_QUIZ_SIZE = 1_000
@@ -75,6 +84,10 @@ class Adder:
         question = self.parse(question)
         return self._solver_for(question).trace(question)
 
+    def telling_cells(self) -> list[Cell]:
+        """The decoder cell of the first network that follows the carry, if one clearly does."""
+        return find_telling_cells(self.solvers[0])
+
     def errors(self, numbers: Sequence[int]) -> np.ndarray:
         """The answer minus the true sum, at [i, j] for numbers[i] + numbers[j]."""
         if not len(numbers):
@@ -87,8 +100,14 @@ class Adder:
 
 
 def load_solver(folder: ModelFolder) -> Solver:
-    if folder.config.settings.get("kind") == "columns":
+    kind = folder.config.settings.get("kind")
+    if kind == "columns":
         columns = folder.settings(ColumnSettings)
         return ColumnSolver(folder.name, ColumnNetwork(columns, folder.weights(columns.shapes())))
+    if kind == "attention":
+        attention = folder.settings(AttentionSettings)
+        return AttentionSolver(
+            folder.name, AttentionNetwork(attention, folder.weights(attention.shapes()))
+        )
     seq2seq = folder.settings(Seq2SeqSettings)
     return Seq2SeqSolver(folder.name, Seq2Seq(seq2seq, folder.weights(seq2seq.shapes())))

@@ -17,6 +17,7 @@ from seqdemo.store.folder import Settings
 
 class ColumnSettings(Settings):
     kind: Literal["columns"] = "columns"
+    digits: int = Field(default=8, ge=1, le=9)  # in training
     units: int = Field(default=64, ge=1, le=1024)
     layers: int = Field(default=1, ge=1, le=4)
     state_units: int = Field(default=3, ge=1, le=8)

@@ -38,6 +38,7 @@ class DecoderTrace:
     decoder: Gates  # a step for each row of `steps`
     lowest_first: bool
     true_carries: tuple[int, ...]  # out of each decoder step's column; the network never sees them
+    backwards: Gates | None = None  # a second encoder, if it has one: a step for each of read[::-1]
     attention: np.ndarray | None = None  # [head, decoder step, character of `read`], if it has any
 
     @property

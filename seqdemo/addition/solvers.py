@@ -1,13 +1,15 @@
 """Put questions to one network. There is a class for each kind, with the same methods."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
+from seqdemo.addition import attention
 from seqdemo.addition.columns import ColumnNetwork, Machine, line_up
 from seqdemo.addition.question import MAX_DIGITS, Question
 from seqdemo.addition.results import Answer, CarryTrace, Column, DecoderTrace
-from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, spell
+from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, encode, spell
 from seqdemo.gates import Gates
 
 BATCH_SIZE = 256  # a larger batch falls out of the processor's cache
@@ -23,8 +25,7 @@ class Seq2SeqSolver:
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         answers = []
-        for start in range(0, len(questions), BATCH_SIZE):
-            batch = questions[start : start + BATCH_SIZE]
+        for batch in _batches(questions):
             read = self.network.encode(self.settings.encode_questions(map(str, batch)))
             steps, _ = self.network.decode(read[-1])
             answers += _read_answers(self.name, batch, steps, self.settings.lowest_first)
@@ -43,6 +44,58 @@ class Seq2SeqSolver:
             lowest_first=self.settings.lowest_first,
             true_carries=_carries_by_step(question, len(steps), self.settings.lowest_first),
         )
+
+
+class AttentionSolver:
+    max_digits = attention.MAX_DIGITS
+
+    def __init__(self, name: str, network: attention.AttentionNetwork) -> None:
+        self.name = name
+        self.network = network
+        self.settings = network.settings
+
+    def answer(self, questions: Sequence[Question]) -> list[Answer]:
+        # Questions of one size share a batch. So nothing is padded, and no answer depends on
+        # the other questions.
+        answers = {}
+        for _, group in groupby(sorted(questions, key=_size), key=_size):
+            for batch in _batches(list(group)):
+                steps = self._run(batch).probabilities
+                for answer in _read_answers(self.name, batch, steps, lowest_first=True):
+                    answers[answer.question] = answer
+        return [answers[question] for question in questions]
+
+    def trace(self, question: Question) -> DecoderTrace:
+        run, cell = self._run([question]), self.settings.cell
+        forwards, backwards, decoder = (
+            Gates.of(cell, [[step] for step in steps])
+            for steps in (run.forwards, run.backwards, run.decoder)
+        )
+        [steps] = run.probabilities
+        return DecoderTrace(
+            read=f"{attention.START}{question}",
+            encoder=forwards,
+            alphabet=ANSWER_ALPHABET,
+            steps=steps,
+            decoder=decoder,
+            lowest_first=True,
+            true_carries=_carries_by_step(question, len(steps), lowest_first=True),
+            backwards=backwards,
+            attention=run.attention[0] if self.settings.heads else None,
+        )
+
+    def _run(self, questions: Sequence[Question]) -> attention.Pass:
+        characters, digits = _size(questions[0])
+        ids = encode((f"{attention.START}{question}" for question in questions), 1 + characters)
+        return self.network.run(ids, steps=digits + 1)  # no sum is longer; it may end sooner
+
+
+def _size(question: Question) -> tuple[int, int]:
+    return len(str(question)), question.digits
+
+
+def _batches(questions: Sequence[Question]) -> list[Sequence[Question]]:
+    return [questions[start : start + BATCH_SIZE] for start in range(0, len(questions), BATCH_SIZE)]
 
 
 def _read_answers(
@@ -90,7 +143,7 @@ class ColumnSolver:
         return CarryTrace(tuple(columns), total_columns=question.digits + 1)
 
 
-Solver = Seq2SeqSolver | ColumnSolver
+Solver = Seq2SeqSolver | AttentionSolver | ColumnSolver
 
 
 def error_grid(solver: Solver, numbers: Sequence[int]) -> np.ndarray:

@@ -12,7 +12,16 @@ PATTERNS = (
     "__*__.py",
     *(
         f"{name}.py"
-        for name in ("errors", "gates", "layers", "runtime", "tasks", "terminal", "textfiles")
+        for name in (
+            "errors",
+            "experiment",
+            "gates",
+            "layers",
+            "runtime",
+            "tasks",
+            "terminal",
+            "textfiles",
+        )
     ),
     "*/**/*.py",
     "*/templates/**/*.html",

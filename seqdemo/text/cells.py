@@ -15,7 +15,6 @@ FEATURES: dict[str, Callable[[str, str], float]] = {
     "inside a question": lambda so_far, line: line.endswith("?\n"),
     "punctuation": lambda so_far, line: so_far.endswith(tuple(",.;:!?")),
 }
-SAMPLE_CHARACTERS = 30_000  # enough to tell a pattern from chance
 
 
 def find_telling_cells(activity: Activity) -> list[Cell]:

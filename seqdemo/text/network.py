@@ -62,8 +62,17 @@ class TextNetwork:
             x = x + outputs if n else outputs  # a residual: each layer sees the sum of all below it
         return [list(steps) for steps in zip(*by_layer, strict=True)]
 
+    def step(self, token: int, state: State) -> State:
+        """`read` for one token, without the cost of making sequences."""
+        x, after = self.embedding[token, None] * self.settings.embedding**0.5, []
+        for n, layer in enumerate(self.layers):
+            after.append(layer.step(x, state[n]))
+            x = x + after[n].output if n else after[n].output
+        return after
+
     def logits(self, states: list[State]) -> np.ndarray:
-        """The scores for the token after each of `states`, as [state, batch, token]."""
-        x = np.array([[step.output for step in state] for state in states]).sum(axis=1)
-        x = dense(layer_norm(x, *self.weights["norm"]), *self.weights["project"])
-        return (x.reshape(-1, x.shape[-1]) @ self.embedding.T).reshape(*x.shape[:-1], -1)
+        """The scores for the token after each of `states`: a row for each sequence of each."""
+        x = np.concatenate([sum(step.output for step in state) for state in states])
+        return (
+            dense(layer_norm(x, *self.weights["norm"]), *self.weights["project"]) @ self.embedding.T
+        )

@@ -12,6 +12,7 @@ MAX_TEMPERATURE = 5
 MAX_TOP_K = 100_000
 MAX_PENALTY = 5
 PENALTY_WINDOW = 32  # how many of the latest tokens the repetition penalty looks at
+BLOCK = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,22 +32,44 @@ class Sampling:
 
 def distribution(logits: np.ndarray, sampling: Sampling, recent: Sequence[int] = ()) -> np.ndarray:
     """The probabilities to draw from, after the penalty, temperature, top-k and top-p."""
-    logits = logits.astype(np.float64)
-    logits[list(set(recent[-PENALTY_WINDOW:]))] -= np.log(sampling.repetition_penalty)
+    if sampling.repetition_penalty != 1:
+        logits = logits.copy()
+        logits[list(set(recent[-PENALTY_WINDOW:]))] -= np.log(sampling.repetition_penalty)
     if sampling.temperature < 1e-6:
-        return (np.arange(len(logits)) == logits.argmax()).astype(np.float64)
+        return (np.arange(len(logits)) == logits.argmax()).astype(logits.dtype)
     probabilities = softmax(logits / sampling.temperature)
     if sampling.top_k or sampling.top_p < 1:
-        kept = np.argsort(-probabilities, kind="stable")[: int(sampling.top_k) or None]
-        total = np.cumsum(probabilities[kept])
-        # The token that crosses p stays, so at least one always does.
-        kept = kept[: np.searchsorted(total, sampling.top_p * total[-1]) + 1]
-        cut = np.zeros_like(probabilities)
-        cut[kept] = probabilities[kept]
-        probabilities = cut / cut.sum()
+        return _likeliest(probabilities, int(sampling.top_k), sampling.top_p)
     return probabilities
 
 
+def _likeliest(probabilities: np.ndarray, top_k: int, top_p: float) -> np.ndarray:
+    ranked = np.sort(probabilities)[::-1][: top_k or None]  # many times faster than ranking ids
+    total = ranked.cumsum(dtype=np.float64)
+    count = total.searchsorted(top_p * total[-1]) + 1  # the token that crosses p stays
+    kept = probabilities > ranked[count - 1]
+    tied = np.flatnonzero(probabilities == ranked[count - 1])
+    kept[tied[: count - np.count_nonzero(kept)]] = True
+    cut = probabilities * kept
+    return cut / cut.sum()
+
+
 def draw(probabilities: np.ndarray, rng: np.random.Generator) -> int:
-    total = np.cumsum(probabilities)
-    return int(np.searchsorted(total, rng.random() * total[-1], side="right"))
+    """Lay the probabilities end to end, and take the token under a random point."""
+    point, start = rng.random(), 0
+    if len(probabilities) > 4 * BLOCK:
+        # A running total over all words would take as long as the network. Find the block first.
+        block, point = _locate(
+            np.add.reduceat(probabilities, range(0, len(probabilities), BLOCK)), point
+        )
+        start = block * BLOCK
+        probabilities = probabilities[start : start + BLOCK]
+    return start + _locate(probabilities, point)[0]
+
+
+def _locate(sizes: np.ndarray, point: float) -> tuple[int, float]:
+    """The piece that lies at the share `point` of the whole length, and how far into it."""
+    ends = sizes.cumsum(dtype=np.float64)
+    place = min(point, 1 - 1e-12) * ends.item(-1)
+    index = int(ends.searchsorted(place, side="right"))
+    return index, max(0.0, 1 - (ends.item(index) - place) / sizes.item(index))

@@ -95,11 +95,11 @@ class Writer:
             [logits] = self._next_logits(state)
             chosen = draw(distribution(logits, sampling, seen), rng)
             likely = softmax(logits)
-            others = tuple((tokens[i], float(likely[i])) for i in _top(likely, ALTERNATIVES))
-            yield results.Token(speller.append(tokens[chosen]), float(likely[chosen]), others)
+            others = tuple([(tokens[i], likely.item(i)) for i in _top(logits, ALTERNATIVES)])
+            yield results.Token(speller.append(tokens[chosen]), likely.item(chosen), others)
             seen.append(chosen)
             # The state holds all that came before, so each pass reads only the new token.
-            [state] = self.network.read(np.array([[chosen]]), state)
+            state = self.network.step(chosen, state)
 
     def suggest_prompt(self) -> str:
         """An opening in the model's own words, which ends where it has a real choice to make."""
@@ -121,7 +121,7 @@ class Writer:
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
             results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
-            for i in _top(before, count)
+            for i in _top(logits, count)
         ]
 
     def score(self, text: str) -> results.Score:
@@ -132,7 +132,7 @@ class Writer:
             raise InputError("There is no text to score.")
         total = 0.0
         for states, wanted in zip(self._read(ids[:-1]), _chunks(targets), strict=True):
-            logits = self.network.logits(states)[:, 0]
+            logits = self.network.logits(states)
             logits -= logits.max(axis=-1, keepdims=True)
             losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(wanted)), wanted]
             total += float(losses.sum())
@@ -208,7 +208,7 @@ class Writer:
         return last_chunk[-1]
 
     def _next_logits(self, state: State) -> np.ndarray:
-        [logits] = self.network.logits([state])
+        logits = self.network.logits([state])
         logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
         return logits
 
@@ -217,8 +217,10 @@ def _chunks(ids: np.ndarray) -> list[np.ndarray]:
     return np.split(ids, range(CHUNK, len(ids), CHUNK))
 
 
-def _top(probabilities: np.ndarray, count: int) -> np.ndarray:
-    """The ids of the likeliest tokens, best first. A full sort would cost more than the LSTM."""
-    count = min(count, len(probabilities) - 1)
-    top = np.argpartition(-probabilities, count)[:count]
-    return top[np.argsort(-probabilities[top], kind="stable")]
+def _top(logits: np.ndarray, count: int) -> list[int]:
+    """The ids of the few likeliest tokens, best first. A sort would cost more than the network."""
+    left, top = logits.copy(), []
+    for _ in range(min(count, len(logits) - 1)):
+        top.append(int(left.argmax()))
+        left[top[-1]] = -np.inf
+    return top

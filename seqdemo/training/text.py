@@ -8,8 +8,10 @@ import numpy as np
 from seqdemo.errors import TrainingError
 from seqdemo.layers import CELL_NAMES, Weights
 from seqdemo.store.folder import ModelFolder
-from seqdemo.store.history import History
+from seqdemo.store.history import Figure, History
+from seqdemo.text.cells import find_telling_cells
 from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.spelling import Speller
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 from seqdemo.text.writer import Writer
 from seqdemo.training.corpus import describe, read_corpus
@@ -22,6 +24,7 @@ MIN_TOKENS = 1_000
 MAX_VOCABULARY = 30_000
 MAX_VALIDATION_TOKENS = 100_000
 VALIDATION_ROWS = 32
+PROBED_TOKENS = 10_000
 
 
 class KerasTextNetwork(keras.Model):
@@ -136,6 +139,14 @@ class TextRecipe(Recipe):
     def sample(self) -> str:
         length = 200 if self.settings.unit == "char" else 50
         return self.writer().generate(length=length, seed=0).text
+
+    def final_figures(self) -> list[Figure]:
+        """No figure of its own, but the telling cells are noted for the page to offer."""
+        ids = np.concatenate([inputs.ravel() for inputs, _ in self.validation])[:PROBED_TOKENS]
+        tokens = [self.vocabulary[i] for i in ids if i != UNKNOWN_ID]
+        if text := "".join(map(Speller(self.settings.unit).append, tokens)):
+            self.history.cells = find_telling_cells(self.writer().activity(text))
+        return []
 
 
 def _with_new_tokens(weights: Weights, vocabulary_size: int) -> Weights:

@@ -1,20 +1,27 @@
 """A small training in a process of its own, for the Train tab.
 
-`python -m seqdemo.training.worker TASK FOLDER MINUTES` reads FOLDER/text.txt, if TASK is text, and
-writes FOLDER/model. It prints each validation as a line of JSON. When its standard input closes it
-stops and saves, so it can't outlive the server.
+`python -m seqdemo.training.worker TASK FOLDER MINUTES [CHOICES]` reads FOLDER/text.txt, if TASK is
+text, and writes FOLDER/model. CHOICES is an Experiment's, as JSON. Each line of the output is a
+Report. When its standard input closes it stops and saves, so it can't outlive the server.
 """
 
+import dataclasses
+import json
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from seqdemo.addition.seq2seq import Seq2SeqSettings
-from seqdemo.store.history import Point
+from seqdemo.experiment import Experiment, Report
+from seqdemo.memory.network import MemorySettings
+from seqdemo.store.history import History, Point
 from seqdemo.terminal import run_command
 from seqdemo.text.network import TextSettings
-from seqdemo.training.addition import Seq2SeqRecipe
+from seqdemo.training.addition.seq2seq import Seq2SeqRecipe
+from seqdemo.training.memory import MemoryRecipe
 from seqdemo.training.recipe import Plan, Recipe
 from seqdemo.training.run import Watcher, train
 from seqdemo.training.text import TextRecipe
@@ -26,8 +33,22 @@ class PipeWatcher(Watcher):
         self.reader = threading.Thread(target=os.read, args=(0, 1), daemon=True)
         self.reader.start()
 
+    def started(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
     def validated(self, point: Point) -> None:
-        print(point.model_dump_json(), flush=True)
+        print(Report(**point.model_dump()).model_dump_json(), flush=True)
+
+    def report_saved(self, history: History) -> None:
+        """The best weights are kept, not the last. By now the recipe's network holds them."""
+        kept = next(point for point in history.curve if point.step == history.kept_step)
+        loss, accuracy, *_ = history.figures  # measured again after rounding the weights
+        saved = {
+            "validation_loss": loss.value,
+            "validation_accuracy": accuracy.value,
+            "sample": self.recipe.sample(),
+        }
+        print(Report(**kept.model_dump() | saved, kept=True).model_dump_json(), flush=True)
 
     def wants_stop(self) -> bool:
         return not self.reader.is_alive()
@@ -35,27 +56,27 @@ class PipeWatcher(Watcher):
 
 def main() -> None:
     task, folder, minutes = sys.argv[1], Path(sys.argv[2]), float(sys.argv[3])
+    experiment = Experiment.of(task, **json.loads(sys.argv[4]) if sys.argv[4:] else {})
+
+    def options(names: Iterable[str]) -> dict[str, Any]:
+        return {name: experiment.options[name] for name in names if name in experiment.options}
 
     def make_recipe() -> Recipe:
         recipe: Recipe
         if task == "addition":
-            recipe = Seq2SeqRecipe(Seq2SeqSettings(digits=2, units=64))
+            recipe = Seq2SeqRecipe(Seq2SeqSettings(**options(Seq2SeqSettings.model_fields)))
+        elif task == "memory":
+            recipe = MemoryRecipe(MemorySettings(**options(MemorySettings.model_fields)))
         else:
-            settings = TextSettings(embedding=32, units=128, dropout=0.15)
-            recipe = TextRecipe([folder / "text.txt"], settings, window=48)
-        recipe.history.commands.append("seqdemo serve  # the Train tab")
+            settings = TextSettings(**options(TextSettings.model_fields))
+            recipe = TextRecipe([folder / "text.txt"], settings, **options(["window"]))
+        recipe.history.commands.append(experiment.command(minutes))
         return recipe
 
-    plan = Plan(
-        out=folder / "model",
-        steps=6_000,
-        batch_size=128 if task == "addition" else 24,
-        learning_rate=8e-3,
-        minutes=minutes,
-        validations=40,
-        patience=10,
-    )
-    train(make_recipe, plan, PipeWatcher())
+    run = options(field.name for field in dataclasses.fields(Plan))
+    watcher = PipeWatcher()
+    if history := train(make_recipe, Plan(out=folder / "model", minutes=minutes, **run), watcher):
+        watcher.report_saved(history)
 
 
 if __name__ == "__main__":

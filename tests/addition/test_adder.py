@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from seqdemo import Adder, InputError
 from seqdemo.addition.columns import line_up, prove
 from seqdemo.addition.question import MAX_DIGITS
-from seqdemo.server.addition_tab import EXAMPLES
-from seqdemo.training.addition import ClassicQuestions, is_held_out
+from seqdemo.training.addition.seq2seq import ClassicQuestions
+from seqdemo.training.addition.sums import is_held_out
+from seqdemo.views.tabs.addition import EXAMPLES
 from tests.helpers import ROOT, run
 
 
@@ -100,3 +101,11 @@ def test_no_model_trained_on_the_pages_examples(adder):
         pair = np.array([int(question.left), int(question.right)])
         assert question.digits > 8 or is_held_out(*pair)
         assert frozenset(pair.tolist()) not in classic
+
+
+def test_one_cell_holds_the_carry(adder):
+    [cell] = adder.telling_cells()
+    traces = [adder.trace(answer.question) for answer in adder.quiz(40, seed=1)]
+    outputs = [t.decoder.unit(cell.layer, cell.unit)["output"][:2] for t in traces]
+    carries = [t.true_carries[:2] for t in traces]
+    assert np.corrcoef(np.ravel(outputs), np.ravel(carries))[0, 1] * np.sign(cell.correlation) > 0.5

@@ -60,3 +60,13 @@ def test_there_is_always_a_token_and_never_a_banned_one(logits, sampling):
 def test_a_bad_option_is_named(option, value):
     with pytest.raises(InputError, match=option.replace("_", ".")):
         Sampling(**{option: value})
+
+
+@given(st.integers(1, 3000), st.integers(0, 999))
+def test_drawing_by_blocks_equals_one_running_total(size, seed):
+    rng = np.random.default_rng(seed)
+    probabilities = rng.random(size) * (rng.random(size) < 0.01)
+    probabilities[rng.integers(size)] = 0.5
+    total = probabilities.cumsum()
+    expected = total.searchsorted(np.random.default_rng(seed).random() * total[-1], side="right")
+    assert draw(probabilities, np.random.default_rng(seed)) == expected

@@ -3,11 +3,11 @@ import pytest
 
 from seqdemo import InputError, Sampling
 from seqdemo.layers import softmax
-from seqdemo.server.text_tab import PASSAGE
 from seqdemo.text.cells import find_telling_cells
 from seqdemo.text.results import Activity
 from seqdemo.text.vocabulary import UNKNOWN
 from seqdemo.text.writer import CHUNK
+from seqdemo.views.tabs.text import PASSAGE
 
 
 @pytest.fixture(params=["char_writer", "word_writer"])
@@ -40,7 +40,7 @@ def test_carrying_the_state_equals_reading_it_all_at_once(writer):
     ids = writer.vocabulary.ids(["\n", *writer.vocabulary.split(prompt)])
     assert len(ids) > CHUNK
     states = writer.network.read(ids[None], writer.network.blank())
-    at_once = np.log(softmax(writer.network.logits(states)[:, 0].astype(float)))
+    at_once = np.log(softmax(writer.network.logits(states).astype(float)))
     expected = -at_once[np.arange(len(ids) - 1), ids[1:]].mean()
     assert writer.score(prompt).loss == pytest.approx(expected, abs=1e-4)
     best = np.exp(at_once[-1, 1:])
@@ -77,3 +77,27 @@ def test_finds_a_planted_cell():
 def test_options_are_checked_before_any_token(char_writer, option):
     with pytest.raises(InputError, match=next(iter(option))):
         char_writer.stream(**option)
+
+
+def test_a_drawn_seed_writes_the_same_text_again(char_writer):
+    first = char_writer.generate(length=40)
+    assert char_writer.generate(length=40, seed=first.seed) == first
+
+
+def test_influence_explains_the_token_that_was_written(word_writer):
+    text, unlikely = "ROMEO:", 0
+    for token in word_writer.generate(text, length=12, seed=42).tokens:
+        influence = word_writer.influence(text, token.text)
+        assert influence.predicted == token.text
+        assert influence.probability == pytest.approx(token.probability, rel=1e-3)
+        unlikely += influence.likeliest != token.text
+        text += token.text
+    assert unlikely
+    with pytest.raises(InputError, match="smartphone"):
+        word_writer.influence(text, " smartphone")
+
+
+def test_the_suggested_prompt_leaves_the_next_token_open(writer):
+    prompt = writer.suggest_prompt()
+    assert prompt and not writer.unknown(prompt)
+    assert writer.next_tokens(prompt)[0].before < 0.5

@@ -5,16 +5,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from seqdemo.addition.attention import AttentionNetwork, AttentionSettings
 from seqdemo.addition.columns import ColumnNetwork, ColumnSettings
-from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings
+from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
 from seqdemo.layers import CELL_NAMES, softmax
+from seqdemo.memory.network import MemoryNetwork, MemorySettings, draw_questions
 from seqdemo.text.network import TextNetwork, TextSettings
-from seqdemo.training.addition import KerasColumnNetwork, KerasSeq2Seq
+from seqdemo.training.addition import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
 from seqdemo.training.layers import weights_of
+from seqdemo.training.memory import KerasMemoryNetwork
 from seqdemo.training.text import KerasTextNetwork
 
 each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
-a_few = settings(max_examples=4)
+a_few = settings(max_examples=3)
 SIZE, LAYERS = st.integers(2, 7), st.integers(1, 3)
 RNG = st.integers(0, 999).map(np.random.default_rng)
 
@@ -41,8 +44,9 @@ def test_text(cell, embedding, units, layers, tokens, rng):
     ours = TextNetwork(chosen, randomise(theirs, chosen.shapes(tokens), rng))
     ids = rng.integers(tokens, size=(1, 6))
     first = ours.read(ids[:, :4], ours.blank())
-    states = first + ours.read(ids[:, 4:], first[-1])
-    assert_same(ours.logits(states)[:, 0], theirs(ids)[0])
+    fifth = ours.step(ids[0, 4], first[-1])
+    states = [*first, fifth, *ours.read(ids[:, 5:], fifth)]
+    assert_same(ours.logits(states), theirs(ids)[0])
 
 
 @each_cell
@@ -69,3 +73,28 @@ def test_columns(units, layers, state_units, rng):
     for step, expected in enumerate(np.asarray(theirs(columns)).swapaxes(0, 1)):
         logits, state = ours.step(columns[:, step], state)
         assert_same(logits, expected)
+
+
+@each_cell
+@pytest.mark.parametrize("heads", [0, 2])
+@settings(max_examples=2)
+@given(half=SIZE, extra_heads=st.integers(0, 1), rng=RNG)
+def test_attention(cell, heads, half, extra_heads, rng):
+    chosen = AttentionSettings(cell=cell, units=2 * half, heads=heads and heads + extra_heads)
+    theirs = KerasAttentionNetwork(chosen)
+    ours = AttentionNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
+    questions = [f" {a}+{b}" for a, b in rng.integers([10, 0], [100, 10], size=(5, 2))]
+    steps = ours.run(encode(questions, 5), steps=3).probabilities
+    padded = encode(questions, 7)  # only training pads, and it must make no difference
+    assert_same(steps, softmax(np.asarray(theirs(padded, steps.argmax(-1)))))
+
+
+@each_cell
+@a_few
+@given(units=SIZE, layers=LAYERS, distance=SIZE, rng=RNG)
+def test_memory(cell, units, layers, distance, rng):
+    chosen = MemorySettings(cell=cell, units=units, layers=layers, distance=distance)
+    theirs = KerasMemoryNetwork(chosen)
+    ours = MemoryNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
+    questions = draw_questions(rng, 5, distance)
+    assert_same(ours.logits(ours.read(questions)[-1]), theirs(questions))

@@ -7,10 +7,10 @@ Keras takes seconds to import, and may not be installed.
 from argparse import ArgumentParser, Namespace
 
 from seqdemo.cli.options import add_commands
-from seqdemo.cli.train import addition, spacing, text
+from seqdemo.cli.train import addition, memory, spacing, text
 
 SUMMARY = "train a model of your own"
-TASKS = (addition, text, spacing)
+TASKS = (addition, text, memory, spacing)
 
 
 def add_options(parser: ArgumentParser) -> None:

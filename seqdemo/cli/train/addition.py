@@ -1,37 +1,59 @@
 """`seqdemo train addition`."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
-from seqdemo.cli.options import number
-from seqdemo.cli.train.shared import add_run_options, run_training, settings_from
+from seqdemo.cli.train.network import add_network_options
+from seqdemo.cli.train.shared import add_run_options, given, run_training, settings_from
+from seqdemo.errors import TrainingError
 
-SUMMARY = "a network that adds: an encoder-decoder (good or classic), or the column network (long)"
+SUMMARY = "a network that adds"
+RECIPE_HELP = (
+    "good (the default) and classic: an encoder-decoder; attention: one that looks back at the "
+    "question; long: the column network"
+)
+OPTIONS = {
+    "digits": "of the longest number in training",
+    "cell": "rnn is the simple RNN, which has no gates",
+    "units": "in each layer",
+    "layers": "layers",
+    "reverse_input": "read the question from its end",
+    "heads": "of the attention; with 0 there is none",
+}
 PLANS = {
     "good": {"steps": 40_000, "batch_size": 128, "learning_rate": 6e-3, "weight_decay": 0.02},
     "classic": {"steps": 20_000, "batch_size": 100, "learning_rate": 1e-3, "plain": True},
+    "attention": {"steps": 10_000, "batch_size": 64, "learning_rate": 1e-2, "patience": 0},
     "long": {"steps": 3_000, "batch_size": 128, "learning_rate": 1e-2},
 }
 
 
+def default_settings() -> dict[str, Any]:
+    from seqdemo.addition.attention import AttentionSettings
+    from seqdemo.addition.columns import ColumnSettings
+    from seqdemo.addition.seq2seq import Seq2SeqSettings
+
+    return {
+        "good": Seq2SeqSettings(),
+        "classic": Seq2SeqSettings(lowest_first=False),
+        "attention": AttentionSettings(),
+        "long": ColumnSettings(),
+    }
+
+
 def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--recipe", choices=PLANS, default="good", help=RECIPE_HELP)
     add_run_options(parser)
-    parser.add_argument("--recipe", choices=PLANS, default="good")
-    parser.add_argument("--digits", type=number(int, 1, 9), help="default: 3, or 8 for long")
-    parser.add_argument("--units", type=int, help="default: 128, or 64 for long")
-    parser.add_argument("--layers", type=int, help="default: 1")
+    add_network_options(parser, OPTIONS, default_settings())
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.addition.columns import ColumnSettings
-    from seqdemo.addition.seq2seq import Seq2SeqSettings
-    from seqdemo.training.addition import ClassicRecipe, ColumnRecipe, Seq2SeqRecipe
-    from seqdemo.training.recipe import Recipe
+    defaults = default_settings()[args.recipe]
+    if unused := given(args, OPTIONS).keys() - type(defaults).model_fields:
+        option = "--" + min(unused).replace("_", "-")
+        raise TrainingError(f"{option} can't be used with --recipe {args.recipe}.")
+    settings = settings_from(args, type(defaults), **defaults.model_dump(exclude_unset=True))
 
-    def make_recipe() -> Recipe:
-        if args.recipe == "long":
-            return ColumnRecipe(settings_from(args, ColumnSettings), args.digits or 8)
-        if args.recipe == "classic":
-            return ClassicRecipe(settings_from(args, Seq2SeqSettings, lowest_first=False))
-        return Seq2SeqRecipe(settings_from(args, Seq2SeqSettings))
+    from seqdemo.training.addition import RECIPES
 
-    run_training(args, make_recipe, **PLANS[args.recipe])
+    run_training(args, lambda: RECIPES[args.recipe](settings), **PLANS[args.recipe])

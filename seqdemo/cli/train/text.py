@@ -1,8 +1,10 @@
 """`seqdemo train text`."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from seqdemo.cli.options import number
+from seqdemo.cli.train.network import add_network_options
 from seqdemo.cli.train.shared import (
     add_corpus_options,
     add_run_options,
@@ -10,22 +12,39 @@ from seqdemo.cli.train.shared import (
     settings_from,
 )
 
-SUMMARY = "an LSTM language model, by character or by word, on text in any language"
-SETTINGS: dict[str, dict[str, float]] = {"char": {}, "word": {"embedding": 192, "dropout": 0.3}}
+SUMMARY = "a language model, by character or by word, on text in any language"
+OPTIONS = {
+    "unit": "what a token is",
+    "cell": "rnn is the simple RNN, which has no gates",
+    "embedding": "numbers for each token",
+    "units": "in each layer",
+    "layers": "recurrent layers",
+    "dropout": "the share of units that training hides",
+}
 WINDOWS = {"char": 128, "word": 64}
+MIN_COUNTS = {"char": 1, "word": 3}
+
+
+def default_settings() -> dict[str, Any]:
+    from seqdemo.text.network import TextSettings
+
+    return {"char": TextSettings(), "word": TextSettings(unit="word", embedding=192, dropout=0.3)}
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_run_options(parser)
     add_corpus_options(parser, "download Shakespeare from Project Gutenberg")
-    add = parser.add_argument_group("the network").add_argument
-    add("--unit", choices=SETTINGS, help="default: char")
-    add("--embedding", type=int, help="default: 64, or 192 for words")
-    add("--units", type=int, help="default: 256")
-    add("--layers", type=int, help="default: 2")
-    add("--dropout", type=float, help="default: 0.1, or 0.3 for words")
-    add("--window", type=number(int, 2, 4096), help="tokens a row; default: 128, or 64 for words")
-    add("--min-count", type=number(int, 1), help="rarer tokens are unknown; default: 1, or 3")
+    add_network_options(parser, OPTIONS, default_settings())
+    add, by_unit = (
+        parser.add_argument_group("reading").add_argument,
+        "default: {char}, {word} for word",
+    )
+    add("--window", type=number(int, 2, 4096), help="tokens a row; " + by_unit.format(**WINDOWS))
+    add(
+        "--min-count",
+        type=number(int, 1),
+        help="rarer tokens are unknown; " + by_unit.format(**MIN_COUNTS),
+    )
 
 
 def run(args: Namespace) -> None:
@@ -38,12 +57,12 @@ def run(args: Namespace) -> None:
     def make_recipe() -> TextRecipe:
         parent = Writer.load(args.parent) if args.parent else None
         unit = parent.vocabulary.unit if parent else args.unit or "char"
-        settings = settings_from(args, TextSettings, **SETTINGS[unit])
+        settings = settings_from(args, TextSettings, **default_settings()[unit].model_dump())
         return TextRecipe(
             corpus_files(args.corpus or [shakespeare()]),
             settings,
             window=args.window or WINDOWS[unit],
-            min_count=args.min_count or (3 if unit == "word" else 1),
+            min_count=args.min_count or MIN_COUNTS[unit],
             validation_files=args.validation and corpus_files([args.validation]),
             parent=parent,
         )

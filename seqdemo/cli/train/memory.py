@@ -1,0 +1,32 @@
+"""`seqdemo train memory`."""
+
+from argparse import ArgumentParser, Namespace
+
+from seqdemo.cli.train.network import add_network_options
+from seqdemo.cli.train.shared import add_run_options, run_training, settings_from
+
+SUMMARY = "a network that must keep a letter in mind across many digits, to compare the cells"
+OPTIONS = {
+    "distance": "digits between the letter and the answer",
+    "cell": "rnn is the simple RNN, which has no gates",
+    "units": "in each layer",
+    "layers": "recurrent layers",
+}
+PLAN = {"steps": 800, "batch_size": 32, "learning_rate": 1e-2, "patience": 0}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    from seqdemo.memory.network import MemorySettings
+
+    add_run_options(parser)
+    add_network_options(parser, OPTIONS, {"memory": MemorySettings()})
+
+
+def run(args: Namespace) -> None:
+    from seqdemo.memory.network import MemorySettings
+
+    settings = settings_from(args, MemorySettings)
+
+    from seqdemo.training.memory import MemoryRecipe
+
+    run_training(args, lambda: MemoryRecipe(settings), **PLAN)

@@ -1,0 +1,1 @@
+"""Remember a letter across many digits: the task that shows why gates exist."""

@@ -1,0 +1,169 @@
+"""The adder with attention in Keras, and its recipe."""
+
+import random
+
+import numpy as np
+
+from seqdemo.addition.attention import (
+    KEY_SIZE,
+    LOCATION_GAIN,
+    MAX_DIGITS,
+    REACH,
+    START,
+    AttentionNetwork,
+    AttentionSettings,
+)
+from seqdemo.addition.seq2seq import ALPHABET, ANSWER_ALPHABET, PAD, encode
+from seqdemo.addition.solvers import AttentionSolver
+from seqdemo.layers import CELL_NAMES
+from seqdemo.store.history import Figure, History
+from seqdemo.training.addition.sums import (
+    VALIDATION_SIZE,
+    digits_before,
+    exact_share,
+    is_held_out,
+    show_answers,
+    sum_metrics,
+)
+from seqdemo.training.layers import recurrent_layer, weights_of
+from seqdemo.training.recipe import Batch, Recipe
+from seqdemo.training.runtime import Tensor, keras
+
+MEASURED_DIGITS = 40
+PAIRS_PER_LENGTH = 500
+
+ops = keras.ops
+
+
+class KerasAttentionNetwork(keras.Model):
+    def __init__(self, settings: AttentionSettings) -> None:
+        super().__init__()
+        cell, units, self.heads = settings.cell, settings.units, settings.heads
+        self.forwards = recurrent_layer(cell, units // 2, "forwards", unroll=True)
+        self.backwards = recurrent_layer(
+            cell, units // 2, "backwards", unroll=True, go_backwards=True
+        )
+        self.forwards.supports_masking = self.backwards.supports_masking = True  # else Keras warns
+        self.decoder = recurrent_layer(cell, units, "decoder")
+        self.decoder.build((None, None, (1 + self.heads) * len(ALPHABET)))
+        self.to_logits = keras.layers.Dense(len(ANSWER_ALPHABET), name="logits")
+        if self.heads:
+            self.to_keys = keras.layers.Dense(self.heads * KEY_SIZE, name="keys")
+            self.to_queries = keras.layers.Dense(self.heads * KEY_SIZE, name="queries")
+            self.location = keras.layers.DepthwiseConv1D(
+                REACH,
+                padding="same",
+                use_bias=False,
+                depthwise_initializer="zeros",
+                name="location",
+            )
+        self(np.zeros((1, 2), np.int32), np.zeros((1, 2), np.int32))  # creates the weights
+
+    def call(self, questions: Tensor, answers: Tensor) -> Tensor:
+        length = questions.shape[1]
+        # A batch pads its questions to one length. The padding is masked, but not START.
+        is_real = ops.logical_or(ops.not_equal(questions, PAD), np.arange(length) == 0)
+        characters = ops.one_hot(questions, len(ALPHABET))
+        forwards, *forwards_state = self.forwards(characters, mask=is_real)
+        backwards, *backwards_state = self.backwards(characters, mask=is_real)
+        state = [
+            ops.concatenate(halves, axis=-1)
+            for halves in zip(forwards_state, backwards_state, strict=True)
+        ]
+        if self.heads:
+            encoded = ops.concatenate([forwards, ops.flip(backwards, axis=1)], axis=-1)
+            keys = ops.reshape(self.to_keys(encoded), (-1, length, self.heads, KEY_SIZE))
+            look = ops.zeros_like(keys[..., 0])  # [question, place, head]
+            barred = ops.where(is_real, 0.0, -1e9)[..., None]
+
+        outputs = []
+        for x in ops.unstack(ops.one_hot(digits_before(answers), len(ALPHABET)), axis=1):
+            if self.heads:
+                queries = ops.reshape(self.to_queries(state[0]), (-1, 1, self.heads, KEY_SIZE))
+                by_content = ops.sum(queries * keys, axis=-1) / KEY_SIZE**0.5
+                scores = by_content + LOCATION_GAIN * self.location(look)
+                look = ops.softmax(scores + barred, axis=1)
+                seen = ops.einsum("qph,qpc->qhc", look, characters)
+                x = ops.concatenate([x, ops.reshape(seen, (-1, self.heads * len(ALPHABET)))], -1)
+            output, state = self.decoder.cell(x, state)
+            outputs.append(output)
+        return self.to_logits(ops.stack(outputs, axis=1))
+
+
+class AttentionRecipe(Recipe):
+    """Fresh sums of mixed lengths. The short ones are learned first, and lead to the long ones."""
+
+    task = "addition"
+    settings: AttentionSettings
+
+    def __init__(self, settings: AttentionSettings) -> None:
+        self.settings = settings
+        self.network = KerasAttentionNetwork(settings)
+        self.validation_pairs = self._draw(np.random.default_rng(0), VALIDATION_SIZE, held_out=True)
+        self.validation = [self._encode(self.validation_pairs)]
+        way = (
+            "Its attention finds the columns by itself."
+            if settings.heads
+            else "It has no attention, so the whole question must fit into one state."
+        )
+        self.history = History(
+            summary=f"An encoder-decoder of {CELL_NAMES[settings.cell]} cells that reads a sum as "
+            f"it is typed, and writes the answer from its lowest digit up. {way}",
+            data=f"Random sums of numbers of 1 to {settings.digits} digits, new at every step. A "
+            "tenth of all pairs was held out, and the validation data and figures come from it.",
+            limits=f"It takes numbers of up to {MAX_DIGITS} digits, but has seen none longer than "
+            f"{settings.digits}. The figures show where it fails.",
+            license="mit",
+        )
+
+    def batch(self, rng: np.random.Generator, size: int) -> Batch:
+        return self._encode(self._draw(rng, size, held_out=False))
+
+    def _draw(self, rng: np.random.Generator, count: int, *, held_out: bool) -> np.ndarray:
+        pool = (20 if held_out else 2) * count + 50
+        lengths = rng.integers(1, self.settings.digits + 1, (pool, 2))
+        lengths[::2, 1] = lengths[::2, 0]  # or two long numbers would seldom meet
+        pairs = rng.integers(10**lengths)
+        # Chance hardly ever makes a carry run far, so some pairs add up to nearly 99…9.
+        nines = 10 ** lengths[::7, 0] - 1
+        pairs[::7, 1] = np.minimum(nines - pairs[::7, 0] + rng.integers(3, size=len(nines)), nines)
+        return rng.permuted(pairs[is_held_out(*pairs.T) == held_out][:count], axis=1)
+
+    def _encode(self, pairs: np.ndarray) -> Batch:
+        digits = self.settings.digits
+        questions = encode((f"{START}{a}+{b}" for a, b in pairs.tolist()), 2 * digits + 2)
+        return questions, encode((str(n)[::-1] for n in pairs.sum(axis=1).tolist()), digits + 1)
+
+    def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
+        questions, answers = batch
+        return sum_metrics(answers, self.network(questions, answers))
+
+    def solver(self) -> AttentionSolver:
+        network = AttentionNetwork(self.settings, weights_of(self.network))
+        return AttentionSolver("training", network)
+
+    def sample(self) -> str:
+        return show_answers(self.solver(), self.validation_pairs[:5])
+
+    def final_figures(self) -> list[Figure]:
+        solver, trained = self.solver(), self.settings.digits
+        by_digits = {
+            digits: exact_share(solver, pairs_of_length(digits, held_out=digits <= trained))
+            for digits in range(1, MEASURED_DIGITS + 1)
+        }
+        self.history.accuracy_by_digits = list(by_digits.values())
+        return [
+            Figure(name="exact match", value=by_digits[n], data=f"two numbers of {n} digits")
+            for n in sorted({min(3, trained), trained, trained + 2, 15, 20, 30, MEASURED_DIGITS})
+        ]
+
+
+def pairs_of_length(digits: int, *, held_out: bool) -> list[tuple[int, int]]:
+    """Pairs to test on, in which both numbers have exactly so many digits."""
+    draw, lowest = random.Random(digits).randrange, 10 ** (digits - 1) if digits > 1 else 0
+    pairs: list[tuple[int, int]] = []
+    while len(pairs) < PAIRS_PER_LENGTH:
+        pair = draw(lowest, 10**digits), draw(lowest, 10**digits)
+        if not held_out or is_held_out(*np.array(pair)):
+            pairs.append(pair)
+    return pairs

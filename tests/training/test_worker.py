@@ -1,0 +1,61 @@
+"""The Train tab's process, and the choices that a visitor has."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from seqdemo import InputError, Recaller, Writer
+from seqdemo.cli import build_parser
+from seqdemo.experiment import CHOICES, Experiment, Report
+from seqdemo.store.find import open_model
+from tests.helpers import ROOT, run
+
+
+def work(task, folder, minutes, **choices):
+    command = [sys.executable, "-m", "seqdemo.training.worker", task, folder, str(minutes)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*command, json.dumps(choices)], cwd=ROOT, **pipes) as process:
+        reports = [Report.model_validate_json(line) for line in process.stdout]
+    assert process.returncode == 0
+    return reports
+
+
+def test_the_last_report_is_of_the_weights_that_were_kept(tmp_path):
+    # The held-out end is unlike the rest, so the more it learns, the worse it does there.
+    (tmp_path / "text.txt").write_text("abcd" * 1000 + "dcba" * 60)
+    *curve, last = work("text", tmp_path, 5, cell="gru", units=8, layers=1, learning_rate=0.05)
+    best = min(curve, key=lambda point: point.validation_loss)
+    assert last.kept and not any(point.kept for point in curve)
+    assert last.step == best.step < curve[-1].step
+    assert last.validation_loss == open_model(tmp_path / "model").history().figures[0].value
+    writer = Writer.load(tmp_path / "model")
+    assert last.sample == writer.generate(length=200, seed=0).text != curve[-1].sample
+    assert (writer.network.settings.cell, writer.network.settings.units) == ("gru", 8)
+
+
+def test_a_memory_model_learns_and_can_be_tried(tmp_path):
+    *_, last = work("memory", tmp_path, 5, cell="gru", distance=4)
+    assert last.validation_accuracy > 0.99
+    assert Recaller.load(tmp_path / "model").recall("q2718").text == "Q"
+    assert run("seqdemo", "recall", "--model", tmp_path / "model", "K3141").stdout == "K\n"
+    gradients = open_model(tmp_path / "model").history().gradients
+    assert [len(sizes) for sizes in gradients.values()] == [5, 5]
+
+
+@pytest.mark.parametrize("task", CHOICES)
+def test_the_command_means_the_same_training(task):
+    experiment = Experiment.of(task, cell="rnn", units=7.0, reverse_input=True, distance=9)
+    args = build_parser().parse_args(shlex.split(experiment.command(2))[1:])
+    assert {name: getattr(args, name) for name in experiment.options} == experiment.options
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [{"cell": ["gru"]}, {"units": 10**6}, {"layers": 1.5}, {"learning_rate": None}, {"digits": 0}],
+)
+def test_a_bad_choice_is_named(choice):
+    with pytest.raises(InputError, match=next(iter(choice)).replace("_", " ")):
+        Experiment.of("addition", **choice)
