@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,10 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_TOKEN_PATH"] = os.path.join(os.path.dirname(__file__), "no-token")
 os.environ.pop("HF_TOKEN", None)
+
+# TensorFlow has no wheel for some machines. In CI its absence is a failure.
+if not find_spec("tensorflow") and not os.getenv("CI"):
+    collect_ignore = ["training"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

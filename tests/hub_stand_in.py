@@ -32,6 +32,7 @@ class Repo:
     private: bool = False
     gated: bool = False
     commits: dict = field(default_factory=dict)  # hash -> {path: bytes}, oldest first
+    titles: dict = field(default_factory=dict)  # hash -> the commit's title
     variables: dict = field(default_factory=dict)
 
     @property
@@ -90,6 +91,7 @@ class Handler(BaseHTTPRequestHandler):
         (r"/lfs/(?P<oid>\w+)", "store_large_file"),
         (rf"{API}(?:/revision/(?P<revision>[^/]+))?", "info"),
         (rf"{API}/tree/(?P<revision>[^/]+)", "tree"),
+        (rf"{API}/commits/main", "commits"),
         (rf"{API}/preupload/main", "preupload"),
         (rf"{API}/commit/main", "commit"),
         (rf"{API}/variables", "variables"),
@@ -184,6 +186,10 @@ class Handler(BaseHTTPRequestHandler):
             for path, data in repo.commits[repo.resolve(revision)].items()
         ]
 
+    def commits(self, repo):
+        same = {"authors": [], "date": "2026-01-01T00:00:00.000Z", "message": ""}
+        return [same | {"id": sha, "title": repo.titles.get(sha)} for sha in reversed(repo.commits)]
+
     def download(self, repo, revision, path):
         if repo.gated:
             raise Refusal(403, "GatedRepo")
@@ -228,13 +234,16 @@ class Handler(BaseHTTPRequestHandler):
         files = dict(repo.files)
         for line in map(json.loads, self.body.splitlines()):
             change = line["value"]
-            if line["key"] == "file":
+            if line["key"] == "header":
+                title = change["summary"]
+            elif line["key"] == "file":
                 files[change["path"]] = base64.b64decode(change["content"])
             elif line["key"] == "lfsFile":
                 files[change["path"]] = self.server.large_files[change["oid"]]
             elif line["key"] == "deletedFile":
                 del files[change["path"]]
         sha = repo.commit(files)
+        repo.titles[sha] = title
         return {"commitOid": sha, "commitUrl": f"{self.server.url}/{self.name}/commit/{sha}"}
 
     def variables(self, repo):

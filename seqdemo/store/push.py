@@ -19,6 +19,7 @@ from seqdemo.store.folder import CARD, MODEL_FILES, edited_card_name
 from seqdemo.store.hub import LOG_IN, HubUnreachable, explained
 from seqdemo.terminal import note
 
+COMMIT_TITLE = "Upload the {} with seqdemo"
 Files = Mapping[str, Path | bytes]  # by their paths in the repo
 
 
@@ -96,10 +97,10 @@ def upload(repo: str, kind: str, files: Files, *, ours: Sequence[str]) -> None:
             repo_type=kind,
             folder_path=copies,
             delete_patterns=list(ours),
-            commit_message=f"Upload the {kind} with seqdemo",
+            commit_message=COMMIT_TITLE.format(kind),
         )
     for name in kept:
-        note(f"The old card of {repo} may hold your edits, so it is kept there as {name}.")
+        note(f"The card of {repo} was edited on the Hub, so it is kept there as {name}.")
 
 
 def _progress_bars() -> AbstractContextManager:
@@ -108,18 +109,24 @@ def _progress_bars() -> AbstractContextManager:
 
 
 def _card_to_keep(repo: str, kind: str, new_card: bytes) -> dict[str, bytes]:
-    """The repo's card under a new name, if someone wrote lines in it that the new card lacks."""
+    """The repo's card under a new name, if it was edited there, and so has no other copy."""
     api = HfApi()
-    names = api.list_repo_files(repo, repo_type=kind)
-    if CARD not in names:
+
+    def card_at(revision: str | None) -> bytes:
+        with disable_progress_bars():
+            file = api.hf_hub_download(repo, CARD, repo_type=kind, revision=revision)
+        return Path(file).read_bytes()
+
+    if CARD not in (names := api.list_repo_files(repo, repo_type=kind)):
         return {}
-    with disable_progress_bars():
-        old_card = Path(api.hf_hub_download(repo, CARD, repo_type=kind)).read_bytes()
-    if not is_edited(old_card) or set(old_card.splitlines()) <= set(new_card.splitlines()):
+    card = card_at(None)
+    if card == new_card or not is_edited(card) or _is_the_hubs_own(card):
         return {}
-    if _is_the_hubs_own(old_card):
+    commits = api.list_repo_commits(repo, repo_type=kind)  # newest first
+    last_upload = next((c for c in commits if c.title == COMMIT_TITLE.format(kind)), None)
+    if last_upload and card == card_at(last_upload.commit_id):
         return {}
-    return {edited_card_name(names): old_card}
+    return {edited_card_name(names): card}
 
 
 def _is_the_hubs_own(card: bytes) -> bool:

@@ -76,6 +76,13 @@ def test_a_card_that_was_edited_on_the_hub_is_kept(hub):
     assert repo.files == files_of("addition") | {"README.edited-1.md": edited}
 
 
+def test_what_the_user_takes_out_of_a_card_leaves_the_repo(hub, model_copy):
+    for text in ("My phone number.", "Nothing private."):
+        (model_copy / "README.md").write_text(f"---\nlicense: mit\n---\n{text}")
+        assert seqdemo(hub, "push", model_copy, "ada/m").returncode == 0
+    assert not any(b"phone" in file for file in hub.repos["model", "ada/m"].files.values())
+
+
 def test_a_refusal_gives_the_hubs_own_reason(hub, model_copy):
     card = model_copy / "README.md"
     card.write_bytes(card.read_bytes().replace(b"license: mit", b"license: mine"))
