@@ -1,16 +1,18 @@
-"""The spacer's accuracy and speed, with Kiwi measured in the same run."""
+"""The spacer's accuracy, with Kiwi measured in the same run."""
 
 import argparse
 import statistics
+import textwrap
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from kiwipiepy import Kiwi
 
-from benchmarks.measuring import best_seconds, record
-from seqdemo import Spacer, WordList
+from benchmarks.measuring import record
+from seqdemo import Spacer
 from seqdemo.spacing.tags import Comparison, join_tags, split_tags
 from seqdemo.store.history import Figure
 from seqdemo.training.corpus import read_corpus
@@ -18,6 +20,13 @@ from seqdemo.training.spaced_text import clean_lines, is_held_out
 
 System = Callable[[list[str]], list[str]]
 FILES = ("news", "mixed", "everyday")
+# The share of the right spaces that is dropped, and of the other gaps that gets a wrong one.
+DAMAGE = {
+    "partly spaced text": (0.2, 0.05),
+    "hurried text": (0.6, 0),
+    "text with a space after every character": (0, 1),
+}
+WRAP = 38
 
 
 def read_lines(file: Path) -> list[str]:
@@ -28,13 +37,17 @@ def unspaced(lines: list[str]) -> list[str]:
     return [line.replace(" ", "") for line in lines]
 
 
-def damaged(lines: list[str]) -> list[str]:
-    """20% of the right spaces dropped, and wrong ones at 5% of the other places."""
+def damaged(lines: list[str], dropped: float, added: float) -> list[str]:
     rng, result = np.random.default_rng(0), []
     for characters, tags in map(split_tags, lines):
         chance = rng.random(len(tags))
-        result.append(join_tags(characters, np.where(tags, chance >= 0.2, chance < 0.05)).strip())
+        typed = np.where(tags, chance >= dropped, chance < added)
+        result.append(join_tags(characters, typed).strip())
     return result
+
+
+def spaced_by(spacer: Spacer, lines: list[str]) -> list[str]:
+    return spacer.space("\n".join(lines)).text.split("\n")
 
 
 def f1(system: System, right: list[str], given: list[str]) -> float:
@@ -44,6 +57,21 @@ def f1(system: System, right: list[str], given: list[str]) -> float:
 def tag_accuracy(system: System, right: list[str]) -> float:
     lines = map(Comparison.of, right, system(unspaced(right)))
     return float(np.concatenate([line.truth == line.guess for line in lines]).mean())
+
+
+def cut_anywhere(paragraph: str) -> list[str]:
+    return [paragraph[start : start + WRAP] for start in range(0, len(paragraph), WRAP)]
+
+
+def breaks_right(spacer: Spacer, paragraphs: list[str], wrap: Callable[[str], list[str]]) -> float:
+    right = []
+    for paragraph in paragraphs:
+        lines = wrap(paragraph)
+        result = spacer.unwrap("\n".join(lines))
+        comparison = Comparison.of(paragraph, result.replace("\n", " "))
+        breaks = [end - 1 for end in accumulate(map(len, unspaced(lines[:-1])))]
+        right += (comparison.truth == comparison.guess)[breaks].tolist()
+    return statistics.fmean(right)
 
 
 def main() -> None:
@@ -58,55 +86,41 @@ def main() -> None:
     everything = [line for lines in texts.values() for line in lines]
     if args.dialogue:
         texts["dialogue"] = list(filter(is_held_out, read_lines(args.dialogue)))
-    spacer, kiwi = Spacer.load(args.model), Kiwi(num_workers=2)
-
-    def ours(lines: list[str]) -> list[str]:
-        return spacer.space("\n".join(lines)).text.split("\n")
-
+    spacer, kiwi = Spacer.load(args.model), Kiwi()
+    ours = partial(spaced_by, spacer)
     systems: dict[str, System] = {
         "Kiwi": lambda lines: list(kiwi.space(lines, reset_whitespace=True)),
+        "seqdemo, full precision": partial(spaced_by, Spacer.load(args.model, full_precision=True)),
         "seqdemo": ours,
     }
-    print("| system |", " | ".join(texts), "| tag accuracy | characters/s | × Kiwi |")
-    print("|---" * (len(texts) + 4) + "|")
-    stripped, speeds = unspaced(everything), {}
+    print("| system |", " | ".join(texts), "| tag accuracy |")
+    print("|---" * (len(texts) + 2) + "|")
     for name, system in systems.items():
         scores = {file: f1(system, lines, unspaced(lines)) for file, lines in texts.items()}
-        speeds[name] = sum(map(len, stripped)) / best_seconds(partial(system, stripped), 5)
         cells = [f"{score:.4f}" for score in [*scores.values(), tag_accuracy(system, everything)]]
-        ratio = speeds[name] / speeds["Kiwi"]
-        print(f"| {name} |", " | ".join(cells), f"| {speeds[name]:,.0f} | {ratio:.2f} |")
+        print(f"| {name} |", " | ".join(cells), "|")
 
     found = {f"{file} text without spaces": score for file, score in scores.items()}
-    hinted = {
-        "partly spaced text": f1(ours, everything, damaged(everything)),
-        "correctly spaced text": f1(ours, everything, everything),
-    }
+    hinted = {name: f1(ours, everything, damaged(everything, *how)) for name, how in DAMAGE.items()}
     print(*(f"F1 on {data}: {score:.4f}" for data, score in hinted.items()), sep="\n")
     if args.record:
-        record(
-            spacer.folder, [Figure(name="F1", value=v, data=d) for d, v in (found | hinted).items()]
-        )
+        found["partly spaced text"] = hinted["partly spaced text"]
+        record(spacer.folder, [Figure(name="F1", value=v, data=d) for d, v in found.items()])
 
-    groups = [" ".join(everything[i : i + 3]) for i in range(0, len(everything), 3)]
+    groups = [" ".join(everything[i : i + 5]) for i in range(0, len(everything), 5)]
     line = " ".join(groups)
     in_groups = Comparison.of(line, " ".join(ours(unspaced(groups)))).f1
     print(
         f"One line of {len(line):,} characters: F1 {f1(ours, [line], unspaced([line])):.4f}; "
-        f"in groups of 3 sentences: {in_groups:.4f}"
+        f"in groups of 5 sentences: {in_groups:.4f}"
     )
-    solid = line.replace(" ", "")
-    once, fourfold = (best_seconds(partial(spacer.space, solid * n), 2) for n in (1, 4))
-    print(f"Four times that line takes {fourfold / once:.1f} times as long.")
-    words = WordList(sorted({word for word in line.split() if len(word) > 3})[:10_000])
-    with_words = best_seconds(partial(spacer.space, solid, words=words), 2)
-    print(
-        f"With 10,000 words from that line as a word list: {with_words / once:.2f} times as long."
-    )
-    times = [1000 * best_seconds(partial(spacer.space, s), 1) for s in unspaced(texts["news"])]
-    print(
-        "One news sentence: median {:.1f} ms, p95 {:.1f} ms".format(*np.percentile(times, [50, 95]))
-    )
+    wraps: dict[str, Callable[[str], list[str]]] = {
+        "cut anywhere": cut_anywhere,
+        "cut anywhere, edges trimmed": lambda text: [line.strip() for line in cut_anywhere(text)],
+        "wrapped between words": partial(textwrap.wrap, width=WRAP, break_on_hyphens=False),
+    }
+    for name, wrap in wraps.items():
+        print(f"Breaks right, {name}: {breaks_right(spacer, groups, wrap):.2%}")
 
 
 if __name__ == "__main__":

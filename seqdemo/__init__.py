@@ -37,7 +37,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    # Most of these need TensorFlow, which takes seconds to import, so they load on first use.
+    # These load on first use, so that a command imports only the task that it runs.
     if name in _HOMES:
         return getattr(import_module(f"seqdemo.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'seqdemo' has no attribute {name!r}")

@@ -10,9 +10,10 @@ from pathlib import Path
 from seqdemo.cli.options import number
 from seqdemo.cli.train.shared import command_line
 from seqdemo.errors import TrainingError
+from seqdemo.spacing.features import Features
+from seqdemo.spacing.network import SpacingSettings
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT
-from seqdemo.store.history import History
 from seqdemo.store.save import save_model
 from seqdemo.tasks import with_usage
 from seqdemo.terminal import run_command
@@ -28,15 +29,18 @@ def main() -> None:
     args = parser.parse_args()
     earlier, later = open_model(args.earlier, "spacing"), open_model(args.later, "spacing")
 
-    from seqdemo.spacing.tagger import Tagger
-
-    old, new = Tagger.load(earlier), Tagger.load(later)
-    history = with_usage(later.history(), "spacing")
     # Unrelated networks give their units different jobs, so their average would be noise.
-    if old.features.grams != new.features.grams or not _descends(history, earlier.history()):
+    if not later.descends_from(earlier):
         raise TrainingError(f"{later.name} was not trained --from {earlier.name}.")
-    pairs = zip(old.network.get_weights(), new.network.get_weights(), strict=True)
-    new.network.set_weights([args.share * a + (1 - args.share) * b for a, b in pairs])
+    grams = Features.load(later).grams
+    if Features.load(earlier).grams != grams:
+        raise TrainingError(f"{later.name} has another vocabulary than {earlier.name}.")
+
+    from seqdemo.training.spacing import load_network
+
+    network, history = load_network(later), with_usage(later.history(), "spacing")
+    pairs = zip(load_network(earlier).get_weights(), network.get_weights(), strict=True)
+    network.set_weights([args.share * a + (1 - args.share) * b for a, b in pairs])
 
     history.commands.append(command_line([*parser.prog.split(), *sys.argv[1:]]))
     history.summary += (
@@ -47,18 +51,12 @@ def main() -> None:
     save_model(
         args.out,
         task="spacing",
-        settings=new.settings,
-        network=new.network,
-        vocabulary=new.features.grams,
+        settings=later.settings(SpacingSettings),
+        network=network,
+        vocabulary=grams,
         history=history,
         plot=plot.read_bytes() if plot.exists() else None,
     )
-
-
-def _descends(later: History, earlier: History) -> bool:
-    added = [command for command in later.commands if command not in earlier.commands]
-    inherited = set(earlier.commands) <= set(later.commands)
-    return inherited and all("--from" in command or "train.blend" in command for command in added)
 
 
 if __name__ == "__main__":

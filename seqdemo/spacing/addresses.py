@@ -1,81 +1,77 @@
-"""Find URLs, e-mail addresses and file names. The training text has none, so rules guard them."""
+"""Find URLs, e-mail addresses and file names. The training text has none, so rules guard them.
 
+Among typed spaces, an address ends where its word does. In an unspaced sentence, Hangul in a path or
+a file name runs on into the sentence. There it ends at a particle after which the network expects a
+space.
+"""
+
+import re
 from collections.abc import Iterator
 
-import regex
+import numpy as np
 
 # Only a run of text with one of these marks can hold an address. The rest is skipped quickly.
-_MARK = regex.compile(r"://|@|\.[A-Za-z0-9]{0,2}[A-Za-z]|\\")
-_RUN = regex.compile(r"\S*")
-_RUN_BACKWARDS = regex.compile(r"(?r)\S*")
-_NEXT_SPACE_OR_END = regex.compile(r"[^\S\r\n]+\S")
+_MARK = re.compile(r"://|@|\.[A-Za-z0-9]{0,2}[A-Za-z]")
+_RUN = re.compile(r"\S*")
+_MORE_WORDS = re.compile(r"[^\S\r\n\t]+\S")
 
-_URL_START = regex.compile(
-    r"(?<![A-Za-z])[A-Za-z]{2,20}+://|www\.|(?<=[A-Za-z0-9]\.[A-Za-z]{2,10})(?=(?::\d{1,5})?[/?#])"
+_ASCII = r"[!#-;=?-~]"  # all that a URL can hold, so no quotation mark or angle bracket
+_LETTERS = r"[^\W\x00-\x7f]"  # of Hangul or any other script
+_URL = re.compile(
+    rf"""(?: (?<![A-Za-z])[A-Za-z]{{2,20}}+:// | www\.
+           | (?<![A-Za-z0-9])[A-Za-z0-9]++\.[A-Za-z]{{2,10}}+(?=(?::\d{{1,5}})?[/?\#]) )
+         (?: {_ASCII}++
+           | (?<=[/?=&\#_+:~@(-]){_LETTERS}++ | (?<=www\.){_LETTERS}++   # /wiki/대한민국
+           | {_LETTERS}{{1,8}}+(?=\d*+[/_]|\.[a-z]{{2}}|[?&]\w+=)        # /2024년/
+         )*+""",
+    re.VERBOSE,
 )
-_ASCII_PART = regex.compile(r"[!#-;=?-~]*")
-_OTHER_PART = regex.compile(r"[^\x00-\x7f\s\p{Ps}\p{Pe}\p{Pi}\p{Pf}]+")
-_OPENS_PART = frozenset("/?=&#_-+.:~@(")
-_CONTINUES_URL = regex.compile(
-    r"[A-Za-z0-9]{0,40}+(?:[/_#=&+%~-]|\?[^\s=]{1,20}=|\.[a-z]{2})|\([^\s()]{1,40}\)(?![가-힣])"
+_EMAIL = re.compile(r"[\w.+-]@(?:[\w-]{1,40}\.){1,5}[A-Za-z]{2,}")
+_EXTENSION = re.compile(
+    r"(?<=[\w)\]])\.(?:[a-z][a-z0-9]{0,4}|7z|PDF|HWPX?|DOCX?|XLSX?|PPTX?|TXT|CSV|ZIP|JPE?G|PNG|GIF"
+    r"|MP[34])(?![A-Za-z0-9])"
 )
-# In an unspaced sentence, a particle and a verb can follow a Hangul path: /wiki/서울|에서보세요.
-_PARTICLE_AND_VERB = regex.compile(r"(?r)(?:에서|으로|을|를|에)(?=[가-힣]+[요다까죠오]$)")
-
-_EMAIL = regex.compile(r"[\w.+-]@(?:[\w-]{1,40}\.){1,5}[A-Za-z]{2,}")
-_EXTENSION = regex.compile(
-    r"(?<=[\w)\]])\.(?:(?:[a-z][a-z0-9]{0,4}|7z)(?![A-Za-z0-9])"
-    r"|(?:PDF|HWPX?|DOCX?|XLSX?|PPTX?|TXT|CSV|ZIP|JPE?G|PNG|GIF|MP[34])(?![A-Za-z0-9]))"
-)
-_NAME_PART = regex.compile(r"[_\\/~-]|\(\d+\)")
-# Read backwards: a Latin word, or else all up to a syllable that probably ends the word before.
-_STEM = regex.compile(r"(?r)[A-Za-z][A-Za-z0-9:.]{2,}|[A-Z]:|[^은는을를한된던,!?]{0,12}.")
+_SURELY_NAME = re.compile(r"[A-Z]:|[_\\/~-]|\(\d+\)|[A-Za-z][A-Za-z0-9.]{2,}$")
+_HANGUL = re.compile(r"[가-힣]+")
+_PARTICLE = re.compile(r"(?<=[을를에서로])")  # such as follow a URL
+_PARTICLE_OR_ENDING = re.compile(r"(?<=[은는을를에서로한된던,!?])")  # such as precede a name
 MAX_NAME = 60  # characters before the extension that can belong to a file name or path
 
 
-def find_addresses(text: str) -> list[tuple[int, int]]:
-    """The (start, end) of each address. No space goes into one, or away from beside one."""
+def find_addresses(text: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
+    """The (start, end) of each address. `word_ends` marks where the network expects a space."""
     spans, done = [], 0
     while mark := _MARK.search(text, done):
-        start = _RUN_BACKWARDS.match(text, 0, mark.start()).start()
-        done = _RUN.match(text, mark.start()).end()
-        run = text[start:done]
-        # With typed spaces beside it, a run is probably one word. Without, it is a whole sentence.
-        among_words = text[start - 1 : start] == " " or bool(_NEXT_SPACE_OR_END.match(text, done))
-        found = [*_urls(run, among_words), *(email.span() for email in _EMAIL.finditer(run))]
-        found += _file_names(_blanked(run, found), among_words)
+        start = mark.start()
+        while start > done and not text[start - 1].isspace():
+            start -= 1
+        done = _RUN.match(text, mark.start()).end()  # type: ignore[union-attr]
+        run, ends = text[start:done], word_ends[start : done + 1]
+        among_words = text[start - 1 : start] == " " or bool(_MORE_WORDS.match(text, done))
+        found = [*_urls(run, ends, among_words), *(email.span() for email in _EMAIL.finditer(run))]
+        found += _file_names(_blanked(run, found), ends, among_words)
         spans += [(start + first, start + last) for first, last in found]
     return spans
 
 
-def _urls(run: str, among_words: bool) -> Iterator[tuple[int, int]]:
+def _urls(run: str, word_ends: np.ndarray, among_words: bool) -> Iterator[tuple[int, int]]:
     end = 0
-    while url := _URL_START.search(run, end):
-        end = _url_end(run, url.end(), in_sentence=not among_words and url.start() > 0)
+    while url := _URL.search(run, end):
+        end = url.end()
+        if not among_words and url.start() > 0:
+            end = _end_in_sentence(url, word_ends)
         yield url.start(), end
-        end += 1
 
 
-def _url_end(run: str, at: int, *, in_sentence: bool) -> int:
-    """A URL takes in Hangul that follows a separator such as / or =, or that more URL follows."""
-    while True:
-        at = _ASCII_PART.match(run, at).end()
-        if not (other := _OTHER_PART.match(run, at)):
-            return at
-        if _URL_START.match(run, other.end()) and "://" in run[other.end() : other.end() + 23]:
-            return other.end() if run[at - 1] in "/=#_" else at  # a second URL follows
-        if not _CONTINUES_URL.match(run, other.end()):
-            if run[at - 1] not in _OPENS_PART or _ends_sentence(run, at):
-                return at
-            particle = _PARTICLE_AND_VERB.search(other[0], 1) if in_sentence else None
-            if particle:
-                return at + particle.start()
-        at = other.end()
-
-
-def _ends_sentence(run: str, at: int) -> bool:
-    """A full stop before Hangul ends a sentence, except in www.한국.kr and the like."""
-    return run[at - 1] == "." and not run.endswith("www.", 0, at)
+def _end_in_sentence(url: re.Match[str], word_ends: np.ndarray) -> int:
+    """/wiki/서울|에서보세요: only Hangul that no more path follows can be the sentence's."""
+    run, end = url.string, url.end()
+    last_part = max(run.rfind(separator, url.start(), end) for separator in "/=_#")
+    for hangul in _HANGUL.finditer(run, max(url.start(), last_part), end):
+        for particle in _PARTICLE.finditer(run, hangul.start() + 2, hangul.end() - 2):
+            if word_ends[particle.start()]:
+                return particle.start()
+    return end
 
 
 def _blanked(run: str, spans: list[tuple[int, int]]) -> str:
@@ -86,15 +82,16 @@ def _blanked(run: str, spans: list[tuple[int, int]]) -> str:
     return "".join(characters)
 
 
-def _file_names(run: str, among_words: bool) -> Iterator[tuple[int, int]]:
+def _file_names(run: str, word_ends: np.ndarray, among_words: bool) -> Iterator[tuple[int, int]]:
     end = 0
     for extension in _EXTENSION.finditer(run):
         dot = extension.start()
-        earliest, end = max(end - 1, 0, dot - MAX_NAME), extension.end()
-        if among_words and earliest == 0:
-            yield 0, end
-            continue
-        # In an unspaced sentence, a name begins somewhere before its first sure sign.
-        part = _NAME_PART.search(run, earliest + 1, dot)
-        stem = _STEM.match(run, earliest, part.start() if part else dot)
-        yield stem.start(), end
+        start, end = max(end - 1, 0, dot - MAX_NAME), extension.end()
+        if not (among_words and start == 0):
+            # 파일은|7월_보고서.hwp: the name begins at the last word end before its first sure sign.
+            sure = _SURELY_NAME.search(run, start + 1, dot)
+            places = _PARTICLE_OR_ENDING.finditer(run, start, sure.start() if sure else dot - 1)
+            start = max((p.start() for p in places if word_ends[p.start()]), default=start)
+            if sure and sure[0][0].isalpha():  # a Latin name, or a drive, has no Hangul before it
+                start = sure.start()
+        yield start, end

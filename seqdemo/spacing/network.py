@@ -1,52 +1,65 @@
-"""The tagger: for each character, three logits for "a space follows".
+"""The spacer's network: for each character, three logits for "a space follows".
 
 The first is the answer. The other two are the answer if the gap before is known to be empty, and if
-it is known to hold a space. The network never sees typed spaces: hints.py weighs those.
+it is known to hold a space. The network never sees typed spaces: proofreading.py weighs those.
 """
 
 from collections.abc import Sequence
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 
-from seqdemo.runtime import keras
-from seqdemo.spacing.lstm import FusedLSTM
-from seqdemo.store.folder import Settings
+from seqdemo import layers
+from seqdemo.layers import Shapes, Weights
+from seqdemo.spacing.features import TABLES
+from seqdemo.store.folder import Settings, between
 
 
 class SpacingSettings(Settings):
-    character_embedding: int = Field(default=48, ge=1, le=512)
-    pair_embedding: int = Field(default=48, ge=1, le=256)
-    triple_embedding: int = Field(default=28, ge=1, le=256)
-    units: int = Field(default=128, ge=2, le=1024, multiple_of=2)
-    convolutions: int = Field(default=2, ge=0, le=12)
-    layers: int = Field(default=1, ge=1, le=4)
-    dropout: float = Field(default=0.12, ge=0, le=0.9)
+    character_embedding: Annotated[int, between(1, 512)] = 48
+    pair_embedding: Annotated[int, between(1, 256)] = 48
+    triple_embedding: Annotated[int, between(1, 256)] = 28
+    units: Annotated[int, between(2, 1024), Field(multiple_of=2)] = 128
+    convolutions: Annotated[int, between(0, 12)] = 2
+    layers: Annotated[int, between(1, 4)] = 1
+    dropout: Annotated[float, between(0, 0.9)] = 0.12
+
+    @property
+    def widths(self) -> tuple[int, int, int]:
+        return self.character_embedding, self.pair_embedding, self.triple_embedding
+
+    def shapes(self, vocabulary_sizes: Sequence[int]) -> Shapes:
+        units, half = self.units, self.units // 2
+        tables = zip(TABLES, vocabulary_sizes, self.widths, strict=True)
+        convolution: list[tuple[int, ...]] = [(3, units, units), (units,)]
+        lstm: list[tuple[int, ...]] = [(units, 4 * half), (half, 4 * half), (4 * half,)]
+        return {
+            **{name: [(size, width)] for name, size, width in tables},
+            "first": [(3, sum(self.widths), units), (units,)],
+            **{f"convolution_{n}": convolution for n in range(self.convolutions)},
+            "norm": [(units,), (units,)],
+            **{f"lstm_{n}": lstm + lstm for n in range(self.layers)},
+            "mix": convolution,
+            "last": [(3, units, half), (half,)],
+            "logits": [(half, 3), (3,)],
+        }
 
 
-def build_tagger(settings: SpacingSettings, vocabulary_sizes: Sequence[int]) -> keras.Model:
-    layers, units = keras.layers, settings.units
-    ids = keras.Input((None, 3), dtype="int32")
+def embed(ids: np.ndarray, weights: Weights) -> np.ndarray:
+    rows = [weights[name][0].take(ids[..., n], axis=0) for n, name in enumerate(TABLES)]
+    return np.concatenate(rows, axis=-1)
 
-    widths = (settings.character_embedding, settings.pair_embedding, settings.triple_embedding)
-    names = ("characters", "pairs", "triples")
-    embedded = [
-        layers.Embedding(vocabulary_sizes[n], widths[n], name=names[n])(ids[..., n])
-        for n in range(3)
-    ]
-    # The tables hold nearly all the weights, so they are what could learn the corpus by heart.
-    x = layers.Dropout(settings.dropout)(layers.Concatenate()(embedded))
 
-    def convolution(width: int, name: str) -> keras.Layer:
-        return layers.Conv1D(width, 3, padding="same", activation="relu", name=name)
-
+def forward(x: Any, weights: Weights, settings: SpacingSettings, ops: Any = layers) -> Any:
+    """From embeddings to logits. With other `ops`, the same lines write down an ONNX graph."""
     # Convolutions see the few characters around a gap; the LSTM sees the whole sentence.
-    x = convolution(units, "first")(x)
+    x = ops.relu(ops.convolution(x, *weights["first"]))
     for n in range(settings.convolutions):
-        x = x + convolution(units, f"convolution_{n}")(x)
-    x = layers.LayerNormalization(name="norm")(x)
+        x = x + ops.relu(ops.convolution(x, *weights[f"convolution_{n}"]))
+    x = ops.layer_norm(x, *weights["norm"])
     for n in range(settings.layers):
-        far = layers.Bidirectional(FusedLSTM(units // 2, return_sequences=True), name=f"lstm_{n}")
-        x = x + far(x)
-    x = x + convolution(units, "mix")(x)
-    x = convolution(units // 2, "last")(x)
-    return keras.Model(ids, layers.Dense(3, name="logits")(x))
+        x = x + ops.two_way_lstm(x, *weights[f"lstm_{n}"])
+    x = x + ops.relu(ops.convolution(x, *weights["mix"]))
+    x = ops.relu(ops.convolution(x, *weights["last"]))
+    return ops.dense(x, *weights["logits"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SPACE, LINE_END = ord(" "), ord("\n")
+DEFAULT_THRESHOLD = 0.5  # the chance above which a gap gets a space
 
 
 def to_codes(text: str) -> np.ndarray:

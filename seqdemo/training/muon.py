@@ -23,6 +23,7 @@ class Muon(keras.optimizers.Muon):
             adam_weight_decay=weight_decay * ADAM_RATE_RATIO,
         )
 
+    # A private method, as no option serves: Keras gives all that isn't a matrix to Adam.
     def _should_use_adamw(self, variable: keras.Variable) -> bool:
         return "kernel" not in variable.name or "logits" in variable.path
 

@@ -1,27 +1,60 @@
-"""The recipe for the spacer: take the spaces out of good text, and learn to put them back."""
+"""The spacer in Keras, and its recipe: take the spaces out of good text, and put them back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.runtime import Tensor, keras
-from seqdemo.spacing.features import UNKNOWN_ID, Features
+from seqdemo.spacing.features import TABLES, UNKNOWN_ID, Features
 from seqdemo.spacing.network import SpacingSettings
-from seqdemo.spacing.tagger import WIDTH_STEP, Tagger
 from seqdemo.spacing.tags import LINE_END
+from seqdemo.spacing.windows import WIDTH_STEP
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 from seqdemo.training.corpus import describe
 from seqdemo.training.recipe import Batch, Recipe, inherit
+from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.spaced_text import SpacedText, load_spaced_text
 
 WINDOW = 96
-VOCABULARY_LIMITS = (5_000, 100_000, 180_000)  # characters, pairs, triples
+VOCABULARY_LIMITS = (5_000, 96_000, 176_000)  # characters, pairs, triples
 VOCABULARY_SAMPLE = 30_000_000  # characters to count them in; this bounds the memory
 JOINED_LINES = 0.3  # the share of sentences that run on into the next, as in a paragraph
 TEACHER_SHARE = 0.9  # of each target; the rest is the corpus's own tag
+HIDDEN = np.array([0.02, 1, 2])  # how often a character, pair and triple is hidden, times dropout
+
+
+def build_network(settings: SpacingSettings, vocabulary_sizes: Sequence[int]) -> keras.Model:
+    """The twin of `forward` in spacing/network.py."""
+    layers, units = keras.layers, settings.units
+    ids = keras.Input((None, 3), dtype="int32")
+    embedded = [
+        layers.Embedding(vocabulary_sizes[n], settings.widths[n], name=name)(ids[..., n])
+        for n, name in enumerate(TABLES)
+    ]
+    # The tables hold nearly all the weights, so they are what could learn the corpus by heart.
+    x = layers.Dropout(settings.dropout)(layers.Concatenate()(embedded))
+
+    def convolution(width: int, name: str) -> keras.Layer:
+        return layers.Conv1D(width, 3, padding="same", activation="relu", name=name)
+
+    x = convolution(units, "first")(x)
+    for n in range(settings.convolutions):
+        x = x + convolution(units, f"convolution_{n}")(x)
+    x = layers.LayerNormalization(name="norm")(x)
+    for n in range(settings.layers):
+        lstm = layers.LSTM(units // 2, return_sequences=True)
+        x = x + layers.Bidirectional(lstm, name=f"lstm_{n}")(x)
+    x = x + convolution(units, "mix")(x)
+    x = convolution(units // 2, "last")(x)
+    return keras.Model(ids, layers.Dense(3, name="logits")(x))
+
+
+def load_network(folder: ModelFolder) -> keras.Model:
+    network = build_network(folder.settings(SpacingSettings), Features.load(folder).sizes)
+    folder.load_weights(network)
+    return network
 
 
 class SpacingRecipe(Recipe):
@@ -37,6 +70,7 @@ class SpacingRecipe(Recipe):
         validation_files: list[Path] | None = None,
         parent: ModelFolder | None = None,
         teacher: ModelFolder | None = None,
+        recount: bool = False,
     ) -> None:
         self.text, held_out = load_spaced_text(files, weights or {}, validation_files or [])
         source = describe(validation_files) if validation_files else "one line in 50, held out"
@@ -47,30 +81,42 @@ class SpacingRecipe(Recipe):
             limits="It changes spaces only, and corrects no spelling. Where the rules allow two "
             "spacings, as in compound nouns and auxiliary verbs, it follows its training text.",
         )
-        earlier = {folder.name: Tagger.load(folder) for folder in (teacher, parent) if folder}
-        if earlier:
-            features = next(iter(earlier.values())).features
-            if any(tagger.features.grams != features.grams for tagger in earlier.values()):
-                raise TrainingError("The teacher and the --from model have different vocabularies.")
+        if teacher:  # it reads the same ids as its pupil
+            self.features = Features.load(teacher)
+        elif parent and not recount:
+            self.features = Features.load(parent).with_characters(self._count_features().grams[0])
         else:
-            length = min(VOCABULARY_SAMPLE, len(self.text.items))
-            sample = self.text.draw(np.random.default_rng(0), length) // 2
-            features = Features.count(sample, VOCABULARY_LIMITS)
+            self.features = self._count_features()
         if parent:
-            settings = earlier[parent.name].settings.model_copy(
-                update={"dropout": settings.dropout}
-            )
-        self.settings, self.features, self.vocabulary = settings, features, features.grams
-        self.network = Tagger(settings, features).network
+            own = {"dropout": settings.dropout}
+            settings = parent.settings(SpacingSettings).model_copy(update=own)
+        self.settings, self.vocabulary = settings, self.features.grams
+        self.network = build_network(settings, self.features.sizes)
         if parent:
-            self.network.set_weights(earlier[parent.name].network.get_weights())
-        self.teacher = earlier[teacher.name].network if teacher else None
-        inherit(self.history, teacher)
+            self._start_from(parent)
+        self.teacher = load_network(teacher) if teacher else None
+        inherit(self.history, teacher, teacher=True)
         inherit(self.history, parent)
 
         rng = np.random.default_rng(0)
         batches = min(16, len(held_out.items) // (256 * WINDOW) + 1)
         self.validation = [self._examples(held_out, rng, 256) for _ in range(batches)]
+
+    def _count_features(self) -> Features:
+        length = min(VOCABULARY_SAMPLE, len(self.text.items))
+        codes = self.text.draw(np.random.default_rng(0), length) // 2
+        return Features.count(codes, VOCABULARY_LIMITS)
+
+    def _start_from(self, parent: ModelFolder) -> None:
+        """Take over its weights. What its tables lack starts as their row for the unknown."""
+        known = Features.load(parent)
+        weights = parent.weights(self.settings.shapes(known.sizes))
+        for table, old, new in zip(TABLES, known.grams, self.features.grams, strict=True):
+            old_ids = {gram: n + 1 for n, gram in enumerate(old)}
+            rows = [UNKNOWN_ID, *(old_ids.get(gram, UNKNOWN_ID) for gram in new)]
+            weights[table] = [weights[table][0][rows]]
+        for layer, arrays in weights.items():
+            self.network.get_layer(layer).set_weights(arrays)
 
     def start_characters_from(self, vectors: Mapping[str, np.ndarray]) -> None:
         """Put pretrained vectors into the character table, at the scale of its random ones."""
@@ -87,24 +133,19 @@ class SpacingRecipe(Recipe):
     def batch(self, rng: np.random.Generator, size: int) -> Batch:
         ids, *rest = self._examples(self.text, rng, size)
         # New text is full of names that the tables lack, so the network must not lean on them.
-        hidden = rng.random(ids.shape, np.float32) < self.settings.dropout * np.array([0.02, 1, 2])
+        hidden = rng.random(ids.shape, np.float32) < self.settings.dropout * HIDDEN
         return (np.where(hidden, np.int32(UNKNOWN_ID), ids), *rest)
 
     def _examples(self, text: SpacedText, rng: np.random.Generator, size: int) -> Batch:
+        """Rows of ids, of tags, and of marks for the logits that count."""
         codes, tags = np.divmod(text.draw(rng, size * (WINDOW + 4)), 2)
-        ends = codes == LINE_END
-        # A line end becomes a space (0 copies), or stays, with the padding that it has in use.
-        joined = rng.random(ends.sum()) < JOINED_LINES
-        copies = np.ones(len(codes), np.int64)
-        copies[ends] = np.where(joined, 0, rng.integers(1, WIDTH_STEP + 2, len(joined)))
-        tags[np.flatnonzero(ends)[joined] - 1] = 1
-        scored = ~ends & ~np.append(ends[1:] & (copies[1:] > 0), True)
-        codes, tags, scored = (
-            np.resize(np.repeat(values, copies), (size, WINDOW)) for values in (codes, tags, scored)
-        )
+        codes, tags = _vary_line_ends(codes, tags, rng)
+        is_end = codes == LINE_END
+        is_gap = ~is_end & ~np.roll(is_end, -1)  # nothing is decided after a line's last character
+        codes, tags, is_gap = (np.resize(each, (size, WINDOW)) for each in (codes, tags, is_gap))
         # Of the second and third logit, only the one whose condition holds is scored.
         after_space = np.roll(tags, 1) == 1
-        scored = np.stack([scored, scored & ~after_space, scored & after_space], axis=-1)
+        scored = np.stack([is_gap, is_gap & ~after_space, is_gap & after_space], axis=-1)
         return self.features.ids(codes), tags.astype(np.float32), scored.astype(np.float32)
 
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
@@ -119,3 +160,15 @@ class SpacingRecipe(Recipe):
         right = ops.cast(ops.equal(logits[..., 0] > 0, tags > 0), "float32")
         accuracy = ops.sum(right * scored[..., 0]) / ops.sum(scored[..., 0])
         return ops.sum(losses * scored) / ops.sum(scored), accuracy
+
+
+def _vary_line_ends(
+    codes: np.ndarray, tags: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Some line ends become a space. The others are repeated, as they are when they pad a line."""
+    ends = np.flatnonzero(codes == LINE_END)
+    is_joined = rng.random(len(ends)) < JOINED_LINES
+    tags[ends[is_joined] - 1] = 1
+    copies = np.ones(len(codes), np.int64)
+    copies[ends] = np.where(is_joined, 0, rng.integers(1, WIDTH_STEP + 2, len(ends)))
+    return np.repeat(codes, copies), np.repeat(tags, copies)

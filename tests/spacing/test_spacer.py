@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 
 from seqdemo import InputError
-from seqdemo.runtime import keras
-from seqdemo.spacing.lstm import FusedLSTM
 from seqdemo.spacing.tags import Comparison
 from tests.helpers import SENTENCES
 
@@ -83,10 +81,3 @@ def test_neighbours(spacer):
     assert "을" not in found
     with pytest.raises(InputError, match="doesn't know"):
         spacer.neighbours("🦉")
-
-
-@pytest.mark.parametrize("backwards", [False, True])
-def test_the_fused_lstm_equals_the_plain_one(backwards):
-    lstm = FusedLSTM(5, return_sequences=True, go_backwards=backwards)
-    inputs = 3 * keras.random.normal((2, 40, 4), seed=0)
-    np.testing.assert_allclose(lstm(inputs), lstm(inputs, training=True), atol=1e-5)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqdemo.spacing.features import UNKNOWN_ID, Features
-from seqdemo.spacing.tagger import MARGIN, WINDOW, cut_windows
 from seqdemo.spacing.tags import Comparison, join_tags, split_tags, to_codes
+from seqdemo.spacing.windows import MARGIN, WIDTH_STEP, WINDOW, Windows
 
 
 def test_tag_1_means_that_a_space_follows():
@@ -33,9 +33,9 @@ def test_features_name_the_character_its_pair_and_its_triple():
 @given(st.lists(st.integers(1, 700), min_size=1, max_size=5))
 def test_each_character_is_decided_once_and_with_context(lengths):
     ends = np.cumsum(lengths)
-    windows = cut_windows(np.stack([ends - lengths, ends], axis=1))
-    assert [i for *_, a, b in windows for i in range(a, b)] == list(range(ends[-1]))
-    for first, last, start, end, keep_from, keep_to in windows:
-        assert last - first <= WINDOW + 1
-        assert first <= max(start - 1, keep_from - MARGIN)
-        assert last >= min(end + 1, keep_to + MARGIN)
+    windows = list(zip(*Windows.cut(np.stack([ends - lengths, ends], axis=1)), strict=True))
+    assert [i for _, _, a, b, _, _ in windows for i in range(a, b)] == list(range(ends[-1]))
+    for start, end, decide_from, decide_to, read_from, width in windows:
+        assert width <= WINDOW + WIDTH_STEP
+        assert read_from <= max(start - 1, decide_from - MARGIN)
+        assert read_from + width >= min(end + 1, decide_to + MARGIN)

@@ -133,7 +133,7 @@ def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
     train("spacing", tmp_path / "m", *SMALL, "--units", 8, "--embedding", vectors, env=env)
     spacer = Spacer.load(tmp_path / "m")
     known, read = spacer.tagger.features.grams[0], read_vectors(vectors)
-    table = spacer.tagger.network.get_layer("characters").embeddings.numpy()
+    table = spacer.tagger.weights["characters"][0]
     start = read["가"] - np.mean([read[c] for c in known if c in read], axis=0)
     assert np.corrcoef(table[known.index("가") + 1], start)[0, 1] > 0.5
     assert "목" not in spacer.tagger.features.grams[0]  # headings are left out
@@ -152,7 +152,7 @@ def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, t
 
 def test_a_spacer_is_blended_with_its_parent_and_no_stranger(korean, tmp_path):
     def logit_weights(model):
-        return Spacer.load(model).tagger.network.get_layer("logits").kernel.numpy()
+        return Spacer.load(model).tagger.weights["logits"][0]
 
     tuned, blend = tmp_path / "tuned", tmp_path / "blend"
     options = ["--corpus", korean, "--from", "spacing", "--learning-rate", 0.05]

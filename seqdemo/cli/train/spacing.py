@@ -33,16 +33,19 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="PATTERN=N",
         help="read the files with such names N times as often; the first match counts",
     )
+    parser.add_argument(
+        "--recount",
+        action="store_true",
+        help="with --from: choose the pairs and triples anew, for a large corpus",
+    )
     parser.add_argument("--teacher", metavar="MODEL", help="learn from this model's probabilities")
     parser.add_argument("--embedding", type=Path, metavar="FILE", help="from train.embedding")
-    add = parser.add_argument_group("the network").add_argument
-    add("--character-embedding", type=int, help="default: 48")
-    add("--pair-embedding", type=int, help="default: 48")
-    add("--triple-embedding", type=int, help="default: 28")
-    add("--units", type=int, help="default: 128")
-    add("--convolutions", type=int, help="default: 2")
-    add("--layers", type=int, help="bidirectional LSTMs; default: 1")
-    add("--dropout", type=float, help="default: 0.12")
+    add = parser.add_argument_group("the network (defaults: seqdemo/spacing/network.py)").add_argument
+    for size in ("character-embedding", "pair-embedding", "triple-embedding", "units"):
+        add(f"--{size}", type=int)
+    add("--convolutions", type=int)
+    add("--layers", type=int, help="bidirectional LSTMs")
+    add("--dropout", type=float)
 
 
 def run(args: Namespace) -> None:
@@ -67,6 +70,7 @@ def run(args: Namespace) -> None:
             validation_files=args.validation and corpus_files([args.validation]),
             parent=args.parent and open_model(args.parent, "spacing"),
             teacher=args.teacher and open_model(args.teacher, "spacing"),
+            recount=args.recount,
         )
         if vectors:
             recipe.start_characters_from(

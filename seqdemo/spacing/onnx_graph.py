@@ -1,0 +1,83 @@
+"""Write down an ONNX graph, node by node, and hand it to ONNX Runtime."""
+
+import itertools
+import runpy
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+# `import onnx` takes as long as all the rest of our start, and only its file format is needed.
+_FORMAT = runpy.run_path(str(Path(find_spec("onnx").origin).with_name("onnx_ml_pb2.py")))  # type: ignore[union-attr,arg-type]
+Attribute, Tensor = _FORMAT["AttributeProto"], _FORMAT["TensorProto"]
+_TYPES = {
+    "float32": Tensor.FLOAT,
+    "uint8": Tensor.UINT8,
+    "int8": Tensor.INT8,
+    "int64": Tensor.INT64,
+}
+_RUNTIME_DOMAIN = "com.microsoft"  # of the operators that only ONNX Runtime has
+
+
+class Graph:
+    """Values are named by strings. An array among a node's inputs becomes a constant."""
+
+    def __init__(self, axes: int, outer: "Graph | None" = None) -> None:
+        """Its inputs and outputs are floats with so many axes, each of any length."""
+        self._type = {"tensor_type": {"elem_type": Tensor.FLOAT, "shape": {"dim": [{}] * axes}}}
+        self.proto = _FORMAT["GraphProto"](name="seqdemo")
+        self._numbers: itertools.count = outer._numbers if outer else itertools.count()
+
+    def input(self) -> str:
+        return self.proto.input.add(name=self._new_name(), type=self._type).name
+
+    def output(self, name: str) -> None:
+        self.proto.output.add(name=name, type=self._type)
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        return self.node_with_outputs(1, operator, *inputs, **attributes)[0]
+
+    def node_with_outputs(
+        self, count: int, operator: str, *inputs: Any, **attributes: Any
+    ) -> list[str]:
+        node = self.proto.node.add(
+            op_type=operator,
+            domain=_RUNTIME_DOMAIN if operator == "MatMulIntegerToFloat" else "",
+            input=[each if isinstance(each, str) else self._constant(each) for each in inputs],
+            output=[self._new_name() for _ in range(count)],
+        )
+        for name, value in attributes.items():
+            if isinstance(value, Graph):
+                node.attribute.add(name=name, type=Attribute.GRAPH, g=value.proto)
+            elif isinstance(value, list):
+                node.attribute.add(name=name, type=Attribute.INTS, ints=value)
+            elif isinstance(value, float):
+                node.attribute.add(name=name, type=Attribute.FLOAT, f=value)
+            else:
+                node.attribute.add(name=name, type=Attribute.INT, i=value)
+        return list(node.output)
+
+    def session(self) -> onnxruntime.InferenceSession:
+        versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
+        model = _FORMAT["ModelProto"](ir_version=8, opset_import=versions, graph=self.proto)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the Spacer has its own threads, and these break a fork
+        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+        onnxruntime.disable_telemetry_events()
+        return onnxruntime.InferenceSession(
+            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def _constant(self, value: Any) -> str:
+        array = np.asarray(value, np.int64 if isinstance(value, list) else None)
+        return self.proto.initializer.add(
+            name=self._new_name(),
+            dims=array.shape,
+            data_type=_TYPES[array.dtype.name],
+            raw_data=array.tobytes(),
+        ).name
+
+    def _new_name(self) -> str:
+        return f"value_{next(self._numbers)}"

@@ -1,0 +1,52 @@
+"""Cut lines into windows, and group windows of one width into batches for the network."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+WINDOW = 160
+MARGIN = 16  # characters at a cut edge give context only; the next window decides them
+STRIDE = WINDOW - 2 * MARGIN
+WIDTH_STEP = 4  # windows are padded to a multiple of this, so that they can share a batch
+BATCH_CHARACTERS = 2_500  # a larger batch no longer fits in the processor's cache
+
+
+class Windows(NamedTuple):
+    """An item for each window. All are places among the characters, and each range is half open."""
+
+    line_start: np.ndarray
+    line_end: np.ndarray
+    decide_from: np.ndarray
+    decide_to: np.ndarray
+    read_from: np.ndarray
+    width: np.ndarray
+
+    @classmethod
+    def cut(cls, lines: np.ndarray) -> "Windows":
+        """`lines` has a (start, end) row for each line. Its windows depend on that line alone."""
+        lengths = lines[:, 1] - lines[:, 0]
+        # The last window has no margin on its right, so it can decide that much more.
+        counts = np.maximum(1, _divide_up(lengths - MARGIN, STRIDE))
+        line_start, line_end = np.repeat(lines, counts, axis=0).T
+        first_of_line = np.repeat(np.cumsum(counts) - counts, counts)
+        nth = np.arange(len(line_start)) - first_of_line
+        is_last = nth == np.repeat(counts, counts) - 1
+
+        decide_from = line_start + nth * STRIDE
+        decide_to = np.where(is_last, line_end, decide_from + STRIDE)
+        # As in training, a line stands between two line ends, and more of them pad it.
+        read_from = np.maximum(decide_from - MARGIN, line_start - 1)
+        read_to = np.minimum(decide_to + MARGIN, line_end + 1)
+        width = _divide_up(read_to - read_from, WIDTH_STEP) * WIDTH_STEP
+        return cls(line_start, line_end, decide_from, decide_to, read_from, width)
+
+    def batches(self) -> Iterator["Windows"]:
+        for width in sorted(set(self.width.tolist())):
+            alike = np.flatnonzero(self.width == width)
+            for batch in np.array_split(alike, _divide_up(len(alike) * width, BATCH_CHARACTERS)):
+                yield Windows(*(column[batch] for column in self))
+
+
+def _divide_up(number: np.ndarray | int, divisor: int) -> np.ndarray:
+    return (np.asarray(number) + divisor - 1) // divisor

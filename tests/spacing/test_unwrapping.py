@@ -1,0 +1,41 @@
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import SENTENCES
+
+PARAGRAPH = " ".join(SENTENCES[:3] + SENTENCES[4:5])
+
+
+def cut(text, width):
+    return [text[start : start + width].strip() for start in range(0, len(text), width)]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("width", [21, 27, 38])
+def test_breaks_inside_words_and_between_them(spacer, width, line_end):
+    for lines in (cut(PARAGRAPH, width), textwrap.wrap(PARAGRAPH, width + 4)):
+        assert spacer.unwrap(line_end.join([*lines, ""])) == PARAGRAPH + line_end
+
+
+def test_headings_lists_tables_and_blank_lines_stay(spacer):
+    wrapped = "\n".join(cut(PARAGRAPH, 30))
+    page = "제1장 개요\n{0}\n\n\n# {1}\n1. {1}\n- {1}\n(2) {1}\n{1}\t{1}\n{1}\n\n사과\n배\n"
+    long_line = "주말마다 도서관에서 아이들에게 책을 읽어 주는 일"
+    assert spacer.unwrap(page.format(wrapped, long_line)) == page.format(PARAGRAPH, long_line)
+
+
+def test_a_list_item_and_an_english_sentence_are_joined(spacer):
+    item = "- 동생이 냉장고에 있던 케이크를 몰래 먹었\n  다고 한다.\n"
+    assert spacer.unwrap(item) == "- 동생이 냉장고에 있던 케이크를 몰래 먹었다고 한다.\n"
+    english = "The spacer knows next to nothing of\nEnglish, but it keeps two words\napart."
+    assert spacer.unwrap(english) == english.replace("\n", " ")
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from([*SENTENCES, "\n", "\r\n", " ", "1. ", "\u200b" * 40]) | st.text()))
+def test_only_white_space_changes(spacer, parts):
+    text = "".join(parts)
+    assert "".join(spacer.unwrap(text).split()) == "".join(text.split())
