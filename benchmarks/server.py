@@ -1,4 +1,4 @@
-"""The page under load, on loopback: start-up, a classroom, long generations, and memory."""
+"""The page under load: start-up, views, a classroom, long generations, memory."""
 
 import itertools
 import json
@@ -6,10 +6,12 @@ import random
 import secrets
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import httpx
@@ -18,10 +20,20 @@ import psutil
 
 from benchmarks.measuring import best_seconds
 from seqdemo.store.find import BUNDLED_BY_TASK
+from seqdemo.views.controls import controls_in
 from seqdemo.views.limits import MAX_GENERATED
+from seqdemo.views.models import Models
+from seqdemo.views.page import Page
 
 PORT = 7899
 URL = f"http://127.0.0.1:{PORT}"
+BARE = f"""
+import gradio
+with gradio.Blocks(analytics_enabled=False) as page:
+    pass
+page.launch(server_port={PORT}, ssr_mode=False, quiet=True, prevent_thread_lock=True)
+print(flush=True)
+"""
 KOREAN = "오늘은날씨가좋아서친구와함께공원에갔어요"
 
 http = httpx.Client(timeout=120, limits=httpx.Limits(max_connections=None))
@@ -29,7 +41,7 @@ endpoints: dict[str, int] = {}
 
 
 def call(name: str, *data: Any) -> str:
-    """As the page does it: join the queue, and read the event stream to its end."""
+    """As Gradio's clients do it: join the queue, and read the event stream to its end."""
     session = {"session_hash": secrets.token_hex(8)}
     job = {"data": data, "fn_index": endpoints[name], **session}
     http.post(f"{URL}/gradio_api/queue/join", json=job).raise_for_status()
@@ -45,7 +57,7 @@ def add(rng: random.Random) -> None:
 
 def space(rng: random.Random) -> None:
     text = f"{rng.randrange(10**9)}번" + (KOREAN * 20)[: rng.randint(1, 400)]
-    assert call("space", text, False, "", 0.5, None).replace(" ", "") == text
+    assert call("space", text, False, "").replace(" ", "") == text
 
 
 def generate(prompt: str, length: int, seed: int, model: str | None = None) -> str:
@@ -56,7 +68,7 @@ def generate(prompt: str, length: int, seed: int, model: str | None = None) -> s
 def started_server() -> Iterator[tuple[psutil.Process, float]]:
     """Yields the server and the seconds from its start to its first answer."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "seqdemo", "serve", "--port", str(PORT)]
+    command = [sys.executable, "app.py", "--port", str(PORT)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as server:
         try:
             assert server.stderr and b"running" in server.stderr.readline()
@@ -85,19 +97,45 @@ def classroom(pool: ThreadPoolExecutor) -> None:
         seed = rng.randrange(30)
         assert generate(f"VISITOR {seed}:", 200, seed) == alone[seed]
 
-    visits = pool.map(lambda seed: visit([add, space, write], 60, seed), range(30))
+    visits = pool.map(lambda seed: visit([add, space, write], 20, seed), range(30))
     times = list(itertools.chain(*visits))
-    print(f"30 visitors for 60 s: {len(times):,} requests, none failed or crossed; ", end="")
+    print(f"30 visitors for 20 s: {len(times):,} requests, none failed or crossed; ", end="")
     print("median {:.2f} s, p95 {:.2f} s".format(*np.percentile(times, [50, 95])))
 
 
 def beside_long_generations(pool: ThreadPoolExecutor) -> None:
-    long_ones = [pool.submit(generate, "ROMEO:", MAX_GENERATED, seed) for seed in range(5)]
-    p95s = [np.percentile(visit([job], 5, 0), 95) for job in (add, space)]
-    assert not any(future.done() for future in long_ones)
+    enough = threading.Event()
+
+    def keep_writing(seed: int) -> None:
+        while not enough.is_set():
+            generate("ROMEO:", MAX_GENERATED, seed)
+
+    writers = pool.map(keep_writing, range(5))
+    p95s = [np.percentile(visit([job], 3, 0), 95) for job in (add, space)]
+    enough.set()
+    list(writers)
     print("Beside 5 long generations: p95 {:.3f} s to add, {:.3f} s to space".format(*p95s))
-    for future in long_ones:
-        future.result()
+
+
+def first_reply(job: str, request: str) -> None:
+    """As the page asks. A view that streams counts until its first picture."""
+    address = f"{URL}/gradio_api/call/page_{job}"
+    event = http.post(address, json={"data": [request]}).json()["event_id"]
+    with http.stream("GET", f"{address}/{event}") as reply:
+        assert "changes" in next(line for line in reply.iter_lines() if line.startswith("data:"))
+
+
+def views() -> None:
+    """Each view that opens by itself, on the page's own example."""
+    for tab in Page(Models({})).tabs:
+        values = {control.name: control.value for control, _ in controls_in(tab.parts)}
+        for action in (action for action in tab.actions if action.at_start):
+            name = f"{tab.name}.{action.handler.__name__}"
+            request = json.dumps({"action": name, "values": values, "event": "start"})
+            first, again = (
+                1000 * best_seconds(partial(first_reply, action.job, request), n) for n in (1, 3)
+            )
+            print(f"{name}: {again:.0f} ms ({first:.0f} ms for the server's first visitor)")
 
 
 def memory(pool: ThreadPoolExecutor, server: psutil.Process) -> None:
@@ -111,22 +149,31 @@ def memory(pool: ThreadPoolExecutor, server: psutil.Process) -> None:
     for name in BUNDLED_BY_TASK["addition"]:
         call("add", "1+1", name)
     sizes = []
-    for start in range(0, 10_000, 2_000):
-        list(pool.map(request, range(start, start + 2_000)))
+    for start in range(0, 3_000, 1_000):
+        list(pool.map(request, range(start, start + 1_000)))
         sizes.append(f"{server.memory_info().rss / 1e6:,.0f}")
-    print(f"MB with every model loaded, after each 2,000 of 10,000 requests: {', '.join(sizes)}")
+    print(f"MB with every model loaded, after each 1,000 of 3,000 requests: {', '.join(sizes)}")
+
+
+def bare_launch_seconds() -> float:
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", BARE], stdout=subprocess.PIPE) as bare:
+        assert bare.stdout and bare.stdout.readline()
+        return time.perf_counter() - start
 
 
 def main() -> None:
-    importing = [sys.executable, "-c", "import gradio, keras"]
-    bare = best_seconds(lambda: subprocess.run(importing, check=True, stderr=subprocess.DEVNULL))
-    starts = []
+    bare, starts = [], []
     for _ in range(3):
+        bare.append(bare_launch_seconds())
         with started_server() as (_, seconds):
             starts.append(seconds)
-    print(f"First answer after {min(starts):.1f} s: {min(starts) / bare:.2f} × the bare import")
+    ratio = min(starts) / min(bare)
+    print(f"First answer after {min(starts):.1f} s: {ratio:.2f} × an empty Gradio page's launch")
     with started_server() as (server, _), ThreadPoolExecutor(30) as pool:
+        views()
         classroom(pool)
+        print(f"{server.memory_info().rss / 1e6:,.0f} MB after them")
         beside_long_generations(pool)
         memory(pool, server)
 

@@ -3,8 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from seqdemo.cli.options import TASKS, chosen_models
-from seqdemo.store.find import model_variable
+from seqdemo.cli.options import TASKS, chosen_models, model_variable
 
 SUMMARY = "open the page"
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -9,9 +10,10 @@ import gradio as gr
 from seqdemo.server.api import add_endpoints
 from seqdemo.views import controls as c
 from seqdemo.views import limits
-from seqdemo.views.page import Page
+from seqdemo.views.page import Page, static_text
 from seqdemo.views.render import render
 
+STATIC = Path(__file__).parent / "static"
 # Where a component has its own name for a property that wiring.js writes.
 PROPERTY_NAMES: dict[type, dict[str, str]] = {
     gr.Tabs: {"value": "selected"},
@@ -54,6 +56,15 @@ def build_blocks(page: Page) -> gr.Blocks:
             _add_queue(page, job)
         add_endpoints(page.models)
     return blocks.queue(max_size=limits.QUEUE_SIZE, api_open=False)
+
+
+def head(page: Page) -> str:
+    """Not `css=`: Gradio splits its selectors at every comma, which breaks :is() and :has()."""
+    style, script = (
+        static_text(kind) + (STATIC / f"host.{kind}").read_text(encoding="utf-8")
+        for kind in ("css", "js")
+    )
+    return f"<style>{style}</style><script>{script}seqdemo.load({page.description()})</script>"
 
 
 def _draw(parts: Sequence[c.Part], tab: str, drawn: dict[str, Any]) -> None:

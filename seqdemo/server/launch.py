@@ -1,5 +1,6 @@
 """Serve the page."""
 
+import gc
 import ipaddress
 import math
 import os
@@ -7,13 +8,8 @@ import signal
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from seqdemo.errors import SeqdemoError, check_whole_number
-from seqdemo.views.models import Models
-from seqdemo.views.page import Page, static_text
-
-STATIC = Path(__file__).parent / "static"
 
 
 def training_allowed(setting: str, host: str) -> bool:
@@ -45,9 +41,16 @@ def serve(
     os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "200")
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
 
-    from seqdemo.server.blocks import build_blocks
-    from seqdemo.server.routes import routes
+    # Visitors run side by side already, and NumPy's idle threads would spin on their cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Starting makes a million objects that all stay. Searching them for garbage only costs time.
+    gc.disable()
+
+    from seqdemo.server.blocks import build_blocks, head
+    from seqdemo.server.routes import app_options
     from seqdemo.server.theme import THEME
+    from seqdemo.views.models import Models
+    from seqdemo.views.page import Page
     from seqdemo.views.tabs import train
 
     page = Page(Models(chosen), [train.tab()] if with_training else [])
@@ -57,8 +60,8 @@ def serve(
         server_port=port,
         inbrowser=open_browser,
         theme=THEME,
-        head=_head(page),
-        app_kwargs={"routes": routes(page.visitors)},
+        head=head(page),
+        app_kwargs=app_options(page.visitors),
         state_session_capacity=500,
         footer_links=["api", "settings"],
         share=False,
@@ -68,6 +71,8 @@ def serve(
         quiet=True,
         prevent_thread_lock=True,
     )
+    gc.freeze()
+    gc.enable()
     # A kill or a closed terminal ends the server as Ctrl-C does, unless nohup has ruled that out.
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)  # Windows has no SIGHUP
@@ -83,12 +88,3 @@ def serve(
     finally:
         page.visitors.forget(math.inf)
         blocks.close(verbose=False)
-
-
-def _head(page: Page) -> str:
-    """Not `css=`: Gradio splits its selectors at every comma, which breaks :is() and :has()."""
-    style, script = (
-        static_text(kind) + (STATIC / f"host.{kind}").read_text(encoding="utf-8")
-        for kind in ("css", "js")
-    )
-    return f"<style>{style}</style><script>{script}seqdemo.load({page.description()})</script>"

@@ -9,6 +9,7 @@ MAX_GENERATED = 10_000  # tokens
 MAX_INSPECTED = 1_500  # characters in a view that marks each one
 MAX_UPLOAD_MB = 10
 MAX_UPLOAD_BYTES = MAX_UPLOAD_MB * 2**20
+MAX_REQUEST_BYTES = 40 * 2**20  # two uploads in base64, and the longest texts
 QUEUE_SIZE = 128
 
 # Workers for each kind of job. The kinds queue apart, so long jobs never hold up short ones.

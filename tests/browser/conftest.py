@@ -44,7 +44,7 @@ def visit(browser, server):
         if line.type == "error" and "ERR_INTERNET_DISCONNECTED" not in line.text:
             faults.append(line.text)
 
-    def open_tab(tab="Addition", width=1280, height=800, locale="en-US", **options):
+    def open_tab(tab="Addition", width=1280, height=800, locale="en-US", link="", **options):
         size = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=size, locale=locale, **options))
         contexts[-1].route(
@@ -53,9 +53,10 @@ def visit(browser, server):
         page = contexts[-1].new_page()
         page.on("console", check_console)
         page.on("pageerror", lambda error: faults.append(error))
-        page.goto(server.url)
+        page.goto(f"{server.url}/#{link}" if link else server.url)
         page.wait_for_selector("html.started", state="attached", timeout=60_000)
-        page.get_by_role("tab", name=tab).click()
+        if not link:
+            page.get_by_role("tab", name=tab).click()
         return page
 
     yield open_tab

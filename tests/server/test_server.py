@@ -1,4 +1,5 @@
 import shutil
+import signal
 import sys
 
 import httpx
@@ -92,6 +93,29 @@ def test_plain_http_with_odd_or_missing_arguments(server, endpoint, data, reply)
 
 def test_nothing_can_be_uploaded_to_the_disk(server):
     assert httpx.post(f"{server.url}/gradio_api/upload", files={"files": b"a"}).status_code == 403
+
+
+def test_a_request_has_a_size_limit(server):
+    content = b" " * (limits.MAX_REQUEST_BYTES + 1)
+    assert httpx.post(f"{server.url}/gradio_api/call/add", content=content).status_code == 413
+
+
+def test_the_server_never_loads_tensorflow(server):
+    assert_serves_all_tasks(server.url)
+    libraries = [library.path for library in psutil.Process(server.pid).memory_maps()]
+    assert any("numpy" in path for path in libraries)
+    assert not any("tensorflow" in path for path in libraries)
+
+
+def test_a_closed_terminal_stops_the_server_in_good_order(tmp_path):
+    # A test run under nohup would hand down a SIGHUP that is ignored.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    try:
+        with serving([sys.executable, "app.py"], tmp_path / "log") as process:
+            process.send_signal(signal.SIGHUP)
+            assert process.wait(60) == 0
+    finally:
+        signal.signal(signal.SIGHUP, before)
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,20 @@ from seqdemo.store.find import BUNDLED, open_model
 from seqdemo.text.cells import FEATURES
 from seqdemo.views.i18n import CATALOGS, t
 
-TRANSLATED = {"t", "label", "InputError", "check_number", "check_whole_number", "check_flag"}
+TRANSLATED = {
+    "t",
+    "label",
+    "InputError",
+    "NoColumnError",
+    "check_number",
+    "check_whole_number",
+    "check_flag",
+}
 
 
 def english_texts():
     yield from FEATURES
-    for file in PACKAGE.rglob("*.py"):
+    for file in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("cli/**/*.py")):  # English only
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in TRANSLATED:
                 assert not isinstance(node.args[0], ast.JoinedStr), f"an f-string in {file}"

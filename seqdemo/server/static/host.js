@@ -11,7 +11,7 @@ const gradioHost = (() => {
     const headers = { "Content-Type": "application/json" };
     // No signal here: only dropping the stream, below, makes the server drop the job.
     const joined = await fetch(address, { method: "POST", headers, body: JSON.stringify({ data: [request] }) }).catch(offline);
-    if (!joined.ok) throw { trouble: { 502: "offline", 503: "busy", 504: "offline" }[joined.status] ?? "failed" };
+    if (!joined.ok) throw { trouble: { 413: "large", 502: "offline", 503: "busy", 504: "offline" }[joined.status] ?? "failed" };
     const { event_id } = await joined.json().catch(offline);
     const stream = (await fetch(`${address}/${event_id}`).catch(offline)).body.pipeThrough(new TextDecoderStream()).getReader();
     const drop = () => stream.cancel().catch(() => {});

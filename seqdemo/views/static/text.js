@@ -5,7 +5,10 @@ document.addEventListener("click", ({ target }) => {
     const before = document.createRange();
     before.setStart(token.parentNode, 0);
     before.setEndBefore(token);
-    seqdemo.pick(token, before.toString());
+    const { model } = document.querySelector("#text-written [data-model]").dataset;
+    token.parentNode.querySelector(".now")?.classList.remove("now");
+    token.classList.add("now");
+    seqdemo.pick(token, { model, before: before.toString(), token: token.textContent });
   }
   const candidate = target.closest("#text-odds [data-token]");
   if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });

@@ -120,7 +120,8 @@ const seqdemo = (() => {
 
   function makeDue(action, cause) {
     for (const other of action.tab.actions) {
-      if (other !== action && other.shows.some((name) => action.shows.includes(name))) end(other);
+      const picksInIt = cause.pick !== null && other.streams && other.shows[0] === cause.event;
+      if (other !== action && !picksInIt && other.shows.some((name) => action.shows.includes(name))) end(other);
     }
     // A plain run may finish first, so that dragging a slider shows results, with one request at a time.
     if (action.streams) end(action);
@@ -159,11 +160,13 @@ const seqdemo = (() => {
     markRunning(action, running);
     try {
       const request = JSON.stringify({ action: action.name, values, visitor, ...cause });
+      let isFirst = true;
       for await (const reply of host.call(request, action.job, running.signal)) {
         if (running.signal.aborted) break;
         showTrouble(null);
         apply(action, JSON.parse(reply), values);
-        if (cause.pick !== null) outputsOf(action)[0]?.element.scrollIntoView({ block: "nearest" });
+        if (isFirst) reveal(action, cause);
+        isFirst = false;
       }
     } catch (error) {
       if (running.signal.aborted) return;
@@ -177,6 +180,15 @@ const seqdemo = (() => {
     if (running.signal.aborted) return;
     markRunning(action, null);
     runDue();
+  }
+
+  /** What a click asked for must not arrive below the screen. */
+  function reveal(action, { event, pick }) {
+    const view = outputsOf(action)[0]?.element;
+    const wasAsked = event.includes(".") || action.tab.controls.get(event)?.kind === "Button";
+    const isForemost = action === action.tab.actions.find((other) => other.on.includes(event));
+    const isBelow = view?.getBoundingClientRect().top > innerHeight - 120;
+    if (pick !== null || (wasAsked && isForemost && isBelow)) view?.scrollIntoView({ block: "nearest" });
   }
 
   function apply(action, { changes, error }, sent) {

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from seqdemo.layers import CELL_NAMES
 from seqdemo.store.folder import ModelFolder
 from seqdemo.views.controls import Action, Fold, Updates, View
 from seqdemo.views.i18n import label, t
-from seqdemo.views.models import Shelf
+from seqdemo.views.models import AUTOMATIC, Shelf
 from seqdemo.views.render import render
 
 FOLD = Fold("how", label("How it works"), parts=[View("about")])
@@ -31,18 +32,34 @@ def action(shelf: Shelf) -> Action:
     return Action(handler=show_about, on=["model"], shows=["about"], at_start=True)
 
 
+def model_line(shelf: Shelf, model: str) -> str:
+    """What the chosen model is."""
+    first, *others = shelf.folders(model)
+    if model == AUTOMATIC and others:
+        line = t(
+            "Asks {first} when both numbers have up to {digits} digits, and {second} otherwise.",
+            first=first.name,
+            digits=first.config.settings["digits"],
+            second=others[0].name,
+        )
+    else:
+        line = _in_a_line(first)
+    return render("page.note", line, "hint")
+
+
 def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
     """A sentence or two on the network, and its layers in order."""
     settings = folder.config.settings
-    stack = f"{settings['layers']} × {settings['units']}"
+    stack = f"{settings.get('layers', 1)} × {settings['units']}"
+    cells = f"{CELL_NAMES[settings.get('cell', 'lstm')]}, {stack}"
     if folder.config.task == "text":
         return t(
-            "The LSTMs read one token at a time and carry a state along. From that state the "
+            "The cells read one token at a time and carry a state along. From that state the "
             "network scores every possible next token. One is drawn, and read in turn."
         ), [
             Layer(t("Words") if settings["unit"] == "word" else t("Characters")),
             Layer(t("Embedding"), str(settings["embedding"])),
-            Layer(t("LSTM"), stack, recurrent=True),
+            Layer(t("Recurrent cells"), cells, recurrent=True),
             Layer(t("Next-token scores")),
         ]
     if folder.config.task == "spacing":
@@ -68,12 +85,50 @@ def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
             Layer(t("State of ±1"), str(settings["state_units"]), recurrent=True),
             Layer(t("Digit"), "10"),
         ]
+    if settings["kind"] == "attention":
+        looks = [Layer(t("Attention heads"), str(settings["heads"]))] if settings["heads"] else []
+        return _in_a_line(folder), [
+            Layer(t("Characters")),
+            Layer(t("Two-way encoder"), cells, recurrent=True),
+            *looks,
+            Layer(t("Decoder"), cells, recurrent=True),
+            Layer(t("The answer's digits")),
+        ]
     return t(
         "The encoder reads the question character by character into one state. The decoder "
         "starts from that state and writes a digit at each step. Nobody taught it the rules."
     ), [
         Layer(t("Characters"), f"{2 * settings['digits'] + 1} × 12"),
-        Layer(t("Encoder LSTM"), stack, recurrent=True),
-        Layer(t("Decoder LSTM"), stack, recurrent=True),
-        Layer(t("Digits"), str(settings["digits"] + 1)),
+        Layer(t("Encoder"), cells, recurrent=True),
+        Layer(t("Decoder"), cells, recurrent=True),
+        Layer(t("The answer's digits"), str(settings["digits"] + 1)),
     ]
+
+
+def _in_a_line(folder: ModelFolder) -> Markup:
+    settings = folder.config.settings
+    if folder.config.task == "text":
+        if settings["unit"] == "word":
+            return t("Writes a word at a time, and knows only the words on its list.")
+        return t("Writes a character at a time, so it had to learn to spell.")
+    if settings["kind"] == "columns":
+        return t("Adds one column at a time and passes on a learned carry, so any length works.")
+    digits = settings["digits"]
+    if settings["kind"] == "attention":
+        if settings["heads"]:
+            return t(
+                "Reads the question as typed, and looks back at it for each digit. It was trained "
+                "on up to {digits} digits.",
+                digits=digits,
+            )
+        return t(
+            "Reads the question as typed, but can't look back: one state must hold up to "
+            "{digits} digits of each number.",
+            digits=digits,
+        )
+    if folder.name == "addition-classic":
+        return t(
+            "The tutorials' recipe. It fails because it learned 18,000 mostly short sums by "
+            "heart, and must write the highest digit first, before any carry is known."
+        )
+    return t("An encoder-decoder for numbers of up to {digits} digits.", digits=digits)

@@ -1,8 +1,12 @@
 """The Addition tab."""
 
 import functools
+from collections.abc import Iterator
+
+import numpy as np
 
 from seqdemo.addition.adder import Adder
+from seqdemo.addition.results import DecoderTrace
 from seqdemo.addition.solvers import ColumnSolver
 from seqdemo.views.controls import (
     Action,
@@ -18,18 +22,20 @@ from seqdemo.views.controls import (
 )
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import AUTOMATIC, Models
-from seqdemo.views.render import render
-from seqdemo.views.tabs import about
+from seqdemo.views.render import render, visible
+from seqdemo.views.tabs import about, attention, cell
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
 
 # No bundled model was trained on any of these.
 EXAMPLES = ["123+456", "895 + 126 =", "76+948", "99,999,999,999+1"]
-MAP_SIDE = 143  # every 7th number below 1,000; 7 shares no factor with 10, so all digits occur
+# Every 47th and every 7th number below 1,000. Neither shares a factor with 10, so all digits occur.
+MAP_SIDES = (22, 143)
 
 
 def tab(models: Models) -> Tab:
     single = _single_models(models)
     weakest = "addition-classic" if "addition-classic" in single else single[0]
+    has_attention = bool(attention.compared(models))
     intro = t(
         "Ask for a sum. A network that has only ever seen examples answers it, and real "
         "arithmetic only marks the answer. Then try a very long sum, and see which model copes."
@@ -48,11 +54,14 @@ def tab(models: Models) -> Tab:
                 Row([question, Button("add", label("Add"), primary=True)], "ask"),
                 examples("question", EXAMPLES),
                 model_picker(models.adders),
+                View("model_line"),
             ],
             [View("answer"), View("comparison")],
         ),
         Fold("inside", label("Inside the network"), value=True, parts=[View("traces")]),
-        Fold("quiz", label("Quiz"), parts=[Row(quiz_options, "ask"), View("score")]),
+        Fold("cell", label("Inside the cell"), parts=[*cell.controls(), View("gates")]),
+        *([attention.fold()] if has_attention else []),
+        Fold("quiz", label("Quiz"), parts=[Row(quiz_options, "quiz"), View("score")]),
         Fold("errors", label("Where a model goes wrong"), parts=[mapped, View("map")]),
         about.FOLD,
     ]
@@ -61,6 +70,9 @@ def tab(models: Models) -> Tab:
         Action(
             handler=show_answer, on=asked, shows=["answer", "comparison", "traces"], at_start=True
         ),
+        Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
+        Action(handler=show_cell, on=[*asked, *cell.CHOOSERS], shows=["gates"], at_start=True),
+        *(attention.actions() if has_attention else []),
         Action(handler=run_quiz, on=["start_quiz", "count.enter", "digits.enter"], shows=["score"]),
         Action(handler=show_map, on=["mapped"], shows=["map"], at_start=True, job="bulk"),
         about.action(models.adders),
@@ -93,18 +105,58 @@ def show_answer(models: Models, question: str, model: str) -> Updates:
     }
 
 
+def describe_model(models: Models, model: str) -> Updates:
+    return {"model_line": about.model_line(models.adders, model)}
+
+
+def show_cell(
+    models: Models, question: str, model: str, follows: object, layer: object, unit: object
+) -> Updates:
+    answer = models.adders.get(model).add(question)
+    adder = models.adders.get(answer.model)
+    trace = adder.trace(answer.question)
+    if not isinstance(trace, DecoderTrace):
+        others = {name: models.adders.get(name) for name in _single_models(models)}
+        fitting = [
+            name
+            for name, other in others.items()
+            if answer.question.digits <= other.max_digits
+            and not isinstance(other.solvers[0], ColumnSolver)
+        ]
+        return {"suggested": "", "gates": render("addition.no_gates", answer.model, fitting)}
+    suggested = _telling_cells(adder)
+    chosen = cell.choose(suggested, trace.decoder.values["output"].shape, follows, layer, unit)
+    # A two-way encoder reads in no one order, so of such a network only the decoder is shown.
+    parts = [trace.decoder] if trace.backwards else [trace.encoder, trace.decoder]
+    read = "" if trace.backwards else trace.read
+    units = [part.unit(chosen.layer, chosen.unit) for part in parts]
+    values = {term: np.concatenate([unit[term] for unit in units]) for term in units[0]}
+    notes = [
+        (t("writes"), [""] * len(read) + [visible(digit) for digit in trace.written]),
+        (t("True carry"), [""] * len(read) + [str(carry) for carry in trace.true_carries]),
+    ]
+    inputs = f"{read} {trace.written[:-1]}"  # the decoder starts from a space
+    drawn = cell.draw(trace.decoder.cell, values, inputs, notes, len(read) or None)
+    return cell.updates(suggested, chosen, answer.model, drawn)
+
+
+_telling_cells = functools.cache(Adder.telling_cells)
+
+
 def run_quiz(models: Models, count: int, digits: int, model: str) -> Updates:
     return {"score": render("addition.quiz", models.adders.get(model).quiz(count, digits=digits))}
 
 
-def show_map(models: Models, mapped: str) -> Updates:
-    return {"map": _error_map(models.adders.get(mapped))}
+def show_map(models: Models, mapped: str) -> Iterator[Updates]:
+    """A coarse map at once, while the fine one is worked out."""
+    for side in MAP_SIDES:
+        yield {"map": _error_map(models.adders.get(mapped), side)}
 
 
 @functools.cache
-def _error_map(adder: Adder) -> str:
+def _error_map(adder: Adder, side: int) -> str:
     limit = 10 ** min(adder.max_digits, 3)
-    numbers = range(0, limit, -(-limit // MAP_SIDE))
+    numbers = range(0, limit, -(-limit // side) | 1)
     return render("addition.errors", adder.errors(numbers), numbers[-1])
 
 

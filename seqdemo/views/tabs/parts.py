@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from seqdemo.views.controls import Choice, Column, Part, Row, View
 from seqdemo.views.i18n import label
-from seqdemo.views.models import Shelf
+from seqdemo.views.models import AUTOMATIC, Shelf
 from seqdemo.views.render import render
 
 
@@ -27,6 +27,6 @@ def model_picker(shelf: Shelf) -> Choice:
         "model",
         label("Model"),
         shelf.labels[0],
-        choices=[(name, name) for name in shelf.labels],
+        choices=[(label("auto") if name == AUTOMATIC else name, name) for name in shelf.labels],
         visible=len(shelf.labels) > 1,
     )

@@ -1,11 +1,13 @@
 """The Text tab."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
-from seqdemo.errors import check_whole_number
+from seqdemo.errors import InputError
+from seqdemo.store.find import BUNDLED
 from seqdemo.text.sampling import Sampling
-from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
+from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING, Writer, choose_seed
 from seqdemo.views import limits
 from seqdemo.views.controls import (
     Action,
@@ -16,6 +18,7 @@ from seqdemo.views.controls import (
     Number,
     Row,
     Slider,
+    Stored,
     Tab,
     Text,
     Updates,
@@ -25,10 +28,16 @@ from seqdemo.views.i18n import label, t
 from seqdemo.views.models import Models
 from seqdemo.views.render import render
 from seqdemo.views.streams import in_bursts
-from seqdemo.views.tabs import about
+from seqdemo.views.tabs import about, cell
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
 
-EXAMPLES = ["ROMEO:", "thus", "JULIET:\nWhat moon is this", "The king hath lost his hat"]
+# For the bundled models. The first ends where many tokens could follow, so the sliders have work.
+EXAMPLES = [
+    "ROMEO:\nI will not ",
+    "thus",
+    "JULIET:\nWhat moon is this",
+    "The king hath lost his hat",
+]
 # From The Tempest, which the bundled models never read.
 PASSAGE = """\
 MIRANDA:
@@ -54,7 +63,7 @@ def tab(models: Models) -> Tab:
         "Give the network a beginning, and it writes on, one token at a time. Move the sliders "
         "and watch the odds of the next token change, or click a token to see what led to it."
     )
-    usual = DEFAULT_SAMPLING
+    usual, openings = DEFAULT_SAMPLING, _all_openings(models)
     sliders = [
         Slider("temperature", label("Temperature"), usual.temperature, low=0, high=2, step=0.05),
         Slider("top_k", label("Top-k (0 keeps all)"), usual.top_k, low=0, high=50, step=1),
@@ -69,10 +78,12 @@ def tab(models: Models) -> Tab:
         ),
     ]
     controls = [
-        Text("prompt", label("Prompt"), EXAMPLES[0], lines=2, max_lines=6, limit=limits.MAX_PROMPT),
+        Text("prompt", label("Prompt"), openings[0], lines=2, max_lines=6, limit=limits.MAX_PROMPT),
         Row([Button("write", label("Write"), primary=True), Button("stop", label("Stop"))]),
-        examples("prompt", EXAMPLES),
+        examples("prompt", openings),
         model_picker(models.writers),
+        View("model_line"),
+        Stored("drawn"),  # the last random seed, so that a reload or a link gives the same text
         Row(
             [
                 Number("length", label("Length in tokens"), DEFAULT_LENGTH),
@@ -80,11 +91,7 @@ def tab(models: Models) -> Tab:
             ]
         ),
     ]
-    cell_controls = [
-        Text("passage", label("Text to read"), PASSAGE, lines=5, max_lines=8),
-        Row([Number("layer", label("Layer"), 1), Number("unit", label("Cell"), 1)]),
-        View("telling"),
-    ]
+    passage = Text("passage", label("Text to read"), _passage(models), lines=5, max_lines=8)
     parts = [
         note("intro", intro, "intro"),
         cards(controls, [View("written"), View("influence")]),
@@ -96,30 +103,31 @@ def tab(models: Models) -> Tab:
         ),
         Fold(
             "cell",
-            label("One LSTM cell at a time"),
-            parts=[Row([Column(cell_controls, width=2), Column([View("coloured")], width=3)])],
+            label("Inside the cell"),
+            parts=[Row([Column([passage]), Column(cell.controls())]), View("gates")],
         ),
         Fold("learning", label("Watch it learn"), parts=[View("samples")]),
         about.FOLD,
     ]
     starts = ["write", "prompt.enter", "prompt.example", "model"]
     moved = ["prompt", "model", *(slider.name for slider in sliders)]
+    reading = ["passage", "model", *cell.CHOOSERS]
     actions = [
         Action(
-            handler=write, on=starts, shows=["written"], at_start=True, stop="stop", job="write"
+            handler=write,
+            on=starts,
+            shows=["written", "influence"],
+            at_start=True,
+            stop="stop",
+            job="write",
         ),
         Action(handler=show_influence, on=["written"], shows=["influence"]),
+        Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
         Action(handler=show_odds, on=moved, shows=["odds"], at_start=True),
         Action(
-            handler=write_three, on=["again", "model"], shows=["three"], at_start=True, job="write"
+            handler=write_three, on=["again", *starts], shows=["three"], at_start=True, job="write"
         ),
-        Action(handler=list_cells, on=["model"], shows=["telling"], at_start=True),
-        Action(
-            handler=show_cell,
-            on=["passage", "layer", "unit", "model"],
-            shows=["coloured"],
-            at_start=True,
-        ),
+        Action(handler=show_cell, on=reading, shows=["gates"], at_start=True),
         Action(handler=show_samples, on=["model"], shows=["samples"], at_start=True),
         about.action(models.writers),
     ]
@@ -128,25 +136,41 @@ def tab(models: Models) -> Tab:
 
 def write(
     models: Models,
+    event: str,
     model: str,
     prompt: str,
     length: int,
     seed: str,
+    drawn: Any,
     temperature: float,
     top_k: int,
     top_p: float,
     penalty: float,
 ) -> Iterator[Updates]:
     writer = models.writers.get(model)
+    if event == "model":
+        prompt = _suited(models, model, prompt)
+    typed = _read_seed(seed)
+    used = choose_seed(drawn if typed is None and event == "start" else typed)
     tokens = writer.stream(
         prompt,
         length=limits.check_length(length),
         sampling=limits.sampling(temperature, top_k, top_p, penalty),
-        seed=_read_seed(seed),
+        seed=used,
     )
-    yield {"written": render("text.opening", prompt, writer.unknown(prompt)), "influence": ""}
+    yield {
+        "written": render("text.writing", model, used, prompt, writer.unknown(prompt)),
+        "influence": "",
+        "prompt": prompt,
+        "drawn": used if typed is None else None,
+    }
     for burst in in_bursts(tokens):
         yield {"written": Change(append=render("text.tokens", burst))}
+    yield {"written": Change(append=render("text.finished"))}
+
+
+def describe_model(models: Models, model: str) -> Updates:
+    return {"model_line": about.model_line(models.writers, model)}
 
 
 def show_odds(
@@ -163,42 +187,80 @@ def show_odds(
     return {"odds": render("text.bars", candidates)}
 
 
-def show_influence(models: Models, model: str, pick: Any) -> Updates:
+def show_influence(models: Models, pick: Any) -> Updates:
+    """`pick` names the model that wrote the token, which need not be the one now chosen."""
+    pick = pick if isinstance(pick, dict) else {}
     # A whole prompt and all that follows it can stand before the token.
-    before = limits.check_text(pick, limits.MAX_TEXT)[-limits.MAX_PROMPT :]
-    return {"influence": render("text.influence", models.writers.get(model).influence(before))}
+    before, token = (
+        limits.check_text(pick.get(key), limits.MAX_TEXT) for key in ("before", "token")
+    )
+    if not before:
+        raise InputError("Nothing came before this token. Pick a later one.")
+    found = models.writers.get(pick.get("model")).influence(before[-limits.MAX_PROMPT :], token)
+    return {"influence": render("text.influence", found)}
 
 
-def write_three(models: Models, model: str, prompt: str, seed: str) -> Updates:
+def write_three(
+    models: Models, event: str, model: str, prompt: str, seed: str
+) -> Iterator[Updates]:
     writer = models.writers.get(model)
+    if event == "model":
+        prompt = _suited(models, model, prompt)
     length = 240 if writer.vocabulary.unit == "char" else 60
-    texts = {
-        heat: writer.generate(
-            prompt, length=length, sampling=Sampling(temperature=heat), seed=_read_seed(seed)
+    used = choose_seed(None if event == "again" else _read_seed(seed))
+    texts = {}
+    for heat in TEMPERATURES:
+        texts[heat] = writer.generate(
+            prompt, length=length, sampling=Sampling(temperature=heat), seed=used
         )
-        for heat in TEMPERATURES
-    }
-    return {"three": render("text.temperatures", texts)}
+        yield {"three": render("text.temperatures", model, used, TEMPERATURES, texts)}
 
 
-def list_cells(models: Models, model: str) -> Updates:
-    cells = models.writers.folders(model)[0].history().cells
-    layer, unit = (cells[0].layer + 1, cells[0].unit + 1) if cells else (1, 1)
-    return {"telling": render("text.telling_cells", cells), "layer": layer, "unit": unit}
-
-
-def show_cell(models: Models, model: str, passage: str, layer: int, unit: int) -> Updates:
-    activity = models.writers.get(model).activity(passage[: limits.MAX_INSPECTED])
-    layers, _, units = activity.outputs.shape
-    layer = check_whole_number("layer", layer, 1, layers)
-    unit = check_whole_number("cell", unit, 1, units)
-    return {
-        "coloured": render("text.cell", activity.pieces, activity.outputs[layer - 1, :, unit - 1])
-    }
+def show_cell(
+    models: Models, model: str, passage: str, follows: object, layer: object, unit: object
+) -> Updates:
+    trace = models.writers.get(model).trace(passage[: limits.MAX_INSPECTED])
+    if not trace.pieces:
+        raise InputError("Type some text first.")
+    suggested = models.writers.folders(model)[0].history().cells
+    chosen = cell.choose(suggested, trace.gates.values["output"].shape, follows, layer, unit)
+    values = trace.gates.unit(chosen.layer, chosen.unit)
+    coloured = render(
+        "text.coloured", trace.pieces, values["output"], len(passage), limits.MAX_INSPECTED
+    )
+    drawn = cell.draw(trace.gates.cell, values, trace.pieces)
+    return cell.updates(suggested, chosen, model, coloured, drawn)
 
 
 def show_samples(models: Models, model: str) -> Updates:
     return {"samples": render("text.samples", models.writers.folders(model)[0].history())}
+
+
+def _openings(models: Models, model: str) -> list[str]:
+    """Prompts for `model`. A user's own model has never heard of Romeo, and supplies one itself."""
+    return EXAMPLES if model in BUNDLED else [_own_opening(models.writers.get(model))]
+
+
+_own_opening = functools.cache(Writer.suggest_prompt)
+
+
+def _all_openings(models: Models) -> list[str]:
+    return list(
+        dict.fromkeys(text for name in models.writers.labels for text in _openings(models, name))
+    )
+
+
+def _suited(models: Models, model: str, prompt: str) -> str:
+    """`prompt`, unless it is just another model's example."""
+    own = _openings(models, model)
+    return own[0] if prompt not in own and prompt in _all_openings(models) else prompt
+
+
+def _passage(models: Models) -> str:
+    first = models.writers.labels[0]
+    return (
+        PASSAGE if first in BUNDLED else models.writers.get(first).generate(length=200, seed=0).text
+    )
 
 
 def _read_seed(typed: str) -> Any:
