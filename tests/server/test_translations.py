@@ -4,9 +4,10 @@ import string
 import jinja2
 import pytest
 
+from seqdemo.addition import cells as addition_cells
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
-from seqdemo.text.cells import FEATURES
+from seqdemo.text import cells as text_cells
 from seqdemo.views.i18n import CATALOGS, t
 
 TRANSLATED = {
@@ -21,8 +22,9 @@ TRANSLATED = {
 
 
 def english_texts():
-    yield from FEATURES
-    for file in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("cli/**/*.py")):  # English only
+    yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
+    english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
+    for file in set(PACKAGE.rglob("*.py")) - english_only:
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in TRANSLATED:
                 assert not isinstance(node.args[0], ast.JoinedStr), f"an f-string in {file}"
