@@ -40,6 +40,8 @@ class Json(TextDocument):
                 chosen = is_named or outer[-1][1]
                 if is_named and not choice.all:
                     found[key] = None  # it may hold only objects
+                elif key.isdecimal():  # pandas writes a column as {"0": …, "1": …}
+                    key = outer[-1][0] or key
             elif string:
                 found[key] = None
                 if chosen:

@@ -91,6 +91,7 @@ def test_json_escapes_numbers_and_lines_stay():
     new = (template % json.dumps("😀나는 학교에\n간다")).replace("나는나", "나는 나", 1)
     assert fix(template % text, "a.jsonl", columns="a") == new
     assert documents.list_columns(new.encode(), "a.jsonl") == ["b", "a", "c"]
+    assert documents.list_columns(b'{"a": {"0": "x", "1": "y"}}', "pandas.json") == ["a"]
 
 
 @pytest.mark.parametrize(
