@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import gradio as gr
 
 from seqdemo.errors import SeqdemoError
+from seqdemo.spacing.tags import DEFAULT_THRESHOLD
+from seqdemo.spacing.words import WordList
 from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.views import limits
 from seqdemo.views.models import Models
@@ -53,17 +55,22 @@ def add_endpoints(models: Models) -> None:
         text: str,
         keep_spaces: bool = False,
         words: str = "",
-        threshold: float = 0.5,
+        threshold: float = DEFAULT_THRESHOLD,
         model: str | None = None,
+        ignore: list[str] | None = None,
     ) -> str:
-        """Korean text with its spaces corrected. `words` has one entry a line."""
+        """Korean text with its spaces corrected. `words` has one entry a line.
+
+        Gaps of the kinds in `ignore` stay as typed.
+        """
         with _as_gradio_error():
             spacer = models.spacers.get(model)
             return spacer.space(
                 limits.check_text(text, limits.MAX_TEXT),
                 keep_spaces=limits.check_flag("keep_spaces", keep_spaces),
-                words=limits.check_text(words, limits.MAX_TEXT) or None,
+                words=WordList(limits.check_text(words, limits.MAX_TEXT)),
                 threshold=threshold,
+                ignore=ignore or (),
             ).text
 
     for function, job in [(add, "quick"), (generate, "write"), (space, "space")]:

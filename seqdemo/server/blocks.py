@@ -95,7 +95,7 @@ def _draw(parts: Sequence[c.Part], tab: str, drawn: dict[str, Any]) -> None:
                 )
             case c.Stored():
                 pass
-            case _:
+            case c.Control():
                 drawn[f"{tab}-{part.name}"] = _component(part, f"{tab}-{part.name}")
 
 

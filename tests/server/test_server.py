@@ -43,6 +43,12 @@ def test_the_api_gives_what_python_gives(client, word_writer):
     assert text == word_writer.generate("thus", length=30, seed=3).text
 
 
+def test_a_house_style_leaves_a_kind_of_gap_alone(client):
+    typed = "저는 대학생 입니다."
+    assert client.predict(typed, api_name="/space") == "저는 대학생입니다."
+    assert client.predict(typed, ignore=["particle"], api_name="/space") == typed
+
+
 def test_the_owners_paths_stay_private(server, client):
     assert client.predict("1000+1", "my-adder", api_name="/add") == "1001"
     assert str(server.folder) not in httpx.get(f"{server.url}/config").text
@@ -65,6 +71,7 @@ def test_the_owners_paths_stay_private(server, client):
         ("/space", ["가" * (limits.MAX_TEXT + 1)], "too long"),
         ("/space", ["secret", "yes"], "keep_spaces"),
         ("/space", ["secret", False, "", 2], "threshold"),
+        ("/space", ["secret", False, "", 0.5, None, ["commas"]], "no kind 'commas'"),
     ],
 )
 def test_bad_arguments_get_a_message_and_are_not_logged(server, client, endpoint, arguments, cause):

@@ -5,6 +5,7 @@ import jinja2
 import pytest
 
 from seqdemo.addition import cells as addition_cells
+from seqdemo.spacing.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
 from seqdemo.text import cells as text_cells
@@ -23,6 +24,7 @@ TRANSLATED = {
 
 def english_texts():
     yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
+    yield from (kind.reason for kind in LABELS)
     english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
     for file in set(PACKAGE.rglob("*.py")) - english_only:
         for node in ast.walk(ast.parse(file.read_bytes())):
