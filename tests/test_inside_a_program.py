@@ -4,7 +4,9 @@ import multiprocessing
 import pickle
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
+from seqdemo.blas import one_thread
 from tests.helpers import python
 
 PROGRAM = """
@@ -29,3 +31,15 @@ def test_they_work_in_a_forked_pool_and_without_keras():
 def test_they_can_be_pickled(adder, char_writer):
     assert pickle.loads(pickle.dumps(adder)).add("123+456") == adder.add("123+456")
     assert pickle.loads(pickle.dumps(char_writer)).score("Ay.") == char_writer.score("Ay.")
+
+
+def test_the_programs_own_thread_count_comes_back(char_writer):
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before = counts()
+        with one_thread():
+            assert counts() <= {1}
+        for _ in char_writer.stream(length=2):
+            assert counts() == before

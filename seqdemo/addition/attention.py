@@ -79,10 +79,16 @@ class AttentionNetwork:
         forwards = self.forwards.read(characters, blank)
         backwards = self.backwards.read(characters[:, ::-1], blank)
         encoded = np.concatenate([outputs_of(forwards), outputs_of(backwards)[:, ::-1]], axis=-1)
-        keys = dense(encoded, *self.weights["keys"]) if self.settings.heads else encoded
+        if self.settings.heads:
+            # The decoder starts blank. Given the encoders' states, it would learn to add short
+            # numbers from those, and often never learn where to look.
+            keys, decoder = dense(encoded, *self.weights["keys"]), [self.decoder.blank(count)]
+        else:  # all it gets are the last states of both encoders, side by side
+            keys, decoder = (
+                encoded,
+                [blank._make(np.concatenate([forwards[-1], backwards[-1]], -1))],
+            )
 
-        # The decoder starts from the last states of both encoders, side by side.
-        decoder = [blank._make(np.concatenate([forwards[-1], backwards[-1]], axis=-1))]
         looks = [np.zeros((count, self.settings.heads, length), np.float32)]
         previous, logits = np.full(count, PAD), []
         for _ in range(steps):
@@ -106,4 +112,4 @@ class AttentionNetwork:
         [kernel] = self.weights["location"]
         padded = np.pad(last_look, [(0, 0), (0, 0), (REACH // 2, REACH // 2)])
         by_location = sum(kernel[n] * padded[..., n : n + length] for n in range(REACH))
-        return softmax(by_content / KEY_SIZE**0.5 + LOCATION_GAIN * by_location)
+        return softmax(by_content + LOCATION_GAIN * by_location)

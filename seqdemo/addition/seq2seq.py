@@ -16,6 +16,7 @@ from seqdemo.layers import (
     one_hot,
     softmax,
     step_stack,
+    take_rows,
 )
 from seqdemo.store.folder import Settings
 
@@ -81,6 +82,17 @@ class Seq2Seq:
         for ids in questions.T:
             states.append(step_stack(self.encoders, one_hot(ids, len(ALPHABET)), states[-1]))
         return states
+
+    def encode_to_last(self, questions: np.ndarray) -> State:
+        """The last state of `encode`. Sums that begin alike share the work on that beginning."""
+        state = [layer.blank(1) for layer in self.encoders]
+        rows = np.zeros(len(questions), int)  # for each question, the row that holds its state
+        for ids in questions.T:
+            beginnings, rows = np.unique(rows * len(ALPHABET) + ids, return_inverse=True)
+            earlier_rows, new_ids = np.divmod(beginnings, len(ALPHABET))
+            before = [take_rows(step, earlier_rows) for step in state]
+            state = step_stack(self.encoders, one_hot(new_ids, len(ALPHABET)), before)
+        return [take_rows(step, rows) for step in state]
 
     def decode(self, state: State) -> tuple[np.ndarray, list[State]]:
         """The probabilities [question, step, character], and `state` with those that follow it.

@@ -10,9 +10,11 @@ from seqdemo.addition.columns import ColumnNetwork, Machine, line_up
 from seqdemo.addition.question import MAX_DIGITS, Question
 from seqdemo.addition.results import Answer, CarryTrace, Column, DecoderTrace
 from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, encode, spell
+from seqdemo.blas import one_thread
 from seqdemo.gates import Gates
 
-BATCH_SIZE = 256  # a larger batch falls out of the processor's cache
+BATCH_SIZE = 1024
+ATTENTION_BATCH_SIZE = 128  # its questions can be long, and it keeps every step
 TRACED_COLUMNS = 60
 
 
@@ -23,11 +25,12 @@ class Seq2SeqSolver:
         self.settings = network.settings
         self.max_digits = self.settings.digits
 
+    @one_thread()
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         answers = []
-        for batch in _batches(questions):
-            read = self.network.encode(self.settings.encode_questions(map(str, batch)))
-            steps, _ = self.network.decode(read[-1])
+        for batch in _batches(questions, BATCH_SIZE):
+            ids = self.settings.encode_questions(map(str, batch))
+            steps, _ = self.network.decode(self.network.encode_to_last(ids))
             answers += _read_answers(self.name, batch, steps, self.settings.lowest_first)
         return answers
 
@@ -59,7 +62,7 @@ class AttentionSolver:
         # the other questions.
         answers = {}
         for _, group in groupby(sorted(questions, key=_size), key=_size):
-            for batch in _batches(list(group)):
+            for batch in _batches(list(group), ATTENTION_BATCH_SIZE):
                 steps = self._run(batch).probabilities
                 for answer in _read_answers(self.name, batch, steps, lowest_first=True):
                     answers[answer.question] = answer
@@ -84,6 +87,7 @@ class AttentionSolver:
             attention=run.attention[0] if self.settings.heads else None,
         )
 
+    @one_thread()
     def _run(self, questions: Sequence[Question]) -> attention.Pass:
         characters, digits = _size(questions[0])
         ids = encode((f"{attention.START}{question}" for question in questions), 1 + characters)
@@ -94,8 +98,8 @@ def _size(question: Question) -> tuple[int, int]:
     return len(str(question)), question.digits
 
 
-def _batches(questions: Sequence[Question]) -> list[Sequence[Question]]:
-    return [questions[start : start + BATCH_SIZE] for start in range(0, len(questions), BATCH_SIZE)]
+def _batches(questions: Sequence[Question], size: int) -> list[Sequence[Question]]:
+    return [questions[start : start + size] for start in range(0, len(questions), size)]
 
 
 def _read_answers(

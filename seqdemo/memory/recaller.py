@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from seqdemo.blas import one_thread
 from seqdemo.errors import InputError
 from seqdemo.gates import Gates
 from seqdemo.layers import State, softmax
@@ -36,11 +37,13 @@ class Recaller:
         [ids] = draw_questions(np.random.default_rng(seed), 1, self.network.settings.distance)
         return "".join(ALPHABET[i] for i in ids)
 
+    @one_thread()
     def recall(self, question: str) -> Recall:
         question = parse_question(question)
         [odds] = softmax(self.network.logits(self._read(question)[-1]))
         return Recall(question, LETTERS[odds.argmax()], float(odds.max()))
 
+    @one_thread()
     def trace(self, question: str) -> Trace:
         """What happens inside the network on this question."""
         question = parse_question(question)

@@ -13,6 +13,7 @@ PATTERNS = (
     *(
         f"{name}.py"
         for name in (
+            "blas",
             "errors",
             "experiment",
             "gates",

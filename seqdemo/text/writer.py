@@ -1,7 +1,6 @@
 """The Writer: continue a prompt, score a text, or look inside the network."""
 
 import secrets
-from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from seqdemo.blas import one_thread
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.gates import Gates
 from seqdemo.layers import State, softmax, take_rows
@@ -90,16 +90,18 @@ class Writer:
     ) -> Iterator[results.Token]:
         ids, tokens = self._encode(prompt), self.vocabulary.tokens
         seen, speller = ids.tolist(), self._speller(prompt)
-        state = self._state_after(ids)
+        with one_thread():
+            state = self._state_after(ids[:-1])
         for _ in range(length):
-            [logits] = self._next_logits(state)
+            with one_thread():  # not around the loop: the caller's own code runs at each yield
+                # The state holds all that came before, so each pass reads only the new token.
+                state = self.network.step(seen[-1], state)
+                [logits] = self._next_logits(state)
             chosen = draw(distribution(logits, sampling, seen), rng)
             likely = softmax(logits)
             others = tuple([(tokens[i], likely.item(i)) for i in _top(logits, ALTERNATIVES)])
             yield results.Token(speller.append(tokens[chosen]), likely.item(chosen), others)
             seen.append(chosen)
-            # The state holds all that came before, so each pass reads only the new token.
-            state = self.network.step(chosen, state)
 
     def suggest_prompt(self) -> str:
         """An opening in the model's own words, which ends where it has a real choice to make."""
@@ -112,6 +114,7 @@ class Writer:
             text += token.text
         return text.lstrip()
 
+    @one_thread()
     def next_tokens(
         self, prompt: str, sampling: Sampling = DEFAULT_SAMPLING, *, count: int = 10
     ) -> list[results.Candidate]:
@@ -124,6 +127,7 @@ class Writer:
             for i in _top(logits, count)
         ]
 
+    @one_thread()
     def score(self, text: str) -> results.Score:
         """The mean loss over every token of `text`, each predicted from all before it."""
         ids = self._encode(text)
@@ -139,6 +143,7 @@ class Writer:
         unknown_tokens = int((targets == UNKNOWN_ID).sum())
         return results.Score(total / len(targets), len(targets), unknown_tokens, self.unknown(text))
 
+    @one_thread()
     def activity(self, text: str) -> results.Activity:
         """What every unit puts out as it reads `text`."""
         chunks = [
@@ -147,6 +152,7 @@ class Writer:
         ]
         return results.Activity(self._pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
 
+    @one_thread()
     def trace(self, text: str) -> results.Trace:
         """The gates, candidate, cell state and output of every unit as it reads `text`."""
         ids = self._encode(text)
@@ -155,6 +161,7 @@ class Writer:
         states = self.network.read(ids[None], self.network.blank())
         return results.Trace(self._pieces(text), Gates.of(self.network.settings.cell, states))
 
+    @one_thread()
     def influence(self, text: str, token: str | None = None) -> results.Influence:
         """Which of the last tokens of `text` led to `token`, by default the likeliest next one.
 
@@ -204,8 +211,10 @@ class Writer:
             yield states
 
     def _state_after(self, ids: np.ndarray) -> State:
-        [last_chunk] = deque(self._read(ids), maxlen=1)
-        return last_chunk[-1]
+        state = self.network.blank()
+        for states in self._read(ids):
+            state = states[-1]
+        return state
 
     def _next_logits(self, state: State) -> np.ndarray:
         logits = self.network.logits([state])
@@ -214,7 +223,7 @@ class Writer:
 
 
 def _chunks(ids: np.ndarray) -> list[np.ndarray]:
-    return np.split(ids, range(CHUNK, len(ids), CHUNK))
+    return [ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK)]
 
 
 def _top(logits: np.ndarray, count: int) -> list[int]:

@@ -60,6 +60,7 @@ def test_seq2seq(cell, digits, units, layers, rng):
         f"{a}+{b}" for a, b in rng.integers(10**digits, size=(5, 2))
     )
     steps, _ = ours.decode(ours.encode(questions)[-1])
+    assert_same(ours.decode(ours.encode_to_last(questions))[0], steps)
     assert_same(steps, softmax(np.asarray(theirs(questions, steps.argmax(-1)))))
 
 

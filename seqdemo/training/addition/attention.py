@@ -74,13 +74,14 @@ class KerasAttentionNetwork(keras.Model):
             encoded = ops.concatenate([forwards, ops.flip(backwards, axis=1)], axis=-1)
             keys = ops.reshape(self.to_keys(encoded), (-1, length, self.heads, KEY_SIZE))
             look = ops.zeros_like(keys[..., 0])  # [question, place, head]
+            state = [ops.zeros_like(part) for part in state]
             barred = ops.where(is_real, 0.0, -1e9)[..., None]
 
         outputs = []
         for x in ops.unstack(ops.one_hot(digits_before(answers), len(ALPHABET)), axis=1):
             if self.heads:
                 queries = ops.reshape(self.to_queries(state[0]), (-1, 1, self.heads, KEY_SIZE))
-                by_content = ops.sum(queries * keys, axis=-1) / KEY_SIZE**0.5
+                by_content = ops.sum(queries * keys, axis=-1)
                 scores = by_content + LOCATION_GAIN * self.location(look)
                 look = ops.softmax(scores + barred, axis=1)
                 seen = ops.einsum("qph,qpc->qhc", look, characters)
@@ -121,8 +122,11 @@ class AttentionRecipe(Recipe):
 
     def _draw(self, rng: np.random.Generator, count: int, *, held_out: bool) -> np.ndarray:
         pool = (20 if held_out else 2) * count + 50
-        lengths = rng.integers(1, self.settings.digits + 1, (pool, 2))
-        lengths[::2, 1] = lengths[::2, 0]  # or two long numbers would seldom meet
+        # Short sums teach the table of digits, and only then does it pay to find the second number.
+        # With too few of them, both heads may settle on the longer number for good.
+        longer = 1 + (self.settings.digits * rng.random(pool) ** 2).astype(int)
+        lengths = np.stack([longer, rng.integers(1, longer + 1)], axis=1)
+        lengths[::2, 1] = longer[::2]  # or two long numbers would seldom meet
         pairs = rng.integers(10**lengths)
         # Chance hardly ever makes a carry run far, so some pairs add up to nearly 99…9.
         nines = 10 ** lengths[::7, 0] - 1
