@@ -11,6 +11,9 @@ MAX_UPLOAD_MB = 10
 MAX_UPLOAD_BYTES = MAX_UPLOAD_MB * 2**20
 MAX_REQUEST_BYTES = 40 * 2**20  # two uploads in base64, and the longest texts
 QUEUE_SIZE = 128
+MAX_RUNS = 12  # of the Train tab, for one visitor
+MAX_TRAININGS_IN_LINE = 40  # one for each visitor at most
+MAX_KEPT_MODELS_MB = 300  # all visitors' trained models together
 
 # Workers for each kind of job. The kinds queue apart, so long jobs never hold up short ones.
 WORKERS = {"quick": 3, "space": 4, "write": 6, "bulk": 2, "train": 4}
