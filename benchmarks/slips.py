@@ -41,7 +41,7 @@ def score(system: System, pairs: Pairs) -> tuple[float, float]:
 def score_kinds(spacer: Spacer, pairs: Pairs, more_text: list[str]) -> str:
     """Kinds of the slips that it fixed, against Kiwi's reading of the corrected line."""
     given = labelled = agreed = fixed = 0
-    # The labels rest on how nouns behave, which takes more text to see than the slips hold.
+    # The labeller learns which nouns exist from its text, and the slips hold too few.
     all_labels = label_lines([right for _, right in pairs] + more_text)
     for (typed, right), labels in zip(pairs, all_labels, strict=False):
         result, wanted = spacer.space(typed), split_tags(right)[1]

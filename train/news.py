@@ -18,20 +18,12 @@ from seqdemo.spacing.tags import to_codes
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, read_corpus
 from seqdemo.training.spaced_text import clean_lines, is_held_out
+from seqdemo.training.titles import SURNAMES, TITLES
 
 BUCKETS = 4_000_037  # triples are counted by their remainder, so memory is fixed; a prime
 MIN_SCORE = 0.04  # in nats a character; about one line of Wikipedia in 14 reaches it
 SHORT_LINE = 20  # added to a line's length, so that one lucky word doesn't carry a short line
 
-SURNAMES = (
-    "김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민나진지엄채원천"
-)
-TITLES = re.findall(
-    r"\w+",
-    """씨 대통령 총리 부총리 장관 차관 의원 의장 대표 원내대표 위원장 대변인 후보 후보자 지사
-    교육감 회장 부회장 사장 원장 총장 청장 실장 국장 과장 부장 팀장 본부장 교수 박사 연구원 감독
-    코치 선수 판사 변호사 기자 작가 목사 경감 경위 순경 병장 일병 대령""",
-)
 # A surname and two syllables, the last of which is no particle and ends no party or assembly.
 _NAME_AND_TITLE = re.compile(
     rf"(?<!\S)[{SURNAMES}][가-힣](?![의은는을를에와과로한된던당회적사부팀])[가-힣] "

@@ -1,10 +1,12 @@
 """Weigh the spaces that the writer typed against the network's odds, by Bayes' rule.
 
-A typed space, or a missing one, is evidence. How strong depends on two things:
+A typed space, or a missing one, is evidence. How strong depends on how often such a gap goes wrong:
 
-- How carefully the text nearby is typed. In OCR or a hurried message, it counts for little.
-- The kind of gap. Careful writers often slip before a dependent noun, and hardly ever inside a word.
-  Where the orthography allows both spacings, a careful writer's choice simply stands.
+- Careful writers slip at certain kinds of gap, such as before a dependent noun, and hardly ever at
+  others. Where the orthography allows both spacings, their choice simply stands.
+- In OCR or a hurried message any gap can be wrong. There the errors nearby give the rate.
+
+What tells the two apart is plain errors: two words run together, or one word split.
 """
 
 import numpy as np
@@ -17,96 +19,95 @@ from seqdemo.spacing.layout import Layout
 
 REACH = 60  # characters to either side that count as nearby
 SURE = 0.95
-IN_QUESTION = 0.1  # the kind is looked up where the network gives the other spacing this chance
-UNSPACED = 4  # with so many missing spaces nearby and no typed one, nobody tried to space the text
-SLOPPY = 1.5
-BENEFIT_OF_DOUBT = 2.0
-FREE = 0.4
-RARE = 0.003
-TRUST = 1.0
-SECOND = 0.3
+IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
+UNSPACED = 4  # with so many spaces missing nearby and none typed, nobody tried to space the text
+CAREFUL = 0.6  # fewer plain errors nearby than this. Each counts by how surely it is plain
+LOST_CONTROL = 1.5  # from so many on, even a free gap's spacing may be an accident
+FREE = 0.7  # from this chance of a free kind on, a gap is the writer's
 
-SLIPS = {
-    kinds.PARTICLE: 0.5,
-    kinds.ENDING: 0.5,
-    kinds.SUFFIX: 0.5,
-    kinds.ONE_WORD: 0.1,
-    kinds.PUNCTUATION: 0.1,
-    kinds.DEPENDENT_NOUN: 0.5,
-    kinds.UNIT: 0.5,
-    kinds.NEGATION: 0.5,
-    kinds.NAME: 0.5,
-    kinds.AUXILIARY: 0.5,
-    kinds.WORD: 0.1,
-}
-_IS_FREE = np.array([kind.space is None for kind in LABELS])
+# The odds that a careful writer gets a gap of this kind wrong. At 1, the network simply decides.
+SLIP_ODDS = {kinds.ONE_WORD: 0.05, kinds.WORD: 0.1, kinds.PUNCTUATION: 0.1}
+JOINING_SLIP_ODDS, SPACING_SLIP_ODDS, ANY_SLIP_ODDS = 0.5, 1.2, 0.003
+# The corpus has people's slips in it too. The kinds come from grammar, so they get a say.
+KIND_WEIGHT = 0.3
+# On sloppy text, the network is too sure of itself.
+SLOPPY_TRUST = 0.6
+SLOPPY_MARGIN = 2.0
+
+_IS_FREE, _NEEDS_SPACE, _NEEDS_NONE = (
+    np.array([kind.space is space for kind in LABELS]) for space in (None, True, False)
+)
 _IS_PLAIN = np.array([kind in (kinds.WORD, kinds.ONE_WORD) for kind in LABELS])
-_NEEDS_SPACE = np.array([kind.space is True for kind in LABELS])
-_NEEDS_NONE = np.array([kind.space is False for kind in LABELS])
 
 
 def proofread(
     layout: Layout, logits: np.ndarray, open_gaps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The chance of a space in each gap, and the gaps that are left to the writer."""
-    typed, nearby = layout.typed, _Nearby(layout)
+    """The chance of a space in each gap, and which gaps are left to the writer.
+
+    Only `open_gaps`, which no rule decides, are evidence.
+    """
+    typed, nearby = layout.typed, Nearby(layout)
     unaided = sigmoid(logits[:, 0])
     sure_of_space, sure_of_none = open_gaps & (unaided > SURE), open_gaps & (unaided < 1 - SURE)
     unspaced = (nearby.sum(typed & open_gaps) == 0) & (nearby.sum(sure_of_space) >= UNSPACED)
-    if (unspaced | ~open_gaps).all():
-        return unaided, np.zeros(len(layout), bool)
-
     doubt = np.where(typed, 1 - unaided, unaided)
     asked = np.flatnonzero(open_gaps & ~unspaced & (doubt > IN_QUESTION))
-    likely = np.where(open_gaps & (doubt > 0.8), ~typed, typed)
+    if not len(asked):
+        return unaided, np.zeros(len(layout), bool)
+
+    likely = typed ^ (open_gaps & (doubt > 0.8))
     kind_chances = kind_network().chances(layout.codes, likely, layout.ends_line, asked)
-    free, plain, slip, second = np.zeros((4, len(layout)), np.float32)
-    free[asked], plain[asked] = kind_chances @ _IS_FREE, kind_chances @ _IS_PLAIN
-    other = np.where(typed[asked, None], _NEEDS_NONE, _NEEDS_SPACE)
-    slip[asked] = (kind_chances * other) @ np.array([SLIPS.get(kind, 0) for kind in LABELS])
-    second[asked] = np.log(
-        (kind_chances @ _NEEDS_SPACE + 0.02) / (kind_chances @ _NEEDS_NONE + 0.02)
-    )
 
-    errors = np.where(typed, sure_of_none, sure_of_space)
-    missing = nearby.sum((errors & ~typed) * (1 - free)) / (
-        nearby.sum(sure_of_space * (1 - free * errors)) + BENEFIT_OF_DOUBT
-    )
-    wrong = nearby.sum((errors & typed) * (1 - free)) / (
-        nearby.sum(sure_of_none) + BENEFIT_OF_DOUBT
-    )
-    careful = nearby.sum(errors * plain) < SLOPPY
-    missing, wrong = (missing + RARE).clip(max=0.99), (wrong + RARE).clip(max=0.99)
-    missing, wrong = (
-        np.where(careful, missing * CAREFUL, missing),
-        np.where(careful, wrong * CAREFUL, wrong),
-    )
-    for_typed = np.where(
-        typed, (1 - missing) / np.maximum(wrong, slip), (1 - wrong) / np.maximum(missing, slip)
-    )
-    evidence = np.log(for_typed.clip(min=0.1)) * np.where(typed, 1, -1)
-    evidence = np.where(open_gaps, evidence, 0)
-    alone, after_none, after_space = TRUST * logits.T + SHIFT
-    chances = sigmoid(alone + evidence + SECOND * second)
-    if CHAIN:
-        e = np.exp(evidence)
-        p0, p1 = sigmoid(after_none), sigmoid(after_space)
-        pa = sigmoid(alone).clip(1e-6, 1 - 1e-6)
-        l0, l1 = p0 * e + 1 - p0, p1 * e + 1 - p1
-        b = np.roll(sigmoid(alone + evidence), 1)
-        ex = np.where(np.roll(open_gaps, 1), b * p1 + (1 - b) * p0, pa).clip(1e-6, 1 - 1e-6)
-        chances = sigmoid(
-            np.log(ex / (1 - ex)) + evidence + np.roll(np.log(l1 / l0), -1) + SECOND * second
-        )
-    return np.where(unspaced, unaided, chances), careful & (free > FREE)
+    def by_kind(values: np.ndarray) -> np.ndarray:
+        """For each asked gap, the mean of a value for each kind. 0 for the other gaps."""
+        means = np.zeros(len(layout), np.float32)
+        means[asked] = kind_chances @ values
+        return means
+
+    missing, wrong = sure_of_space & ~typed, sure_of_none & typed
+    plain_errors = nearby.sum((missing | wrong) * by_kind(_IS_PLAIN))
+    careful = plain_errors < CAREFUL
+
+    # The odds that what was typed is wrong, before the network has its say.
+    usual = np.where(_NEEDS_SPACE, SPACING_SLIP_ODDS, JOINING_SLIP_ODDS)
+    odds = np.array([SLIP_ODDS.get(kind, each) for kind, each in zip(LABELS, usual, strict=True)])
+    if_careful = np.where(typed, by_kind(odds * _NEEDS_NONE), by_kind(odds * _NEEDS_SPACE))
+    # The extra gaps in these shares keep one error in a short line from counting for too much.
+    missing_rate = (nearby.sum(missing) + 0.2) / (nearby.sum(sure_of_space) + SLOPPY_MARGIN)
+    wrong_rate = (nearby.sum(wrong) + 0.2) / (nearby.sum(sure_of_none) + 5 * SLOPPY_MARGIN)
+    if_sloppy = np.where(typed, wrong_rate / (1 - missing_rate), missing_rate / (1 - wrong_rate))
+    slip_odds = np.where(careful, if_careful + ANY_SLIP_ODDS, if_sloppy.clip(max=1))
+
+    kinds_logit = np.log((by_kind(_NEEDS_SPACE) + 0.02) / (by_kind(_NEEDS_NONE) + 0.02))
+    opinions = np.where(careful, logits.T + KIND_WEIGHT * kinds_logit, SLOPPY_TRUST * logits.T)
+    for_space = np.where(open_gaps, np.where(typed, 1 / slip_odds, slip_odds), 1)
+    chances = combine(opinions, for_space, open_gaps)
+    is_writers = (by_kind(_IS_FREE) > FREE) & (plain_errors < LOST_CONTROL)
+    return np.where(unspaced, unaided, chances), is_writers
 
 
-CAREFUL = 1.0
-CHAIN = 1
-SHIFT = 0.0
+def combine(logits: np.ndarray, for_space: np.ndarray, open_gaps: np.ndarray) -> np.ndarray:
+    """The chance of a space, from the network's three rows of logits and the typing.
+
+    `for_space` multiplies each gap's odds. It reaches the gaps beside it too: a space after 아버지
+    speaks against one after 아버지가.
+    """
+    alone, after_none, after_space = sigmoid(logits.clip(-12, 12))
+
+    def fit(chance: np.ndarray) -> np.ndarray:
+        """How well the typing fits, if a space has this chance."""
+        return chance * for_space + (1 - chance)
+
+    space_before = np.roll(alone * for_space / fit(alone), 1)
+    given_before = space_before * after_space + (1 - space_before) * after_none
+    chance = np.where(np.roll(open_gaps, 1), given_before, alone)
+    from_next = np.roll(np.where(open_gaps, fit(after_space) / fit(after_none), 1), -1)
+    space = chance * for_space * from_next
+    return space / (space + 1 - chance)
 
 
-class _Nearby:
+class Nearby:
     """Sums over the gaps within reach of each gap, in the same line."""
 
     def __init__(self, layout: Layout) -> None:

@@ -13,11 +13,18 @@ from kiwipiepy import Kiwi
 
 from seqdemo.spacing import kinds
 from seqdemo.spacing.kinds import LABELS, Kind
+from seqdemo.training.titles import SURNAMES, TITLES
 
 NO_LABEL = -1
 NOUN_TAGS = ("NNG", "NNP", "SL", "SH")  # common, proper, in Latin letters, in Chinese characters
-COMMON = 100  # a noun that is seen this often beside others has telling habits
-SELDOM_JOINED = 0.025
+# Kiwi tags these as nouns, but they form no term with a noun beside them: 오늘 아침, 방학 동안.
+TIME_NOUNS = set(
+    """오늘 내일 어제 모레 올해 작년 내년 지난해 요즘 최근 지금 현재 당시 이번 다음 처음 결국 얼마 매일
+    오랫동안 그동안 향후 만약 혼자 각종 해당""".split()
+)
+RELATION_NOUNS = set(
+    "동안 때 경우 이후 이전 이상 이하 정도 사이 대신 전체 자체 후 뒤 앞 옆 아래 위 밖 속".split()
+)
 
 
 class Morpheme(NamedTuple):
@@ -33,7 +40,7 @@ def label_lines(lines: list[str]) -> Iterator[np.ndarray]:
         [Morpheme(token.form, token.tag, token.start, token.end) for token in tokens]
         for tokens in Kiwi().tokenize(lines)
     ]
-    nouns = NounHabits(analyses)
+    nouns = Counter(m.form for line in analyses for m in line if m.tag in NOUN_TAGS)
     for line, morphemes in zip(lines, analyses, strict=True):
         found = dict(_kinds_by_place(line, morphemes, nouns))
         labels = [
@@ -44,33 +51,8 @@ def label_lines(lines: list[str]) -> Iterator[np.ndarray]:
         yield np.array(labels, np.int8)
 
 
-class NounHabits:
-    """Tags can't tell a compound (사범 대학) from two nouns that merely meet (시간 동안).
-
-    The corpus can: some nouns are next to never joined to the noun before them, or after them.
-    """
-
-    def __init__(self, analyses: list[list[Morpheme]]) -> None:
-        self.seen, self.joined = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-        self.counts = Counter(m.form for line in analyses for m in line if m.tag in NOUN_TAGS)
-        for before, after in (pair for line in analyses for pair in pairwise(line)):
-            if before.tag in NOUN_TAGS and after.tag in NOUN_TAGS:
-                for noun in ((before.form, "first"), (after.form, "second")):
-                    self.seen[noun] += 1
-                    self.joined[noun] += before.end == after.start
-
-    def stand_apart(self, first: str, second: str) -> bool:
-        return any(
-            self.seen[noun] >= COMMON and self.joined[noun] < SELDOM_JOINED * self.seen[noun]
-            for noun in ((first, "first"), (second, "second"))
-        )
-
-    def are_both_nouns(self, *parts: str) -> bool:
-        return all(len(part) > 1 and self.counts[part] > 2 for part in parts)
-
-
 def _kinds_by_place(
-    line: str, morphemes: list[Morpheme], nouns: NounHabits
+    line: str, morphemes: list[Morpheme], nouns: Counter[str]
 ) -> Iterator[tuple[int, Kind]]:
     """Each gap's kind, by the place in `line` at which the character before it ends."""
     for morpheme in morphemes:
@@ -78,7 +60,7 @@ def _kinds_by_place(
             yield place, _kind_inside(morpheme, line, place, nouns)
     for before, after in pairwise(morphemes):
         if before.end <= after.start:  # otherwise the two share a syllable, as 가 and ㄴ do in 간
-            yield before.end, _kind_between(before, after, nouns)
+            yield before.end, _kind_between(before, after)
     # 올 듯하다 and 읽을 만하다 end in an auxiliary, which Kiwi gives as a dependent noun and 하다.
     for ending, noun, verb in zip(morphemes, morphemes[1:], morphemes[2:], strict=False):
         if (ending.tag, noun.tag, verb.form) == ("ETM", "NNB", "하") and noun.end == verb.start:
@@ -86,15 +68,16 @@ def _kinds_by_place(
             yield noun.end, kinds.SUFFIX
 
 
-def _kind_inside(morpheme: Morpheme, line: str, place: int, nouns: NounHabits) -> Kind:
+def _kind_inside(morpheme: Morpheme, line: str, place: int, nouns: Counter[str]) -> Kind:
     left, right = line[morpheme.start : place], line[place : morpheme.end]
     # Kiwi's dictionary holds long terms and names whole, with or without spaces.
-    if morpheme.tag in NOUN_TAGS and (right[0] == " " or nouns.are_both_nouns(left, right)):
+    both_nouns = all(len(part) > 1 and nouns[part] > 2 for part in (left, right))
+    if morpheme.tag in NOUN_TAGS and (right[0] == " " or both_nouns):
         return kinds.COMPOUND
     return {"J": kinds.PARTICLE, "E": kinds.ENDING}.get(morpheme.tag[0], kinds.ONE_WORD)
 
 
-def _kind_between(before: Morpheme, after: Morpheme, nouns: NounHabits) -> Kind:
+def _kind_between(before: Morpheme, after: Morpheme) -> Kind:
     """The tags are the Sejong corpus's: J particle, E ending, XS suffix, NNB dependent noun, ..."""
     if after.tag.startswith(("J", "VCP")):
         return kinds.PARTICLE
@@ -113,16 +96,24 @@ def _kind_between(before: Morpheme, after: Morpheme, nouns: NounHabits) -> Kind:
         return kinds.AFTER_DIGITS
     if before.tag == "MAG" and before.form in ("안", "못"):
         return kinds.NEGATION
-    if before.tag == "NNP" and after.form in ("씨", "님", "군", "양", "선생", "교수", "박사"):
+    is_person = before.tag == "NNP" and before.form[0] in SURNAMES and len(before.form) in (1, 3)
+    if (before.tag == "NNP" and after.form in ("씨", "님")) or (is_person and after.form in TITLES):
         return kinds.NAME
     if (_is_number_word(before) and after.tag == "NNB") or (before.tag, after.tag) == ("NR", "NNG"):
         return kinds.UNIT
     if after.tag == "NNB":
         return kinds.DEPENDENT_NOUN
-    is_noun = before.tag in (*NOUN_TAGS, "XSN") and after.tag in NOUN_TAGS
-    if is_noun and not nouns.stand_apart(before.form, after.form):
-        return kinds.COMPOUND
+    if before.tag in (*NOUN_TAGS, "XSN") and after.tag in NOUN_TAGS:
+        return _kind_between_nouns(before, after)
     return kinds.WORD
+
+
+def _kind_between_nouns(before: Morpheme, after: Morpheme) -> Kind:
+    if before.form in TIME_NOUNS | RELATION_NOUNS or after.form in RELATION_NOUNS:
+        return kinds.WORD
+    # Joined to a noun of one syllable, it is mostly a word of the dictionary: 집값.
+    is_short = any(m.tag == "NNG" and len(m.form) == 1 for m in (before, after))
+    return kinds.ONE_WORD if is_short and before.end == after.start else kinds.COMPOUND
 
 
 def _kind_of_auxiliary(before: Morpheme, after: Morpheme) -> Kind:

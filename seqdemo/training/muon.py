@@ -6,7 +6,7 @@ Tables, biases and the output layer are no such matrices, and stay with Adam.
 
 import math
 
-from seqdemo.runtime import Tensor, keras
+from seqdemo.training.runtime import Tensor, keras
 
 ADAM_RATE_RATIO = 2.5  # a table's row is seldom in a batch, so it takes larger steps
 
