@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seqdemo.blas import one_thread
 from seqdemo.spacing.gaps import DECIDERS, NETWORK
 from seqdemo.spacing.kind_network import kind_network
 from seqdemo.spacing.kinds import LABELS, Kind
@@ -37,6 +38,7 @@ class Change:
     article: int | None = None  # of 한글 맞춤법
 
 
+@one_thread()
 def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Kind | None]:
     """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
     if not len(asked):

@@ -21,8 +21,8 @@ REACH = 60  # characters to either side that count as nearby
 SURE = 0.95
 IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
 UNSPACED = 4  # with so many spaces missing nearby and none typed, nobody tried to space the text
-CAREFUL = 0.6  # fewer plain errors nearby than this. Each counts by how surely it is plain
-LOST_CONTROL = 1.5  # from so many on, even a free gap's spacing may be an accident
+CAREFUL = 1.5  # fewer plain errors than this in 100 characters
+LOST_CONTROL = 2.5  # from so many on, even a free gap's spacing may be an accident
 FREE = 0.7  # from this chance of a free kind on, a gap is the writer's
 
 # The odds that a careful writer gets a gap of this kind wrong. At 1, the network simply decides.
@@ -66,7 +66,7 @@ def proofread(
         return means
 
     missing, wrong = sure_of_space & ~typed, sure_of_none & typed
-    plain_errors = nearby.sum((missing | wrong) * by_kind(_IS_PLAIN))
+    plain_errors = 100 * nearby.sum((missing | wrong) * by_kind(_IS_PLAIN)) / nearby.count
     careful = plain_errors < CAREFUL
 
     # The odds that what was typed is wrong, before the network has its say.
@@ -115,6 +115,7 @@ class Nearby:
         here = np.arange(len(layout))
         self.first = np.maximum(here - REACH, np.repeat(starts, ends - starts))
         self.last = np.minimum(here + REACH + 1, np.repeat(ends, ends - starts))
+        self.count = self.last - self.first
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         so_far = np.append(0, np.cumsum(values, dtype=np.float64))

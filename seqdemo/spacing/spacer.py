@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from seqdemo.blas import one_thread
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.layers import sigmoid
 from seqdemo.spacing.deciding import Options, decide
@@ -43,6 +44,7 @@ class Spacer:
         folder = open_model(DEFAULT_MODEL if model is None else model, "spacing")
         return cls(folder, full_precision=full_precision)
 
+    @one_thread()
     def space(
         self,
         text: str,
@@ -96,6 +98,7 @@ class Spacer:
 
         return space_file(self, path, output, **options)
 
+    @one_thread()
     def unwrap(self, text: str) -> str:
         """Join hard-wrapped lines into paragraphs. The network decides which breaks are spaces."""
         from seqdemo.spacing.unwrapping import unwrap
@@ -120,6 +123,7 @@ class Spacer:
         comparisons = (Comparison(line["typed"], line["space"]) for line in lines)
         return Trial(Spaced(guess.text, correct_text, gaps), tuple(comparisons))
 
+    @one_thread()
     def influence(self, text: str, position: int) -> Influence:
         """Which characters drove the gap after character `position`, found by hiding each in turn.
 

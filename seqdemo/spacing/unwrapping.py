@@ -1,6 +1,8 @@
 """Join the lines that a PDF or OCR broke at the page's edge. Korean breaks inside words too."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -8,9 +10,11 @@ import numpy as np
 from seqdemo.layers import sigmoid
 from seqdemo.spacing.layout import Layout
 from seqdemo.spacing.tagger import Tagger
+from seqdemo.spacing.tags import DEFAULT_THRESHOLD
 
 MIN_WIDTH = 30  # in Latin letters; a narrower block is a list or a poem
 FULL = 0.7  # a line that fills less of its block's width was ended on purpose
+UNLIKELY = 0.02
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
 _BEGINS_ITEM = re.compile(
     r"\s*(?:[•●○◦▪■□▶▷◆◇※①-⑳㉠-㉻]|[-*+·ㅇ>]\s|\(?(?:\d{1,2}|[a-z가나다라마바사])\)\s"
@@ -73,16 +77,29 @@ def _join(paragraphs: list[list[tuple[str, str]]], tagger: Tagger) -> list[str]:
     joined = []
     for paragraph in paragraphs:
         lines = [line for line, _ in paragraph]
-        mine = [next(chances) for _ in lines[1:]]
-        # Text that was wrapped between words shows it: then doubtful breaks are spaces too.
-        threshold = 0.02 if len(mine) > 3 and min(mine) > 0.02 else 0.5
+        spaces = _breaks_with_space(lines, [next(chances) for _ in lines[1:]])
         pieces = lines[:1]
-        for before, line, chance in zip(lines, lines[1:], mine, strict=False):
-            english = _ENGLISH_BREAK.search(f"{before.rstrip()[-2:]}\n{line.lstrip()[:2]}")
+        for line, has_space in zip(lines[1:], spaces, strict=True):
             pieces[-1] = pieces[-1].rstrip()
-            pieces += [" " if chance > threshold or english else "", line.lstrip()]
+            pieces += [" " if has_space else "", line.lstrip()]
         joined.append("".join(pieces) + paragraph[-1][1])
     return joined
+
+
+def _breaks_with_space(lines: list[str], chances: list[float]) -> Iterator[bool]:
+    """The network decides each break of a paragraph, helped by the way it was wrapped."""
+    pairs = list(pairwise(lines))
+    at_edge = [above.endswith(" ") or _indent(below) == 1 for above, below in pairs]
+    # A space left at a line's edge tells something only if other lines have none.
+    edges_tell = any(at_edge) and not all(at_edge)
+    between_words = len(chances) > 3 and min(chances) > UNLIKELY
+    for (above, below), chance, has_space in zip(pairs, chances, at_edge, strict=True):
+        if edges_tell:
+            threshold = UNLIKELY if has_space else 1 - UNLIKELY
+        else:
+            threshold = UNLIKELY if between_words else DEFAULT_THRESHOLD
+        is_english = _ENGLISH_BREAK.search(f"{above.rstrip()[-2:]}\n{below.lstrip()[:2]}")
+        yield chance > threshold or bool(is_english)
 
 
 def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[float]:

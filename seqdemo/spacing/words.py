@@ -14,8 +14,8 @@ from seqdemo.spacing.kind_network import kind_network
 from seqdemo.spacing.layout import Layout, is_korean
 from seqdemo.spacing.tags import split_tags, to_codes, to_text
 
-# A word can't end inside another one, or before an ending: 이 사|람, 이 사|는 곳.
-_MID_WORD = [kinds.LABELS.index(kind) for kind in (kinds.ONE_WORD, kinds.ENDING)]
+# A name or term ends at a space, or before one of these: 이수|는, but not 이 사|람.
+_AFTER_WORD = [kinds.LABELS.index(kind) for kind in (kinds.PARTICLE, kinds.SUFFIX)]
 # How likely a match of two characters must be to be a word. Each further character makes an accident
 # ten times as rare.
 NEEDED = 0.1
@@ -75,17 +75,16 @@ class WordList:
         at_edge = layout.ends_line | ~(
             is_korean(layout.codes) & is_korean(np.roll(layout.codes, -1))
         )
-        begins = np.where(at_edge | layout.typed, 1, chances)[starts - 1]
-        mid_word = kind_network().chances(layout.codes, wanted, layout.ends_line, lasts)[
-            :, _MID_WORD
-        ]
-        ends = np.where((at_edge | wanted)[lasts], 1, 1 - mid_word.sum(axis=1))
+        space_follows = np.where(at_edge | layout.typed, 1, chances)
+        after = kind_network().chances(layout.codes, wanted, layout.ends_line, lasts)
+        begins = space_follows[starts - 1]
+        ends = np.maximum(space_follows[lasts], after[:, _AFTER_WORD].sum(axis=1))
         is_word = begins * ends > NEEDED ** (lengths - 1.0)
         # Where entries overlap the longer one wins, so it is written last.
         for n in sorted(np.flatnonzero(is_word), key=lambda n: lengths[n]):
             inside, spaces = slice(starts[n], lasts[n]), matches[n][1]
-            # To undo a space that the writer typed, the word must surely begin here.
-            is_doubtful = begins[n] < 0.5 and (layout.typed[inside] & ~spaces).any()
+            # To undo a space that the writer typed, the word must surely stand here.
+            is_doubtful = begins[n] * ends[n] < 0.5 and (layout.typed[inside] & ~spaces).any()
             if not is_doubtful and not layout.ends_line[inside].any():
                 wanted[inside], decided[inside] = spaces, True
         return decided

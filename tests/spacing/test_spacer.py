@@ -2,6 +2,8 @@ import unicodedata
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from seqdemo import InputError
 from seqdemo.spacing.tags import Comparison
@@ -66,6 +68,77 @@ def test_a_trial_marks_the_misses(spacer):
 )
 def test_word_lists(spacer, text, words, expected):
     assert spacer.space(text, words=words).text == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "text", "expected"),
+    [
+        ("이사", "이 사과는 정말 달다", "이 사과는 정말 달다"),
+        ("이사", "우리는 내일 이 사를 간다", "우리는 내일 이사를 간다"),
+        ("한국", "그는 한 국회의원을 만났다", "그는 한 국회의원을 만났다"),
+        ("은하", "동생은하루종일잤다", "동생은 하루 종일 잤다"),
+        ("가온", "비가온다고가온이가말했다", "비가 온다고 가온이가 말했다"),
+        ("달빛도서관", "우리는달빛도서관에서만났다", "우리는 달빛도서관에서 만났다"),
+        ("한국과학기술원", "형은 한국 과학 기술원에 다닌다", "형은 한국과학기술원에 다닌다"),
+    ],
+)
+def test_an_entry_holds_only_where_it_is_that_word(spacer, word, text, expected):
+    assert spacer.space(text, words=[word]).text == expected
+
+
+def test_a_word_file_is_read_from_a_path_and_never_from_a_string(spacer, tmp_path):
+    (file := tmp_path / "names.txt").write_text("학교에간다", encoding="utf-8")
+    assert spacer.space("나는학교에간다", words=file).text == "나는 학교에간다"
+    with pytest.raises(InputError, match="file's name"):
+        spacer.space("나는학교에간다", words=str(file))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda s: s.space(None),
+        lambda s: s.space(b"bytes"),
+        lambda s: s.space(["가"]),
+        lambda s: s.space("가", words=3),
+        lambda s: s.space("가", words=["가나", 3]),
+        lambda s: s.space("가", ignore=["nouns"]),
+        lambda s: s.space("가", ignore=3),
+        lambda s: s.space_many("나는간다"),
+        lambda s: s.space_many(["가", 3]),
+        lambda s: s.space_many({"가": "나"}),
+        lambda s: s.space_many(np.array([["가"]])),
+        lambda s: s.space_many(None),
+        lambda s: s.unwrap(3),
+        lambda s: s.test(None),
+    ],
+)
+def test_a_wrong_type_is_an_input_error(spacer, call):
+    with pytest.raises(InputError):
+        call(spacer)
+
+
+ITEMS = st.sampled_from([*SENTENCES, "나는학교에간다", "", " ", "가\r", "둘째\n줄 입니다", "\u0301비가온다"])
+
+
+@settings(max_examples=40)
+@given(st.lists(ITEMS | st.sampled_from([None, float("nan")]), max_size=6))
+def test_space_many_gives_what_each_text_gets_alone(spacer, items):
+    for item, result in zip(items, spacer.space_many(iter(items)), strict=True):
+        if isinstance(item, str):
+            alone = spacer.space(item)
+            assert (result.text, result.edits.tolist()) == (alone.text, alone.edits.tolist())
+            assert result.text_with(result.changes) == result.text
+        else:
+            assert result is None
+
+
+def test_a_trial_scores_only_what_the_model_decides(spacer):
+    alone = spacer.test("나 는 학교에간다")
+    padded = spacer.test("네\n나 는 학교에간다\nan English line\n안녕하세요")
+    assert padded.f1 == alone.f1 == 0.5
+    assert "an English line" in padded.result.text
+    with pytest.raises(InputError, match="no spaces"):
+        spacer.test("only English here")
 
 
 def test_influence_agrees_with_the_result_and_is_local(spacer):
