@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def compare_with_kiwi(spacer: Spacer, lines: list[str]) -> None:
     words = WordList(
         sorted({word for line in lines for word in line.split() if len(word) > 3})[::20]
     )
-    others = {
+    others: dict[str, Callable[[], object]] = {
         "space_many": partial(spacer.space_many, bare),
         "the same text with its spaces": partial(spacer.space, "\n".join(lines)),
         "the same text as one line": partial(spacer.space, "".join(bare)),

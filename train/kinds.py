@@ -1,4 +1,4 @@
-"""Train the network that tells the kind of each gap. Kiwi labels the text: pip install kiwipiepy."""
+"""Train the network that tells the kind of each gap. It needs the extras train and kiwi."""
 
 import argparse
 import random

@@ -1,8 +1,8 @@
 """Find URLs, e-mail addresses and file names. The training text has none, so rules guard them.
 
-Among typed spaces, an address ends where its word does. In an unspaced sentence, Hangul in a path or
-a file name runs on into the sentence. There it ends at a particle after which the network expects a
-space.
+Among typed spaces, an address ends where its word does. In an unspaced sentence, Hangul in a path
+or a file name runs on into the sentence. There it ends at a particle after which the network
+expects a space.
 """
 
 import re
@@ -88,7 +88,7 @@ def _file_names(run: str, word_ends: np.ndarray, among_words: bool) -> Iterator[
         dot = extension.start()
         start, end = max(end - 1, 0, dot - MAX_NAME), extension.end()
         if not (among_words and start == 0):
-            # 파일은|7월_보고서.hwp: the name begins at the last word end before its first sure sign.
+            # 파일은|7월_보고서.hwp: it begins at the last word end before its first sure sign.
             sure = _SURELY_NAME.search(run, start + 1, dot)
             places = _PARTICLE_OR_ENDING.finditer(run, start, sure.start() if sure else dot - 1)
             start = max((p.start() for p in places if word_ends[p.start()]), default=start)

@@ -22,7 +22,7 @@ _ALLOWED = np.array([[kind.space in (None, space) for kind in LABELS] for space 
 
 @dataclass(frozen=True)
 class Change:
-    """A space added or removed. Places are those of the input, and lines and columns count from 1."""
+    """A space added or removed. Places are the input's, and lines and columns count from 1."""
 
     position: int  # just after the character before the gap
     removed: int  # 1, or 0 where a space is added

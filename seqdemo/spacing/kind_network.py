@@ -33,7 +33,8 @@ class KindSettings(Settings):
     def shapes(self, vocabulary_sizes: list[int]) -> Shapes:
         tables = zip(TABLES, vocabulary_sizes, self.widths, strict=True)
         inputs = 2 * REACH * (sum(self.widths) + 1)
-        return {name: [(size, width)] for name, size, width in tables} | {
+        return {
+            **{name: [(size, width)] for name, size, width in tables},
             "first": [(inputs, self.units), (self.units,)],
             "second": [(self.units, self.units), (self.units,)],
             "logits": [(self.units, len(LABELS)), (len(LABELS),)],

@@ -1,4 +1,4 @@
-"""Cut a text into pieces that are spaced apart, so that memory doesn't grow with a line's length."""
+"""Cut a text into pieces to space one by one, so that memory doesn't grow with a line's length."""
 
 import re
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 `network.forward` runs once with `QuantizedOps` in place of layers.py, and each layer adds its nodes
 to a graph. A sample passes through beside them, to show how large each layer's inputs get. That
-fixes every scale for good: one that adapted to a batch would let one line's result depend on others.
+fixes every scale for good: one that adapted to a batch would let a line depend on the others.
 """
 
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class QuantizedNetwork:
         self._session = graph.session()
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:
-        """Unlike in layers.py, the axes are [time, batch, features]: each step lies in one piece."""
+        """Unlike in layers.py, the axes are [time, batch, features], so a step is contiguous."""
         return self._session.run(None, {self._input: embedded})[0]
 
 
@@ -62,7 +62,7 @@ class Scale:
         return graph.node("QuantizeLinear", name, self.step, self.zero)
 
     def dense(self, graph: Graph, name: str, kernel: np.ndarray, *bias: np.ndarray) -> str:
-        """A dense layer on bytes of this scale. Each column of the kernel gets a step of its own."""
+        """A dense layer on bytes of this scale. Each column of the kernel has its own step."""
         steps = np.abs(kernel).max(axis=0).clip(min=1e-12) / WEIGHT_STEPS
         rounded = np.round(kernel / steps).astype(np.int8)
         return graph.node(
@@ -108,7 +108,7 @@ class QuantizedOps:
         """ONNX Runtime has an 8-bit LSTM, but its scales adapt to the batch."""
         node = self.graph.node
         # tanh(z) = 2 sigmoid(2 z) - 1, so with its sums doubled, one Sigmoid serves all four parts.
-        doubled = np.repeat(np.float32([1, 1, 2, 1]), len(recurrent))
+        doubled = np.repeat(np.array([1, 1, 2, 1], np.float32), len(recurrent))
         from_inputs = self.dense(x, kernel * doubled, bias * doubled).name
         batch_size = node("Shape", x.name, start=1, end=2)
         blank = node("ConstantOfShape", node("Concat", batch_size, [len(recurrent)], axis=0))
@@ -120,7 +120,7 @@ class QuantizedOps:
 
     def _lstm_step(self, recurrent: np.ndarray) -> Graph:
         step = Graph(axes=2, outer=self.graph)
-        node, scale = step.node, Scale.covering(np.float32([-1, 1]))
+        node, scale = step.node, Scale.covering(np.array([-1.0, 1.0]))
         output, cell, from_input = step.input(), step.input(), step.input()
         sums = node("Add", from_input, scale.dense(step, scale.to_bytes(step, output), recurrent))
         i, f, g, o = step.node_with_outputs(

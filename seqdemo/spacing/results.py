@@ -105,7 +105,7 @@ class Spaced:
                 bool(gap["space"]),
                 bool(gap["typed"]),
                 float(gap["chance"]),
-                float(sigmoid(np.float32(gap["unaided"]))),
+                float(sigmoid(gap["unaided"].astype(np.float32))),
                 DECIDERS[gap["decided_by"]],
                 bool(gap["ends_line"]),
             )

@@ -1,4 +1,4 @@
-"""Which gaps the network may not decide. Each function marks gaps, and gap i follows character i."""
+"""Which gaps the network may not decide. Each function marks gaps; gap i follows character i."""
 
 import re
 

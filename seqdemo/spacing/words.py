@@ -16,8 +16,8 @@ from seqdemo.spacing.tags import split_tags, to_codes, to_text
 
 # A name or term ends at a space, or before one of these: 이수|는, but not 이 사|람.
 _AFTER_WORD = [kinds.LABELS.index(kind) for kind in (kinds.PARTICLE, kinds.SUFFIX)]
-# How likely a match of two characters must be to be a word. Each further character makes an accident
-# ten times as rare.
+# How likely a match of two characters must be to be a word. Each further character makes an
+# accident ten times as rare.
 NEEDED = 0.1
 _FILE_NAME = re.compile(r"[^\n]*\.(txt|csv|tsv|list|dic)", re.IGNORECASE)
 
@@ -62,9 +62,9 @@ class WordList:
         return cls(words)
 
     def apply(self, layout: Layout, chances: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-        """Set `wanted` inside each entry, where it stands as a word. Returns the gaps that were set.
+        """Set `wanted` inside each entry, where it stands as a word. Returns the gaps set.
 
-        은하 is not in 오늘은하늘이, where no word begins at 은, nor 이사 in 이 사과, where none ends at 사.
+        은하 is not in 오늘은하늘이, where no word begins at 은. Nor is 이사 in 이 사과.
         """
         decided = np.zeros(len(layout), bool)
         matches = list(self._matches(layout))

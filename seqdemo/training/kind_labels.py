@@ -3,6 +3,7 @@
 Kiwi is a model too, so these labels hold its errors. It is needed here only, not to space text.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -18,12 +19,13 @@ from seqdemo.training.titles import SURNAMES, TITLES
 NO_LABEL = -1
 NOUN_TAGS = ("NNG", "NNP", "SL", "SH")  # common, proper, in Latin letters, in Chinese characters
 # Kiwi tags these as nouns, but they form no term with a noun beside them: 오늘 아침, 방학 동안.
-TIME_NOUNS = set(
-    """오늘 내일 어제 모레 올해 작년 내년 지난해 요즘 최근 지금 현재 당시 이번 다음 처음 결국 얼마 매일
-    오랫동안 그동안 향후 만약 혼자 각종 해당""".split()
+TIME_NOUNS = re.findall(
+    r"\w+",
+    """오늘 내일 어제 모레 올해 작년 내년 지난해 요즘 최근 지금 현재 당시 이번 다음 처음 결국 얼마
+    매일 오랫동안 그동안 향후 만약 혼자 각종 해당""",
 )
-RELATION_NOUNS = set(
-    "동안 때 경우 이후 이전 이상 이하 정도 사이 대신 전체 자체 후 뒤 앞 옆 아래 위 밖 속".split()
+RELATION_NOUNS = re.findall(
+    r"\w+", "동안 때 경우 이후 이전 이상 이하 정도 사이 대신 전체 자체 후 뒤 앞 옆 아래 위 밖 속"
 )
 
 
@@ -109,7 +111,7 @@ def _kind_between(before: Morpheme, after: Morpheme) -> Kind:
 
 
 def _kind_between_nouns(before: Morpheme, after: Morpheme) -> Kind:
-    if before.form in TIME_NOUNS | RELATION_NOUNS or after.form in RELATION_NOUNS:
+    if before.form in TIME_NOUNS + RELATION_NOUNS or after.form in RELATION_NOUNS:
         return kinds.WORD
     # Joined to a noun of one syllable, it is mostly a word of the dictionary: 집값.
     is_short = any(m.tag == "NNG" and len(m.form) == 1 for m in (before, after))

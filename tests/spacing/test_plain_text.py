@@ -1,4 +1,4 @@
-"""Plain text holds things that are no prose. They stay whole, even with a space wherever allowed."""
+"""Plain text holds things that are no prose. They stay whole, whatever the network says."""
 
 import tracemalloc
 

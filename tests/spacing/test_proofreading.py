@@ -6,9 +6,9 @@ from seqdemo.spacing.proofreading import REACH, combine
 from tests.helpers import SENTENCES
 
 LETTER = (
-    "저는 서울에 사는 대학생 입니다. 지난 주말에는 친구와 영화를 보러갔습니다. 표가 없어서 한 시간을 "
-    "기다릴 수 밖에 없었지만 영화는 아주 좋았습니다. 다음에는 가족과 함께 가고싶습니다. "
-    "읽어 주셔서 감사 합니다."
+    "저는 서울에 사는 대학생 입니다. 지난 주말에는 친구와 영화를 보러갔습니다. "
+    "표가 없어서 한 시간을 기다릴 수 밖에 없었지만 영화는 아주 좋았습니다. "
+    "다음에는 가족과 함께 가고싶습니다. 읽어 주셔서 감사 합니다."
 )
 
 
@@ -61,7 +61,10 @@ def test_sloppy_typing_far_away_in_the_line_costs_no_trust(spacer):
     careful = " ".join(SENTENCES[:5])
     assert len(careful) > REACH
     text = f"{careful} 정부는 경제성장 속도를 발표했다."
-    assert spacer.space(f"나는어제친 구와밥을먹 었다. {text}").text == f"나는 어제 친구와 밥을 먹었다. {text}"
+    assert (
+        spacer.space(f"나는어제친 구와밥을먹 었다. {text}").text
+        == f"나는 어제 친구와 밥을 먹었다. {text}"
+    )
 
 
 def test_a_typed_space_settles_the_gap_beside_it():
@@ -75,7 +78,12 @@ def test_a_typed_space_settles_the_gap_beside_it():
 def test_changes_know_their_place_and_can_be_picked(spacer):
     result = spacer.space("첫 줄\r\n\t나는 학 교에간다\n")
     joined, split = result.changes
-    assert (joined.line, joined.column, joined.before, joined.after) == (2, 6, "나는 학", "교에간다")
+    assert (joined.line, joined.column, joined.before, joined.after) == (
+        2,
+        6,
+        "나는 학",
+        "교에간다",
+    )
     assert result.text_with([split]) == "첫 줄\r\n\t나는 학 교에 간다\n"
     assert result.text_with([]) == result.source
 

@@ -117,7 +117,9 @@ def test_a_wrong_type_is_an_input_error(spacer, call):
         call(spacer)
 
 
-ITEMS = st.sampled_from([*SENTENCES, "나는학교에간다", "", " ", "가\r", "둘째\n줄 입니다", "\u0301비가온다"])
+ITEMS = st.sampled_from(
+    [*SENTENCES, "나는학교에간다", "", " ", "가\r", "둘째\n줄 입니다", "\u0301비가온다"]
+)
 
 
 @settings(max_examples=40)
