@@ -23,11 +23,6 @@ BUNDLED_BY_TASK = _bundled_by_task()
 BUNDLED = tuple(name for names in BUNDLED_BY_TASK.values() for name in names)
 
 
-def model_variable(task: str) -> str:
-    """The environment variable that chooses the page's models for a task."""
-    return f"SEQDEMO_{task.upper()}_MODEL"
-
-
 def open_model(model: str | Path, task: str | None = None) -> ModelFolder:
     """Open `model`, and refuse it if it was made for another task than `task`."""
     return ModelFolder.open(str(model), _locate(model, task), task)

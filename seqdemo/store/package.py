@@ -7,23 +7,11 @@ from seqdemo.store.folder import MODEL_FILES
 from seqdemo.terminal import note
 
 PACKAGE = Path(__file__).parent.parent
+# By name, because the top of the package is where a scratch script is likeliest to lie.
+TOP_MODULES = "blas errors experiment gates layers runtime tasks terminal textfiles"
 PATTERNS = (
-    # By name, because the top of the package is where a scratch script is likeliest to lie.
     "__*__.py",
-    *(
-        f"{name}.py"
-        for name in (
-            "blas",
-            "errors",
-            "experiment",
-            "gates",
-            "layers",
-            "runtime",
-            "tasks",
-            "terminal",
-            "textfiles",
-        )
-    ),
+    *(f"{name}.py" for name in TOP_MODULES.split()),
     "*/**/*.py",
     "*/templates/**/*.html",
     "*/locales/*/*.json",
