@@ -133,6 +133,9 @@ class Batch:
         if args.track_changes and format != "docx" and not job.is_named:
             self.skipped.append(job.path)  # its changes could not be rejected
             return
+        if args.words and os.path.realpath(job.path) == os.path.realpath(args.words):
+            self.skipped.append(job.path)  # it says how things are spaced
+            return
         if prints_result(args) and format in ZIPPED and sys.stdout.isatty():
             raise InputError("{name} can't be shown here. Use -o FILE or --diff.", name=name)
         document = documents.read(

@@ -99,11 +99,10 @@ class Prose:
 
     def locate(self, edits: np.ndarray) -> Fixes:
         """Where (position, removed) edits of `text` fall in the source, if they can be made."""
-        codes = np.frombuffer(f"{self.text}\n".encode("utf-32-le", "surrogatepass"), np.uint32)
-        batches = [self._locate(edits, first, codes) for first in range(0, len(edits) or 1, _BATCH)]
+        batches = [self._locate(edits, first) for first in range(0, len(edits) or 1, _BATCH)]
         return Fixes(*map(np.concatenate, zip(*batches, strict=True)))
 
-    def _locate(self, edits: np.ndarray, first: int, codes: np.ndarray) -> Fixes:
+    def _locate(self, edits: np.ndarray, first: int) -> Fixes:
         positions, removed = edits[first : first + _BATCH].T
         # A row for each space. One that goes in is tied to the character before it.
         counts = np.maximum(removed, 1)
@@ -118,16 +117,21 @@ class Prose:
         ends_piece = character + 1 == piece_positions[piece + 1]
         after = np.where(ends_piece, np.asarray(self._spaces)[piece], start + width)
 
-        refused = np.isin(codes[positions - 1], _WALLS) | np.isin(
-            codes[positions + removed], _WALLS
-        )
-        is_plain_space = (width == 1) & (codes[character] == ord(" "))
+        neighbours = self._codes(np.stack([positions - 1, positions + removed]))
+        refused = np.isin(neighbours, _WALLS).any(axis=0)
+        is_plain_space = (width == 1) & (self._codes(character) == ord(" "))
         refused[edit[removes & ~is_plain_space]] = True
         return Fixes(first + edit, np.where(removes, start, after), removes).only(~refused[edit])
 
     def labels(self, positions: np.ndarray) -> list[str]:
         numbers = np.searchsorted(self._labelled, self._pieces(positions), side="right") - 1
         return [self._labels[number] for number in numbers.tolist()]
+
+    def _codes(self, positions: np.ndarray) -> np.ndarray:
+        """The code points at these places in `text`. Its end counts as a line end."""
+        low, high = (positions.min(), positions.max()) if positions.size else (0, 0)
+        stretch = f"{self.text[low : high + 1]}\n".encode("utf-32-le", "surrogatepass")
+        return np.frombuffer(stretch, np.uint32)[positions - low]
 
     def _pieces(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self._positions, positions, side="right") - 1

@@ -83,6 +83,12 @@ def test_a_folder_in_place(space, folder, tmp_path):
     assert (tmp_path / "outside.txt").read_text("utf-8") == NEW
 
 
+def test_the_word_list_is_not_spaced(space, folder):
+    (folder / "names.txt").write_text(f"x{OLD}", "utf-8")
+    assert "names.txt" not in space("in", "--check", "--words", "in/names.txt")[1]
+    assert "names.txt" in space("in", "--check")[1]
+
+
 def test_an_output_folder_inside_the_input_is_not_read_again(space, folder):
     for _ in range(2):
         assert space("in", "-o", "in/out", "--column", "말")[0] == 0
