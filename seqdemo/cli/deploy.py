@@ -1,10 +1,11 @@
 """`seqdemo deploy`."""
 
+import itertools
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from seqdemo.cli.options import TASKS, chosen_models, model_variable
-from seqdemo.errors import ModelError
+from seqdemo.errors import ModelError, SeqdemoError
 from seqdemo.terminal import note
 
 SUMMARY = "create or update a Hugging Face Space that runs the page"
@@ -13,6 +14,7 @@ SUMMARY = "create or update a Hugging Face Space that runs the page"
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("repo", metavar="REPO", help="owner/name")
+    add("--static", action="store_true", help="a free Space, which runs in the visitor's browser")
     add("--private", action="store_true", help="keep the Space private")
     add("--dry-run", action="store_true", help="list what would be uploaded, and stop")
     add(
@@ -21,14 +23,55 @@ def add_options(parser: ArgumentParser) -> None:
         help="on also installs TensorFlow there; default: as the Space has it, or off",
     )
     for task in TASKS:
-        add(f"--{task}-model", metavar="M[,M]", help="Hub repos or bundled names")
+        add(
+            f"--{task}-model",
+            metavar="M[,M]",
+            help="Hub repos, bundled names, or with --static folders",
+        )
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
     from seqdemo.store.push import check_repo_name
 
     check_repo_name(args.repo)
+    (_deploy_static if args.static else _deploy_gradio)(args)
+
+
+def _deploy_static(args: Namespace) -> None:
+    from seqdemo.site.build import site_files
+    from seqdemo.site.folder import DOWNLOADS
+    from seqdemo.store.deploy import deploy_static_space, static_space_files
+    from seqdemo.store.push import check_can_upload
+
+    if args.train_tab == "on":
+        raise SeqdemoError("A static Space can't train. Leave out --train-tab or --static.")
+    chosen = chosen_models(args)
+    if not args.dry_run:
+        check_can_upload(args.repo)
+    if not args.private:
+        for model in itertools.chain(*chosen.values()):
+            _check_may_be_public(model)
+    site = site_files(chosen)
+    if args.dry_run:
+        print(*static_space_files(site), sep="\n")
+    else:
+        print(deploy_static_space(args.repo, site, ours=f"{DOWNLOADS}/*", private=args.private))
+
+
+def _check_may_be_public(model: str) -> None:
+    from seqdemo.store.find import HUB_NAME
+    from seqdemo.store.hub import is_private
+
+    if HUB_NAME.fullmatch(model) and not Path(model).exists() and is_private(model):
+        raise ModelError(
+            f"{model} is private, and a static Space gives its models to every visitor. "
+            "Add --private, or make the model public."
+        )
+
+
+def _deploy_gradio(args: Namespace) -> None:
+    from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
+
     variables = {TRAIN_TAB: args.train_tab} if args.train_tab else {}
     for task, names in chosen_models(args).items():
         for name in names:
@@ -50,7 +93,7 @@ def _check_a_space_can_run(model: str, task: str) -> None:
         if Path(model).exists() or not HUB_NAME.fullmatch(model):
             raise ModelError(
                 f"A Space can't read {model} from your disk. Run `seqdemo push` on it first, "
-                "and give its owner/name here."
+                "and give its owner/name here. Or add --static."
             )
         if is_private(model):  # asks the Hub itself: a copy in our cache is no use to a Space
             note(f"{model} is private. Give the Space a read token, as its secret HF_TOKEN.")

@@ -19,9 +19,13 @@ def add_options(parser: ArgumentParser) -> None:
         default=os.getenv("SEQDEMO_TRAIN_TAB", "auto"),
         help="auto: only on loopback, and not on a Space; or set SEQDEMO_TRAIN_TAB",
     )
+    add_model_options(parser)
+
+
+def add_model_options(parser: ArgumentParser) -> None:
     for task in TASKS:
         variable = model_variable(task)
-        add(
+        parser.add_argument(
             f"--{task}-model",
             default=os.getenv(variable),
             metavar="M[,M]",

@@ -32,9 +32,29 @@ def deploy_space(repo: str, variables: Mapping[str, str], *, private: bool = Fal
     return address
 
 
+def deploy_static_space(
+    repo: str, site: Mapping[str, bytes], *, ours: str, private: bool = False
+) -> str:
+    """Create or update a static Space. Older files that match `ours` go. Returns its address."""
+    with explained(f"Can't deploy to {repo}"):
+        address = create_repo(repo, "space", private=private, space_sdk="static")
+        upload(repo, "space", static_space_files(site), ours=[ours, f"{PACKAGE.name}/*"])
+    return address
+
+
+def static_space_files(site: Mapping[str, bytes]) -> dict[str, bytes]:
+    readme = space_readme(
+        "`licences.html` has the licences and credits of the models and libraries.",
+        sdk="static",
+        app_file="index.html",
+    )
+    return {"README.md": readme.encode(), **site}
+
+
 def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
     """Everything that a Gradio Space gets, by its path there."""
     readme = space_readme(
+        "Each model in `seqdemo/pretrained` has a card with its own licence and credits.",
         sdk="gradio",
         sdk_version=metadata.version("gradio"),
         python_version=PYTHON_VERSION,
@@ -49,7 +69,7 @@ def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
     }
 
 
-def space_readme(**settings: str) -> str:
+def space_readme(credits: str, **settings: str) -> str:
     """A Space is configured by its README's front matter."""
     about = {
         "title": "seqdemo",
@@ -59,8 +79,7 @@ def space_readme(**settings: str) -> str:
     }
     return stamped(
         f"---\n{SpaceCardData(**about | settings).to_yaml()}\n---\n\n"  # type: ignore[arg-type]
-        "Made with `seqdemo deploy`. The code is under the MIT licence. Each model in "
-        "`seqdemo/pretrained` has a card with its own licence and credits."
+        f"Made with `seqdemo deploy`. The code is under the MIT licence. {credits}"
     )
 
 

@@ -51,9 +51,25 @@ class Shelf(Generic[M]):
 
 
 class Models:
-    def __init__(self, chosen: Mapping[str, Sequence[str]]) -> None:
-        """`chosen` lists the models for a task. A task that it leaves out has the bundled ones."""
-        adders = _open("addition", chosen.get("addition") or BUNDLED_BY_TASK["addition"])
+    def __init__(
+        self,
+        chosen: Mapping[str, Sequence[str | ModelFolder]],
+        *,
+        full_precision: bool = False,
+        check: bool = True,
+    ) -> None:
+        """`chosen` lists the models for a task. A task that it leaves out has the bundled ones.
+
+        With `check`, the chosen ones load at once: a damaged model should stop the owner now, not
+        a visitor later.
+        """
+        self.chosen = {task: _open(task, models) for task, models in chosen.items()}
+
+        def offered(task: str) -> dict[str, list[ModelFolder]]:
+            folders = self.chosen.get(task) or _open(task, BUNDLED_BY_TASK[task])
+            return {folder.name: [folder] for folder in folders}
+
+        adders = offered("addition")
         if "addition" not in chosen:
             adders = {AUTOMATIC: [adders[name][0] for name in DEFAULT_MODELS]} | adders
         solvers: dict[str, Solver] = {}  # shared, so that AUTOMATIC builds no network twice
@@ -64,33 +80,31 @@ class Models:
             return solvers[folder.name]
 
         self.adders = Shelf(adders, lambda folders: Adder(map(solver, folders)))
-        self.writers = Shelf(
-            _open("text", chosen.get("text") or BUNDLED_BY_TASK["text"]),
-            lambda f: Writer.open(f[0]),
-        )
+        self.writers = Shelf(offered("text"), lambda f: Writer.open(f[0]))
         self.spacers = Shelf(
-            _open("spacing", chosen.get("spacing") or BUNDLED_BY_TASK["spacing"]),
-            lambda f: Spacer(f[0]),
+            offered("spacing"), lambda f: Spacer(f[0], full_precision=full_precision)
         )
-        # A damaged model should stop the owner now, not a visitor later.
         shelves: dict[str, Shelf] = {
             "addition": self.adders,
             "text": self.writers,
             "spacing": self.spacers,
         }
-        for task in chosen:
+        for task in chosen if check else ():
             for label in shelves[task].labels:
                 shelves[task].get(label)
                 shelves[task].folders(label)[0].history()
 
 
-def _open(task: str, names: Sequence[str]) -> dict[str, list[ModelFolder]]:
-    folders: dict[str, list[ModelFolder]] = {}
-    for name in names:
-        folder = open_model(name, task)
+def _open(task: str, models: Sequence[str | ModelFolder]) -> list[ModelFolder]:
+    """Each folder's name becomes its label on the page."""
+    folders: list[ModelFolder] = []
+    for model in models:
+        folder = model if isinstance(model, ModelFolder) else open_model(model, task)
+        label = folder.name
         # Visitors shouldn't learn where the owner's files lie.
-        label = folder.path.resolve().name if Path(name).expanduser().is_dir() else name
-        if label in folders:
+        if isinstance(model, str) and Path(model).expanduser().is_dir():
+            label = folder.path.resolve().name
+        if any(label == other.name for other in folders):
             label = f"{label} ({len(folders) + 1})"
-        folders[label] = [dataclasses.replace(folder, name=label)]
+        folders.append(dataclasses.replace(folder, name=label))
     return folders

@@ -1,0 +1,1 @@
+"""The page as static files. Its handlers run in the visitor's browser, under Pyodide."""

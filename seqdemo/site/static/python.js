@@ -1,0 +1,69 @@
+// The page's end of worker.js. `doing(state, promise)` shows a state of #loading while it waits.
+function sitePython(site, downloads, doing) {
+  let started = null;
+  let lastId = 0;
+
+  async function start() {
+    const contents = await Promise.all(site.toStart.map(downloads.get));
+    // From a blob, so that the page and its worker always come from the same build.
+    const worker = new Worker(URL.createObjectURL(new Blob([site.worker], { type: "text/javascript" })), { type: "module" });
+    const waiting = new Map();
+    const installs = new Map();
+    let failure;
+
+    function crash(error) {
+      failure = error;
+      started = null; // the next request starts a new one
+      worker.terminate();
+      for (const { reject } of waiting.values()) reject(error);
+    }
+
+    const ask = (...message) =>
+      new Promise((resolve, reject) => {
+        if (failure) return reject(failure);
+        waiting.set(++lastId, { resolve, reject });
+        worker.postMessage([lastId, ...message]);
+      });
+
+    function install(name) {
+      const again = (error) => (installs.delete(name), Promise.reject(error));
+      const work = () => downloads.get(name).then((archive) => ask("install", name, archive), again);
+      if (!installs.has(name)) installs.set(name, doing("model", work()));
+      return installs.get(name);
+    }
+
+    worker.onerror = ({ message }) => crash(new Error(message));
+    worker.onmessage = ({ data: [id, error, result] }) => {
+      if (error?.isFatal) return crash(new Error(error.message));
+      error ? waiting.get(id).reject(new Error(error.message)) : waiting.get(id).resolve(result);
+      waiting.delete(id);
+    };
+    const files = Object.fromEntries(site.toStart.map((name, place) => [name, contents[place]]));
+    await ask("start", files, site.setup).catch((error) => {
+      console.error(error);
+      worker.terminate();
+      throw { trouble: "broken" };
+    });
+    return { ask, install };
+  }
+
+  const ready = () => (started ??= doing("runtime", start()).catch((error) => ((started = null), Promise.reject(error))));
+
+  /** The replies of Page.respond. Each is asked for by itself, so other requests get their turns. */
+  async function* respond(request, signal) {
+    const { ask, install } = await ready();
+    const run = ++lastId;
+    try {
+      while (!signal?.aborted) {
+        const [outcome, text] = await ask("step", run, request);
+        if (outcome === "done") return;
+        if (outcome === "needs") await install(text);
+        else yield text;
+      }
+    } finally {
+      ask("close", run).catch(() => {});
+    }
+  }
+
+  return { ready, respond };
+}
