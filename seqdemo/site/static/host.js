@@ -4,7 +4,7 @@ const siteHost = (() => {
   const loading = document.getElementById("loading");
   const tasks = new Map(); // what is being waited for: a state of #loading by its promise
   const hasRunLive = new Set(); // the names of actions
-  let site, downloads, python, examples, trouble;
+  let site, downloads, python, examples, trouble, troubleEnds;
 
   // ---- Saying what the page is waiting for
 
@@ -19,7 +19,14 @@ const siteHost = (() => {
     const bar = loading.querySelector("progress");
     if (share === null) return bar.removeAttribute("value");
     bar.value = share;
-    trouble = null;
+    if (trouble === "offline") setTrouble(null);
+  }
+
+  function setTrouble(kind) {
+    if (trouble !== "changed") trouble = kind; // only a reload ends that one
+    clearTimeout(troubleEnds);
+    // Unless a retry fails too, the visitor has moved on to something that is here.
+    if (kind === "offline") troubleEnds = setTimeout(setTrouble, 2 * RETRY_MS, null);
     showLoading();
   }
 
@@ -28,10 +35,10 @@ const siteHost = (() => {
     showLoading();
     try {
       const result = await promise;
-      trouble = null;
+      setTrouble(null);
       return result;
     } catch (error) {
-      trouble = error.trouble;
+      if (error.trouble !== "cancelled") setTrouble(error.trouble);
       throw error;
     } finally {
       tasks.delete(promise);
@@ -80,10 +87,14 @@ const siteHost = (() => {
       if (event === "start") persistently(() => warmUp(request, action));
       return yield* example.replies;
     }
-    for await (const reply of python.respond(request, signal)) {
-      hasRunLive.add(action);
-      if (trouble && !tasks.size) doing("model", Promise.resolve());
-      yield reply;
+    try {
+      for await (const reply of python.respond(request, signal)) {
+        hasRunLive.add(action);
+        yield reply;
+      }
+    } catch (error) {
+      if (error.trouble !== "cancelled") throw error;
+      yield JSON.stringify({ error: document.getElementById("cancelled").innerHTML });
     }
   }
 
@@ -108,6 +119,7 @@ const siteHost = (() => {
     seqdemo.start({ call, write: siteControls.write });
     document.documentElement.classList.add("started");
     document.querySelector("#offline button").addEventListener("click", saveAll);
+    loading.querySelector("button").addEventListener("click", python.cancel);
     // The examples go first, so that they have a slow connection to themselves.
     examples.then(() => persistently(python.ready)).then((ready) => ready && downloads.keepPage().catch(() => {}).then(showSaved));
   }

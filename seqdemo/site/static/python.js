@@ -1,5 +1,6 @@
 // The page's end of worker.js. `doing(state, promise)` shows a state of #loading while it waits.
 function sitePython(site, downloads, doing) {
+  const SLOW_MS = 2000;
   let started = null;
   let lastId = 0;
 
@@ -12,8 +13,8 @@ function sitePython(site, downloads, doing) {
     let failure;
 
     function crash(error) {
+      if (!failure) started = null; // the next request starts a new one
       failure = error;
-      started = null; // the next request starts a new one
       worker.terminate();
       for (const { reject } of waiting.values()) reject(error);
     }
@@ -44,7 +45,7 @@ function sitePython(site, downloads, doing) {
       worker.terminate();
       throw { trouble: "broken" };
     });
-    return { ask, install };
+    return { ask, install, crash };
   }
 
   const ready = () => (started ??= doing("runtime", start()).catch((error) => ((started = null), Promise.reject(error))));
@@ -55,7 +56,9 @@ function sitePython(site, downloads, doing) {
     const run = ++lastId;
     try {
       while (!signal?.aborted) {
-        const [outcome, text] = await ask("step", run, request);
+        const step = ask("step", run, request);
+        const slow = setTimeout(() => doing("slow", step.catch(() => {})), SLOW_MS);
+        const [outcome, text] = await step.finally(() => clearTimeout(slow));
         if (outcome === "done") return;
         if (outcome === "needs") await install(text);
         else yield text;
@@ -65,5 +68,8 @@ function sitePython(site, downloads, doing) {
     }
   }
 
-  return { ready, respond };
+  /** Python can't be interrupted within a step, so this ends the worker. */
+  const cancel = async () => (await started)?.crash({ trouble: "cancelled" });
+
+  return { ready, respond, cancel };
 }
