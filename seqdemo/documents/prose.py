@@ -117,8 +117,8 @@ class Prose:
         ends_piece = character + 1 == piece_positions[piece + 1]
         after = np.where(ends_piece, np.asarray(self._spaces)[piece], start + width)
 
-        neighbours = self._codes(np.stack([positions - 1, positions + removed]))
-        refused = np.isin(neighbours, _WALLS).any(axis=0)
+        before, after_gap = self._codes(positions - 1), self._codes(positions + removed)
+        refused = np.isin(before, _WALLS) | np.isin(after_gap, _WALLS)
         is_plain_space = (width == 1) & (self._codes(character) == ord(" "))
         refused[edit[removes & ~is_plain_space]] = True
         return Fixes(first + edit, np.where(removes, start, after), removes).only(~refused[edit])
