@@ -1,18 +1,28 @@
-"""The Spacing tab."""
+"""The Spacing tab.
 
-import io
+`proofread` spaces the text or the file, keeps the review on the visitor's desk, and draws it all.
+The other handlers redraw a part from the desk. The choices and the open pages live in the browser.
+"""
+
+import secrets
 from typing import Any
 
+from markupsafe import Markup
+
 from seqdemo.errors import InputError
-from seqdemo.spacing.results import Mark
+from seqdemo.spacing.deciding import Options
+from seqdemo.spacing.kinds import KINDS
+from seqdemo.spacing.results import DOUBTFUL
+from seqdemo.spacing.spacer import Spacer
+from seqdemo.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.spacing.words import WordList
-from seqdemo.textfiles import read_blocks
-from seqdemo.views import limits
+from seqdemo.views import limits, uploads
 from seqdemo.views.controls import (
     Action,
     Button,
+    Change,
     Checkbox,
-    Column,
+    Choices,
     Download,
     File,
     Fold,
@@ -25,26 +35,81 @@ from seqdemo.views.controls import (
     Upload,
     View,
 )
+from seqdemo.views.desks import Desk
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import Models
-from seqdemo.views.render import render
+from seqdemo.views.render import error_view, render
+from seqdemo.views.review import Review
 from seqdemo.views.tabs import about
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
+from seqdemo.views.verdicts import verdict
+from seqdemo.views.visitors import Visitor
 
 # Written for this page; none is in the training text.
 EXAMPLES = [
+    "저는 서울에 사는 대학생 입니다. 지난 주말에는 친구와 영화를 보러갔습니다. "
+    "표가 없어서 한 시간을 기다릴 수 밖에 없었지만 영화는 아주 좋았습니다. "
+    "다음에는 가족과 함께 가고싶습니다. 읽어 주셔서 감사 합니다.",
     "이것을띄어쓰기하면어떻게될까요",
     "내일 비가온대서 우 산을 챙겼는데 괜찮겠지?",
     "자세한내용은https://example.com/a?b=1에서확인하세요",
     "신제품iPhone15는1,250,000원에팔린다고해요",
 ]
+KIND_NAMES = {name: name for name in KINDS} | {
+    "particle": label("Particle"),
+    "ending": label("Verb ending"),
+    "suffix": label("Suffix or prefix"),
+    "one-word": label("One word"),
+    "punctuation": label("Punctuation"),
+    "dependent-noun": label("Dependent noun"),
+    "unit": label("Counting unit"),
+    "negation": label("Negation"),
+    "name": label("Name and title"),
+    "auxiliary": label("Auxiliary verb"),
+    "word": label("Separate words"),
+    "compound": label("Compound noun"),
+    "symbol": label("Symbol"),
+}
 
 
 def tab(models: Models) -> Tab:
     intro = t(
-        "Paste Korean text with missing or wrong spaces. Only spaces change: URLs, numbers and "
-        "line breaks stay as they are. Or paste correct text, and test the model on it."
+        "Paste Korean text or bring a file. Only spaces change, and you can accept or reject each "
+        "change. Or paste correct text, and test the model on it."
     )
+    formats = t(
+        "Text, Word, HWPX, Excel, CSV, JSON, Markdown, HTML or subtitles. Up to {size} MB "
+        "({unpacked} MB unpacked) and {length:,} characters.",
+        size=limits.MAX_UPLOAD_MB,
+        unpacked=limits.MAX_UNPACKED_MB,
+        length=limits.MAX_TEXT,
+    )
+    options = [
+        Checkbox("keep", label("Keep my spaces, and only add more")),
+        Checkbox("unwrap", label("Join the broken lines of a PDF or OCR")),
+        Slider(
+            "threshold",
+            label("Threshold (higher gives fewer spaces)"),
+            DEFAULT_THRESHOLD,
+            low=0.05,
+            high=0.95,
+            step=0.05,
+        ),
+        Text(
+            "words",
+            label("Names and terms, spaced as you want them, with commas or one a line"),
+            lines=2,
+            max_lines=6,
+        ),
+        Upload("words_file", label("Add more from a file")),
+        View("words_added"),
+        Choices(
+            "ignore",
+            label("Kinds of gap to leave as they are"),
+            choices=[(KIND_NAMES[name], name) for name in KINDS],
+        ),
+    ]
+    # spacing.css shows the text or the file's own controls, whichever apply.
     controls = [
         Text("text", label("Korean text"), EXAMPLES[0], lines=4, max_lines=10),
         Row(
@@ -54,64 +119,45 @@ def tab(models: Models) -> Tab:
             ]
         ),
         examples("text", EXAMPLES),
-        model_picker(models.spacers),
-        Stored("marked", value="", linked=False),  # the text that the marks are about
-    ]
-    options = [
-        Checkbox("keep", label("Keep my spaces, and only add more")),
-        Slider(
-            "threshold",
-            label("Threshold (higher gives fewer spaces)"),
-            0.5,
-            low=0.05,
-            high=0.95,
-            step=0.05,
-        ),
-    ]
-    own_words = [
-        Text(
-            "words",
-            label("Names and terms, one a line, spaced as you want them"),
-            lines=3,
-            max_lines=8,
-        ),
-        Upload("words_file", label("Or read them from a file")),
-        View("words_problem"),
-    ]
-    formats = t("Plain text in UTF-8, UTF-16 or CP949, up to {size} MB.", size=limits.MAX_UPLOAD_MB)
-    whole_file = [
+        Upload("upload", label("A whole file")),
         note("formats", formats),
-        Upload("upload", label("Your file")),
-        View("summary"),
-        Download("download"),
+        Choices("columns", label("Columns to proofread"), linked=False),
+        Checkbox("track", label("As tracked changes, with the reasons in comments")),
+        model_picker(models.spacers),
+        Fold("options", label("Options and your own words"), parts=options),
+    ]
+    state = [
+        Stored("testing", value=False),  # which of the two buttons was pressed last
+        Stored("language", value="en", linked=False),
+        Stored("ticket", linked=False),
+        Stored("lost", linked=False),  # changes when the desk no longer has the review
+        # These three are {a text's fingerprint: {…}}.
+        Stored("choices", linked=False),
+        Stored("list_place"),
+        Stored("tile_place"),
     ]
     character = Text("character", label("Character"), "가", limit=100)
     parts = [
         note("intro", intro, "intro"),
-        cards(controls, [View("result"), View("marks"), View("influence")]),
-        Fold(
-            "options",
-            label("Options and your own words"),
-            parts=[Row([Column(options), Column(own_words)])],
-        ),
-        Fold("file", label("A whole file"), parts=whole_file),
+        cards(controls, [View("status"), View("result"), Download("download"), View("changes")]),
+        Fold("characters", label("Character by character"), parts=[View("tiles")]),
         Fold("embedding", label("A character's neighbours"), parts=[character, View("neighbours")]),
         about.FOLD,
+        *state,
     ]
-    settings, results = ["model", "keep", "threshold", "words"], ["marks", "result"]
-    asked = ["fix", "text.enter", "text.example", *settings]
+    asked = ["fix", "test", "text.enter", "text.example", "upload", "columns", "track", "lost"]
     actions = [
-        Action(handler=show_spaced, on=asked, shows=results, at_start=True, job="space"),
-        Action(handler=show_trial, on=["test"], shows=results, job="space"),
-        Action(handler=show_influence, on=["marks"], shows=["influence"]),
         Action(
-            handler=space_file,
-            on=["upload", *settings],
-            shows=["summary", "download"],
+            handler=proofread,
+            on=[*asked, "model", "keep", "unwrap", "threshold", "words", "ignore"],
+            shows=["status", "result", "download", "changes", "tiles"],
             at_start=True,
-            job="bulk",
+            job="space",
         ),
-        Action(handler=read_words, on=["words_file"], shows=["words_problem"]),
+        Action(handler=show_outcome, on=["choices"], shows=["result", "download"], job="space"),
+        Action(handler=show_changes, on=["list_place"], shows=["changes"]),
+        Action(handler=show_tiles, on=["tile_place", "choices"], shows=["tiles"]),
+        Action(handler=add_words, on=["words_file"], shows=["words_added"]),
         Action(
             handler=show_neighbours, on=["character", "model"], shows=["neighbours"], at_start=True
         ),
@@ -120,64 +166,142 @@ def tab(models: Models) -> Tab:
     return Tab("spacing", label("Spacing"), parts, actions)
 
 
-def show_spaced(
-    models: Models, model: str, text: str, keep: bool, threshold: float, words: str
+def proofread(
+    *,
+    models: Models,
+    visitor: Visitor,
+    model: str,
+    text: str,
+    testing: Any,
+    upload: File | None,
+    columns: list[str],
+    track: bool,
+    language: Any,
+    keep: bool,
+    unwrap: bool,
+    threshold: Any,
+    words: str,
+    ignore: list[str],
+    choices: Any,
+    list_place: Any,
+    tile_place: Any,
 ) -> Updates:
+    spacer, desk = models.spacers.get(model), visitor.own(Desk)
+    options = Options.checked(keep, WordList(uploads.entries(words)), threshold, ignore)
+    updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}
+    found = uploads.columns_of(upload) if upload else None
+    if found:
+        columns = [name for name in found if name in columns]
+        updates["columns"] = Change(value=columns, choices=[(name, name) for name in found])
+        if not columns:
+            return updates | {"status": render("spacing.no_columns")}
+    try:
+        if upload:
+            comments = str(language) if track else None
+            review = _review_file(spacer, upload, columns, options, unwrap, comments)
+        else:
+            review = _review_text(spacer, text, options, unwrap, testing is True)
+        updates |= _outcome(review, choices) | _changes(review, list_place)
+    except InputError as error:
+        if not found:
+            raise
+        # The columns stay on offer, as fewer of them may fit the limit.
+        return updates | {"status": render("spacing.with_columns", Markup(error_view(error)))}
+    status = render("spacing.status", review.document, bool(found), unwrap)
+    return (
+        updates
+        | _tiles(review, choices, tile_place)
+        | {"status": status, "ticket": desk.keep(review)}
+    )
+
+
+def _review_text(spacer: Spacer, text: str, options: Options, unwrap: bool, test: bool) -> Review:
     if not text.strip():
         raise InputError("Type some text first.")
-    spaced = models.spacers.get(model).space(
-        text, keep_spaces=keep, threshold=threshold, words=WordList(words)
+    text = spacer.unwrap(text) if unwrap else text
+    if test:
+        trial = spacer.test(text, **vars(options))
+        return Review(spacer, trial.result, options, f1=trial.f1)
+    return Review(spacer, spacer.space(text, **vars(options)), options)
+
+
+def _review_file(
+    spacer: Spacer,
+    file: File,
+    columns: list[str],
+    options: Options,
+    unwrap: bool,
+    comments: str | None,
+) -> Review:
+    from seqdemo.spacing.files import space_document
+
+    document = uploads.read_document(file, columns)
+    done = space_document(
+        spacer, document, unwrap=unwrap and document.format == "text", **vars(options)
     )
-    marks = spaced.marks(limits.MAX_INSPECTED)
-    return _result(spaced.text, marks, render("spacing.result", spaced, marks))
+    comments = comments if document.format == "docx" else None
+    return Review(spacer, done.spaced, options, document=done.document, comments=comments)
 
 
-def show_trial(
-    models: Models, model: str, text: str, keep: bool, threshold: float, words: str
-) -> Updates:
-    trial = models.spacers.get(model).test(
-        text, keep_spaces=keep, threshold=threshold, words=WordList(words)
-    )
-    marks = trial.result.marks(limits.MAX_INSPECTED)
-    return _result(trial.result.text, marks, render("spacing.trial", trial, marks))
+def show_outcome(visitor: Visitor, ticket: Any, choices: Any) -> Updates:
+    review = visitor.own(Desk).find(ticket)
+    return _outcome(review, choices) if review else _start_over()
 
 
-def _result(text: str, marks: list[Mark], html: str) -> Updates:
-    marked = "".join(m.character + ("\n" if m.ends_line else " " * m.typed) for m in marks)
-    return {
-        "result": render("spacing.output", text),
-        "marks": html,
-        "marked": marked,
-        "influence": "",
-    }
+def show_changes(visitor: Visitor, ticket: Any, list_place: Any) -> Updates:
+    review = visitor.own(Desk).find(ticket)
+    return _changes(review, list_place) if review else _start_over()
 
 
-def show_influence(models: Models, model: str, marked: Any, pick: Any) -> Updates:
-    found = models.spacers.get(model).influence(limits.check_text(marked, limits.MAX_TEXT), pick)
-    return {"influence": render("spacing.influence", found)}
+def show_tiles(visitor: Visitor, ticket: Any, choices: Any, tile_place: Any) -> Updates:
+    review = visitor.own(Desk).find(ticket)
+    return _tiles(review, choices, tile_place) if review else _start_over()
 
 
-def space_file(
-    models: Models, model: str, upload: File | None, keep: bool, threshold: float, words: str
-) -> Updates:
-    if upload is None:
-        return {"summary": "", "download": None}
-    spacer, listed = models.spacers.get(model), WordList(words)
-    pieces, added, removed = [], 0, 0
-    for block in read_blocks(io.BytesIO(upload.content), upload.name):
-        spaced = spacer.space(block, keep_spaces=keep, threshold=threshold, words=listed)
-        pieces.append(spaced.text)
-        added, removed = added + spaced.added, removed + spaced.removed
-    # Always .txt: a spreadsheet would run the formulas in a .csv.
-    file = File("spaced.txt", "".join(pieces).encode())
-    return {"summary": render("spacing.file_done", added, removed), "download": file}
+def _start_over() -> Updates:
+    """The browser still has all that `proofread` needs."""
+    return {"lost": secrets.token_hex(4)}
 
 
-def read_words(words_file: File | None) -> Updates:
+def _outcome(review: Review, choices: Any) -> Updates:
+    outcome = review.outcome(choices)
+    download = None if review.is_test else outcome.file
+    return {"result": render("spacing.result", review, outcome), "download": download}
+
+
+def _changes(review: Review, stored: Any) -> Updates:
+    place = review.own(stored)
+    only_doubtful = place.get("doubtful") is True and bool(review.is_doubtful.any())
+    page = review.proposals(_index(review, place.get("at")) or 0, only_doubtful)
+    asked = _index(review, place.get("why"))
+    why = {one.index: verdict(review, one.index) for one in page.rows if one.index == asked}
+    return {"changes": render("spacing.changes", review, page, only_doubtful, why, KIND_NAMES)}
+
+
+def _tiles(review: Review, choices: Any, stored: Any) -> Updates:
+    place = review.own(stored)
+    asked = _index(review, place.get("why"))
+    page = review.tiles(_index(review, place.get("why", place.get("at"))) or 0, choices)
+    why = None if asked is None else verdict(review, asked)
+    return {"tiles": render("spacing.tiles", review, page, asked, why, KIND_NAMES, DOUBTFUL)}
+
+
+def _index(review: Review, sent: Any) -> int | None:
+    return sent if type(sent) is int and 0 <= sent < len(review.spaced) else None
+
+
+def add_words(words: str, words_file: File | None) -> Updates:
     if words_file is None:
-        return {"words_problem": ""}
-    words = "".join(read_blocks(io.BytesIO(words_file.content), words_file.name))
-    return {"words_problem": "", "words": limits.check_text(words, limits.MAX_TEXT)}
+        return {"words_added": ""}
+    known = set(uploads.entries(words))
+    new = [entry for entry in uploads.entries_in(words_file) if entry not in known]
+    return {
+        "words": limits.check_text(
+            "\n".join(filter(None, [words.rstrip(), *new])), limits.MAX_TEXT
+        ),
+        "words_file": None,
+        "words_added": render("spacing.words_added", len(new)),
+    }
 
 
 def show_neighbours(models: Models, model: str, character: str) -> Updates:
