@@ -48,6 +48,7 @@ def serve(
 
     from seqdemo.server.blocks import build_blocks, head
     from seqdemo.server.routes import app_options
+    from seqdemo.server.sessions import NoSessions
     from seqdemo.server.theme import THEME
     from seqdemo.views.models import Models
     from seqdemo.views.page import Page
@@ -55,14 +56,13 @@ def serve(
 
     page = Page(Models(chosen), [train.tab()] if with_training else [])
     blocks = build_blocks(page)
-    _, address, _ = blocks.launch(
+    app, address, _ = blocks.launch(
         server_name=host,
         server_port=port,
         inbrowser=open_browser,
         theme=THEME,
         head=head(page),
         app_kwargs=app_options(page.visitors),
-        state_session_capacity=500,
         footer_links=["api", "settings"],
         share=False,
         ssr_mode=False,
@@ -71,6 +71,7 @@ def serve(
         quiet=True,
         prevent_thread_lock=True,
     )
+    app.state_holder = NoSessions(blocks)
     gc.freeze()
     gc.enable()
     # A kill or a closed terminal ends the server as Ctrl-C does, unless nohup has ruled that out.

@@ -99,3 +99,35 @@ def test_a_copied_link_restores_the_view(visit):
     expect(other.locator("#addition-answer .digits b")).to_have_text(list("42"))
     expect(other.locator("#addition-answer h3")).to_contain_text("addition-long")
     expect(other.locator("#addition-about h3")).to_be_in_viewport()
+
+
+def test_a_link_with_odd_values_opens_a_working_page(visit):
+    page = visit(link="addition?question=12%2B30&model=gone&count=[]&cell=true&step=%22x&nothing=1")
+    expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
+    expect(page.locator(".player output")).to_have_text("1 / 11")
+    expect(page.locator("#addition-model").get_by_label("auto")).to_be_checked()
+
+
+def test_copy_works_without_the_clipboard_object_as_on_plain_http(visit):
+    page = visit(link="text?length=20")
+    expect(page.locator(".written span")).to_have_count(20)
+    page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
+    page.locator("#text-written").get_by_role("button", name="Copy").click()
+    written, prompt = page.locator(".written").text_content(), page.locator("#text-prompt textarea")
+    prompt.clear()
+    prompt.press("Control+V")
+    expect(prompt).to_have_value(written)
+
+
+def test_a_slow_old_answer_never_wins(visit):
+    page = visit()
+    settle(page)
+    page.evaluate("""() => {
+        const real = fetch;
+        const pause = () => new Promise((resolve) => setTimeout(resolve, 1500));
+        fetch = async (url, sent) => (sent?.body?.includes("76+948") && await pause(), real(url, sent));
+    }""")
+    press(page, "76+948")
+    press(page, "895 + 126")
+    settle(page)
+    assert page.locator("#addition-answer .digits b").all_text_contents() == list("1021")

@@ -102,6 +102,17 @@ def test_nothing_can_be_uploaded_to_the_disk(server):
     assert httpx.post(f"{server.url}/gradio_api/upload", files={"files": b"a"}).status_code == 403
 
 
+def test_the_server_keeps_no_copy_of_a_request(server):
+    def ask():
+        url = f"{server.url}/gradio_api/call/page_quick"
+        event = httpx.post(url, json={"data": ["x" * 5_000_000]}, timeout=60).json()["event_id"]
+        assert "Reload the page" in httpx.get(f"{url}/{event}", timeout=60).text
+        return psutil.Process(server.pid).memory_info().rss
+
+    sizes = [ask() for _ in range(30)]
+    assert sizes[-1] - sizes[4] < 60e6  # kept, they would take 125 MB
+
+
 def test_a_request_has_a_size_limit(server):
     content = b" " * (limits.MAX_REQUEST_BYTES + 1)
     assert httpx.post(f"{server.url}/gradio_api/call/add", content=content).status_code == 413

@@ -9,7 +9,9 @@
       // A plain-HTTP address, as in a classroom, has no clipboard object.
       const fill = (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault());
       document.addEventListener("copy", fill, { once: true });
+      getSelection().selectAllChildren(button); // some browsers copy only when something is selected
       document.execCommand("copy");
+      getSelection().removeAllRanges();
     }
     button.classList.add("copied");
     setTimeout(() => button.classList.remove("copied"), 1500);

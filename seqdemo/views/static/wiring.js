@@ -172,7 +172,7 @@ const seqdemo = (() => {
       if (running.signal.aborted) return;
       showTrouble(error.trouble ?? "failed");
       if (!error.trouble) console.error(error);
-      if (error.trouble === "offline") {
+      if (error.trouble === "offline" || error.trouble === "busy") {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
         if (!running.signal.aborted) action.due ??= cause;
       }
@@ -245,7 +245,7 @@ const seqdemo = (() => {
     const pairs = linkedIn(openTab)
       .filter(({ value, first }) => !same(value, first))
       .map(({ name, value, first }) => [name, typeof first === "string" ? value : JSON.stringify(value)]);
-    return `${location.href.split("#")[0]}#${openTab.name}?${new URLSearchParams(pairs)}`.replace(/\?$/, "");
+    return `${location.origin}${location.pathname}#${openTab.name}?${new URLSearchParams(pairs)}`.replace(/\?$/, "");
   }
 
   function valueInLink({ first, kind }, text) {
@@ -258,13 +258,19 @@ const seqdemo = (() => {
     }
   }
 
+  /** A kept or linked value may name a model that this server doesn't have. */
+  function restore(control, value) {
+    const isGone = control.kind === "Choice" && control.choices.length && !control.choices.some(([, one]) => one === value);
+    setValue(control, isGone ? control.first : value);
+  }
+
   function followLink() {
     const [, name, query] = location.hash.match(/^#(\w+)\??(.*)/s) ?? [];
     const tab = tabs.get(name);
     if (!tab) return;
     const given = new URLSearchParams(query);
     if (query) {
-      for (const control of linkedIn(tab)) setValue(control, valueInLink(control, given.get(control.name)));
+      for (const control of linkedIn(tab)) restore(control, valueInLink(control, given.get(control.name)));
       startAfresh(tab);
     }
     // Or a reload would undo what is typed from here on.
@@ -371,7 +377,7 @@ const seqdemo = (() => {
     const preferred = navigator.languages.map((code) => code.slice(0, 2)).find((code) => LANGUAGES.includes(code));
     new MutationObserver(relabel).observe(document.documentElement, { attributeFilter: ["lang"] });
     document.documentElement.lang = recall("language") ?? preferred ?? "en";
-    for (const control of byId.values()) if (recall(control.id) !== undefined) setValue(control, recall(control.id));
+    for (const control of byId.values()) if (recall(control.id) !== undefined) restore(control, recall(control.id));
     openTab = tabs.get(recall("tab")) ?? tabs.values().next().value;
     host.write({ tabs: { value: openTab.name } });
     for (const tab of tabs.values()) {
