@@ -125,7 +125,10 @@ def test_a_slow_old_answer_never_wins(visit):
     page.evaluate("""() => {
         const real = fetch;
         const pause = () => new Promise((resolve) => setTimeout(resolve, 1500));
-        fetch = async (url, sent) => (sent?.body?.includes("76+948") && await pause(), real(url, sent));
+        fetch = async (url, sent) => {
+            if (sent?.body?.includes("76+948")) await pause();
+            return real(url, sent);
+        };
     }""")
     press(page, "76+948")
     press(page, "895 + 126")
