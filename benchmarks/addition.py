@@ -1,5 +1,6 @@
-"""All 1,000,000 pairs through `seqdemo add`, and the time that long sums take."""
+"""All 1,000,000 pairs, shuffled, through `seqdemo add`, and the time that long sums take."""
 
+import random
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from seqdemo import Adder
 
 def main() -> None:
     pairs = [(a, b) for a in range(1000) for b in range(1000)]
+    random.Random(0).shuffle(pairs)  # in order, neighbours would share most of the encoder's work
     questions = "".join(f"{a}+{b}\n" for a, b in pairs).encode()
     start = time.perf_counter()
     answers = subprocess.check_output([sys.executable, "-m", "seqdemo", "add"], input=questions)

@@ -16,6 +16,7 @@ from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
 from seqdemo.training.text import load_network
 
+MODELS = ("shakespeare-char", "shakespeare-word")
 PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text
 
 
@@ -63,18 +64,31 @@ def speed_against_predict(name: str, writer: Writer) -> tuple[float, float]:
     return 2_000 / best_seconds(lambda: writer.generate(length=2_000)), 20 / best_seconds(tutorial)
 
 
+def print_speeds(name: str) -> None:
+    writer = Writer.load(name)
+    ours, tutorial = speed_against_predict(name, writer)
+    print(f"{name}: {ours:,.0f} tokens/s against {tutorial:.1f}, {ours / tutorial:.0f} × as fast")
+    text = writer.generate(length=5_000, seed=0).text
+    scoring = best_seconds(lambda: writer.score(text))
+    reading = best_seconds(lambda: writer.generate(text, length=1))
+    print(f"  scores {5_000 / scoring:,.0f} tokens/s, and reads {5_000 / reading:,.0f} of a prompt")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "tinyshakespeare", type=Path, help="the whole file; its last 10%% is scored"
-    )
-    parser.add_argument("--corpus", type=Path, required=True, help="the models' training plays")
-    parser.add_argument("--record", action="store_true", help="note the losses in the cards")
+    add = parser.add_argument
+    add("tinyshakespeare", type=Path, nargs="?", help="its last 10%% is scored; else only speed")
+    add("--corpus", type=Path, help="the models' training plays, for the trigram")
+    add("--record", action="store_true", help="note the losses in the cards")
     args = parser.parse_args()
+    for name in MODELS:
+        print_speeds(name)
+    if not args.tinyshakespeare:
+        return
     whole = read_text(args.tinyshakespeare)
     test = whole[int(0.9 * len(whole)) :]
 
-    for name in ("shakespeare-char", "shakespeare-word"):
+    for name in MODELS:
         writer = Writer.load(name)
         score = writer.score(test)
         print(f"{name}: {score.loss:.4f} nats per token, perplexity {score.perplexity:.1f}")
@@ -84,8 +98,8 @@ def main() -> None:
         texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
         loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
         print(f"  longest loop in 20 seeds of 1,000 tokens: {loop} tokens")
-        ours, tutorial = speed_against_predict(name, writer)
-        print(f"  {ours:,.0f} tokens/s against {tutorial:.1f}: {ours / tutorial:.0f} times as fast")
+    if not args.corpus:
+        return
     count, lstm, trigram = against_trigram(writer, args.corpus, test)
     print(
         f"  perplexity on {count:,} sampled tokens: {lstm:.1f} against the trigram's "

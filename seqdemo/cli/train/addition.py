@@ -23,7 +23,7 @@ OPTIONS = {
 PLANS = {
     "good": {"steps": 40_000, "batch_size": 128, "learning_rate": 6e-3, "weight_decay": 0.02},
     "classic": {"steps": 20_000, "batch_size": 100, "learning_rate": 1e-3, "plain": True},
-    "attention": {"steps": 10_000, "batch_size": 64, "learning_rate": 1e-2, "patience": 0},
+    "attention": {"steps": 5_000, "batch_size": 64, "learning_rate": 1e-2, "patience": 0},
     "long": {"steps": 3_000, "batch_size": 128, "learning_rate": 1e-2},
 }
 

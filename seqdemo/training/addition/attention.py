@@ -39,12 +39,17 @@ class KerasAttentionNetwork(keras.Model):
     def __init__(self, settings: AttentionSettings) -> None:
         super().__init__()
         cell, units, self.heads = settings.cell, settings.units, settings.heads
-        self.forwards = recurrent_layer(cell, units // 2, "forwards", unroll=True)
-        self.backwards = recurrent_layer(
-            cell, units // 2, "backwards", unroll=True, go_backwards=True
-        )
+
+        def layer(name: str, units: int, **options: bool) -> keras.Layer:
+            # A one-hot input picks a single row of the kernel. Keras' usual start, made for many
+            # inputs at once, is so faint that learning the table of digits takes far longer.
+            start = keras.initializers.RandomNormal(stddev=0.7)
+            return recurrent_layer(cell, units, name, kernel_initializer=start, **options)
+
+        self.forwards = layer("forwards", units // 2, unroll=True)
+        self.backwards = layer("backwards", units // 2, unroll=True, go_backwards=True)
         self.forwards.supports_masking = self.backwards.supports_masking = True  # else Keras warns
-        self.decoder = recurrent_layer(cell, units, "decoder")
+        self.decoder = layer("decoder", units)
         self.decoder.build((None, None, (1 + self.heads) * len(ALPHABET)))
         self.to_logits = keras.layers.Dense(len(ANSWER_ALPHABET), name="logits")
         if self.heads:
