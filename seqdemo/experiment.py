@@ -6,6 +6,7 @@ from typing import Any
 
 from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.layers import CELL_NAMES
+from seqdemo.memory.network import MemorySettings
 from seqdemo.store.history import Point
 
 # What a visitor may choose for each task, with its defaults. The networks are small, so that a
@@ -20,7 +21,7 @@ CHOICES: dict[str, dict[str, Any]] = {
         "reverse_input": False,
     },
     "text": {"cell": "lstm", "units": 128, "layers": 2, "learning_rate": 0.008},
-    "memory": {"cell": "lstm", "units": 32, "layers": 1, "learning_rate": 0.01, "distance": 100},
+    "memory": MemorySettings().model_dump() | {"learning_rate": 0.01},
 }
 RANGES: dict[str, tuple[Any, Any]] = {
     "units": (1, 256),
@@ -40,7 +41,7 @@ FIXED: dict[str, dict[str, Any]] = {
         "weight_decay": 0,
         "patience": 10,
     },
-    "memory": {"steps": 800, "batch_size": 32, "patience": 0},
+    "memory": {"steps": 1_200, "batch_size": 32, "patience": 0},
 }
 VALIDATIONS = 40
 

@@ -14,6 +14,14 @@ def recurrent_layer(cell: CellKind, units: int, name: str, **options: Any) -> ke
     return kind(units, return_sequences=True, return_state=True, name=name, **options)
 
 
+def one_hot_start() -> keras.Initializer:
+    """A kernel for one-hot inputs, each of which picks a single row.
+
+    Keras' usual start is made for many inputs at once, and would leave each one very faint.
+    """
+    return keras.initializers.RandomNormal(stddev=0.7)
+
+
 def weights_of(network: keras.Model) -> Weights:
     return {layer.name: layer.get_weights() for layer in network.layers if layer.weights}
 

@@ -7,7 +7,7 @@ from seqdemo.memory.network import ALPHABET, LETTERS, MemoryNetwork, MemorySetti
 from seqdemo.memory.recaller import Recaller
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import Figure, History
-from seqdemo.training.layers import recurrent_layer, set_weights, weights_of
+from seqdemo.training.layers import one_hot_start, recurrent_layer, set_weights, weights_of
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, is_right
 from seqdemo.training.runtime import Tensor, keras, tf
 
@@ -19,7 +19,12 @@ class KerasMemoryNetwork(keras.Model):
     def __init__(self, settings: MemorySettings) -> None:
         super().__init__()
         self.recurrent = [
-            recurrent_layer(settings.cell, settings.units, f"{settings.cell}_{n}")
+            recurrent_layer(
+                settings.cell,
+                settings.units,
+                f"{settings.cell}_{n}",
+                kernel_initializer="glorot_uniform" if n else one_hot_start(),
+            )
             for n in range(settings.layers)
         ]
         self.to_logits = keras.layers.Dense(len(LETTERS), name="logits")
@@ -38,7 +43,7 @@ def starting_bias(settings: MemorySettings) -> np.ndarray:
     """Start the gates at keeping a value for 1 to `distance` steps (Tallec and Ollivier, 2018).
 
     A gate that starts half open halves the gradient at every step, so it would never learn to
-    keep anything. A simple RNN has no gate to set; its matrix starts orthogonal for the same aim.
+    keep anything. A simple RNN has no gate to set. All else starts alike for the three cells.
     """
     keep, zeros = (
         np.log(np.linspace(1, settings.distance, settings.units)),

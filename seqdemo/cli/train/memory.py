@@ -12,7 +12,6 @@ OPTIONS = {
     "units": "in each layer",
     "layers": "recurrent layers",
 }
-PLAN = {"steps": 800, "batch_size": 32, "learning_rate": 1e-2, "patience": 0}
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -23,10 +22,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from seqdemo.experiment import CHOICES, FIXED
     from seqdemo.memory.network import MemorySettings
 
     settings = settings_from(args, MemorySettings)
 
     from seqdemo.training.memory import MemoryRecipe
 
-    run_training(args, lambda: MemoryRecipe(settings), **PLAN)
+    rate = CHOICES["memory"]["learning_rate"]  # the same run as in the Train tab
+    run_training(args, lambda: MemoryRecipe(settings), learning_rate=rate, **FIXED["memory"])

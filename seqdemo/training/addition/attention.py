@@ -25,7 +25,7 @@ from seqdemo.training.addition.sums import (
     show_answers,
     sum_metrics,
 )
-from seqdemo.training.layers import recurrent_layer, weights_of
+from seqdemo.training.layers import one_hot_start, recurrent_layer, weights_of
 from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
 
@@ -41,10 +41,7 @@ class KerasAttentionNetwork(keras.Model):
         cell, units, self.heads = settings.cell, settings.units, settings.heads
 
         def layer(name: str, units: int, **options: bool) -> keras.Layer:
-            # A one-hot input picks a single row of the kernel. Keras' usual start, made for many
-            # inputs at once, is so faint that learning the table of digits takes far longer.
-            start = keras.initializers.RandomNormal(stddev=0.7)
-            return recurrent_layer(cell, units, name, kernel_initializer=start, **options)
+            return recurrent_layer(cell, units, name, kernel_initializer=one_hot_start(), **options)
 
         self.forwards = layer("forwards", units // 2, unroll=True)
         self.backwards = layer("backwards", units // 2, unroll=True, go_backwards=True)
