@@ -55,5 +55,6 @@
   }
   document.addEventListener("mouseover", showTip);
   document.addEventListener("focusin", showTip);
+  document.addEventListener("scroll", () => (tip.hidden = true));
   document.addEventListener("keydown", (event) => (tip.hidden ||= event.key === "Escape"));
 })();
