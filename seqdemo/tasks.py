@@ -15,7 +15,7 @@ class Task:
 
 
 TASKS = {
-    "addition": Task("text-generation", "seqdemo add 123+456 --model MODEL", "Adder"),
+    "addition": Task("text-generation", "seqdemo add 7+8 --model MODEL", "Adder"),
     "text": Task("text-generation", "seqdemo generate --model MODEL", "Writer"),
     "memory": Task("text-classification", "seqdemo recall --model MODEL", "Recaller"),
     "spacing": Task("token-classification", "seqdemo space FILE --model MODEL", "Spacer"),

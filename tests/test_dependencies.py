@@ -26,6 +26,8 @@ def imported_modules(folder):
                 modules |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
+            elif isinstance(node, ast.Call) and ast.unparse(node.func) == "find_spec":
+                modules |= {a.value for a in node.args if isinstance(a, ast.Constant)}
     in_browser = {"js", "pyodide"}
     ours = {"seqdemo", "train"}
     return {m.partition(".")[0] for m in modules} - sys.stdlib_module_names - ours - in_browser
