@@ -4,6 +4,7 @@ document = documents.read(data, "report.docx")
 new_data, made = document.apply(spacer.space(document.text).edits)
 """
 
+import math
 from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ def read(
     all_columns: bool = False,
     need_each_column: bool = True,
     max_unpacked: int = MAX_UNPACKED,
+    max_text: float = math.inf,
 ) -> "Document":
     """Find the prose in a file's bytes. `name` is for messages, and its extension gives the format.
 
@@ -38,7 +40,7 @@ def read(
     if not all(isinstance(column, str) for column in names):
         raise InputError("Give the columns by name.")
     choice = Columns((columns,) if isinstance(columns, str) else names, all_columns)
-    document = _open(data, name, format, encoding, choice, max_unpacked)
+    document = _open(data, name, format, encoding, choice, max_unpacked, max_text)
     if FORMATS[document.format].has_columns:
         choice.check(name, document.columns, need_each=need_each_column)
     return document
@@ -59,10 +61,16 @@ def list_columns(
 
 
 def _open(
-    data: bytes, name: str, format: str | None, encoding: str | None, columns: Columns, limit: int
+    data: bytes,
+    name: str,
+    format: str | None,
+    encoding: str | None,
+    columns: Columns,
+    max_unpacked: int,
+    max_text: float = math.inf,
 ) -> "Document":
     from seqdemo.documents.document import File
 
     module, _, reader = FORMATS[format_of(name, format)].reader.partition(".")
-    file = File(data, name, encoding, columns, limit)
+    file = File(data, name, encoding, columns, max_unpacked, max_text)
     return getattr(import_module(f"{__name__}.{module}"), reader)(file)

@@ -127,7 +127,7 @@ class XmlPart:
             raise archive.malformed(
                 data.count(b"\n", 0, error.start) + 1, "not UTF-8", name
             ) from None
-        self.prose = Prose(self.source)
+        self.prose = Prose(self.source, archive.count)
         self.root = ""  # without its prefix
         self.prefix = ""  # that of the root, such as "w:"
 

@@ -1,5 +1,6 @@
 """What every format offers: its prose as one text, and its bytes with that text's edits made."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -22,6 +23,7 @@ class File:
     encoding: str | None
     columns: Columns
     max_unpacked: int
+    max_text: float = math.inf  # characters of prose
 
 
 class Place(NamedTuple):
@@ -45,6 +47,17 @@ class Document:
         self.file = file
         self.parts: list[Prose] = []
         self.columns: list[str] = []  # those that can be chosen
+        self._room = file.max_text + 1  # `text` begins with a line end of our own
+
+    def count(self, characters: int) -> None:
+        """Refuse too long a text as soon as it shows, and not after parsing all of it."""
+        self._room -= characters
+        if self._room < 0:
+            raise InputError(
+                "{name} is too long: the limit is {limit:,} characters of text.",
+                name=self.file.name,
+                limit=self.file.max_text,
+            )
 
     @cached_property
     def text(self) -> str:
@@ -110,7 +123,7 @@ class TextDocument(Document):
         super().__init__(file)
         self.source, self.encoding = decode(file.data, file.name, file.encoding)
         self.start = int(self.source.startswith("\ufeff"))  # past the BOM
-        self.prose = Prose(self.source)
+        self.prose = Prose(self.source, self.count)
         self.parts = [self.prose]
         self._parse()
 

@@ -7,7 +7,7 @@ in the source, which is never written anew.
 import io
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -45,8 +45,9 @@ class Fixes(NamedTuple):
 
 
 class Prose:
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, count: Callable[[int], None]) -> None:
+        """`count` is told the length of each piece, and may end the parsing with an error."""
+        self.source, self._count = source, count
         self._text = io.StringIO(newline="")
         # An item for each piece. A large file has millions, so these are arrays of plain numbers.
         self._positions = array("q", [0])  # in `text`, with one more for its end
@@ -61,6 +62,7 @@ class Prose:
         """Add prose that lies at `start`. Escapes such as \\uac00 are `width` characters each."""
         if text:
             length = self._text.write(text)
+            self._count(length)
             self._positions.append(self._positions[-1] + length)
             self._starts.append(start)
             self._widths.append(width)
@@ -83,7 +85,9 @@ class Prose:
     def new_passage(self, label: str | None = None) -> None:
         """What follows is read on its own. `label` tells users where it is."""
         self.add_mark("\n")
-        if label is not None and label != self._labels[-1]:
+        if label is not None and self._labelled[-1] == len(self._starts):
+            self._labels[-1] = label  # the passage before was empty, as millions may be
+        elif label is not None and label != self._labels[-1]:
             self._labelled.append(len(self._starts))
             self._labels.append(label)
 

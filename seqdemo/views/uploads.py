@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _UNPACKED = limits.MAX_UNPACKED_MB * 10**6
 _BETWEEN_ENTRIES = re.compile(r"[\r\n\t，、]|(?<!\d),|,(?!\d{3}(?!\d))")  # not the comma in 1,000
-_NEARLY_ALL_PROSE = ("text", "markdown")
 
 
 def columns_of(file: File) -> list[str] | None:
@@ -33,10 +32,14 @@ def columns_of(file: File) -> list[str] | None:
 
 
 def read_document(file: File, columns: list[str]) -> "Document":
-    if documents.format_of(file.name) in _NEARLY_ALL_PROSE:  # so refuse it without parsing it
+    if documents.format_of(file.name) == "markdown":  # its parser reads all before it yields any
         limits.check_text(_text_of(file), limits.MAX_TEXT)
-    document = documents.read(file.content, file.name, columns=columns, max_unpacked=_UNPACKED)
-    if not limits.check_text(document.text.strip(), limits.MAX_TEXT):
+    document = documents.read(
+        file.content, file.name, columns=columns, max_unpacked=_UNPACKED, max_text=limits.MAX_TEXT
+    )
+    if not document.text.strip():
+        if columns:
+            raise InputError("The ticked columns hold no Korean text.")
         raise InputError("{name} holds no text to space.", name=file.name)
     return document
 

@@ -262,6 +262,7 @@ def test_a_change_that_the_file_cannot_take_is_not_offered(browser):
             lambda: zipped({"a.xml": bytes(limits.MAX_UNPACKED_MB * 10**6 + 1)}),
             "unpacks",
         ),
+        ("long.docx", lambda: FILES["a.docx"]("가" * (limits.MAX_TEXT + 1)), "too long"),
         ("wide.csv", lambda: ",".join(map(str, range(501))).encode(), "501 columns"),
         ("empty.txt", lambda: b"", "no text"),
         ("a.hwp", lambda: b"x", "HWPX"),

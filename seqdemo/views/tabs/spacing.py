@@ -263,13 +263,13 @@ def _start_over() -> Updates:
     return {"lost": secrets.token_hex(4)}
 
 
-def _outcome(review: Review, choices: Any) -> Updates:
+def _outcome(review: Review, choices: Any) -> dict[str, Any]:
     outcome = review.outcome(choices)
     download = None if review.is_test else outcome.file
     return {"result": render("spacing.result", review, outcome), "download": download}
 
 
-def _changes(review: Review, stored: Any) -> Updates:
+def _changes(review: Review, stored: Any) -> dict[str, Any]:
     place = review.own(stored)
     only_doubtful = place.get("doubtful") is True and bool(review.is_doubtful.any())
     page = review.proposals(_index(review, place.get("at")) or 0, only_doubtful)
@@ -278,7 +278,7 @@ def _changes(review: Review, stored: Any) -> Updates:
     return {"changes": render("spacing.changes", review, page, only_doubtful, why, KIND_NAMES)}
 
 
-def _tiles(review: Review, choices: Any, stored: Any) -> Updates:
+def _tiles(review: Review, choices: Any, stored: Any) -> dict[str, Any]:
     place = review.own(stored)
     asked = _index(review, place.get("why"))
     page = review.tiles(_index(review, place.get("why", place.get("at"))) or 0, choices)
