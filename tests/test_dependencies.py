@@ -26,8 +26,6 @@ def imported_modules(folder):
                 modules |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
-            elif isinstance(node, ast.Call) and ast.unparse(node.func) == "find_spec":
-                modules |= {a.value for a in node.args if isinstance(a, ast.Constant)}
     in_browser = {"js", "pyodide"}
     ours = {"seqdemo", "train"}
     return {m.partition(".")[0] for m in modules} - sys.stdlib_module_names - ours - in_browser
@@ -39,7 +37,7 @@ def test_what_is_imported_is_declared_and_the_other_way_round():
         packages = set(map(canonicalize_name, providers.get(module, [module])))
         assert packages & names(EXTRAS.get(module, "run")), module
         used |= packages
-    assert names("run") <= used
+    assert names("run") - used == {"onnx"}  # onnx_graph.py runs one of its files, without an import
 
 
 def test_requirements_txt_is_the_package_with_its_train_extra():
