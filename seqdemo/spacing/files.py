@@ -118,11 +118,7 @@ def space_document(
     if track_changes and not isinstance(document, Docx):
         raise InputError("{name}: only a DOCX file can carry tracked changes.", name=name)
     if unwrap:
-        if type(document) is not TextDocument:
-            raise InputError("{name}: only plain text can be unwrapped.", name=name)
-        bom, text = document.source[: document.start], document.source[document.start :]
-        joined = document.encode(bom + spacer.unwrap(text))
-        document = documents.read(joined, name, format="text", encoding=document.encoding)
+        document = unwrap_document(spacer, document)
 
     spaced = spacer.space(document.text, **options)
     if track_changes and isinstance(document, Docx):
@@ -133,6 +129,15 @@ def space_document(
     return SpacedFile(
         data, int(made.sum()) - removed, removed, data != original, document, spaced, made
     )
+
+
+def unwrap_document(spacer: "Spacer", document: Document) -> Document:
+    name = document.file.name
+    if type(document) is not TextDocument:
+        raise InputError("{name}: only plain text can be unwrapped.", name=name)
+    bom, text = document.source[: document.start], document.source[document.start :]
+    joined = document.encode(bom + spacer.unwrap(text))
+    return documents.read(joined, name, format="text", encoding=document.encoding)
 
 
 def explanation(change: Change) -> str:

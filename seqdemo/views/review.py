@@ -170,7 +170,7 @@ class Review:
                 right,
                 after,
                 line if has_lines else None,
-                label.replace("paragraph ", "¶ ") if line is None else label,
+                _in_signs(label) if line is None else label,
             )
 
     def _offsets(self, made: np.ndarray) -> np.ndarray:
@@ -237,6 +237,11 @@ def _block_bounds(text: str, start: int) -> Iterator[int]:
         end = start + BLOCK
         start = text.rfind("\n", start, end) + 1 or text.rfind(" ", start, end) + 1 or end
     yield from (start, len(text))
+
+
+def _in_signs(label: str) -> str:
+    """A place in a document, in a form that needs no translation."""
+    return label.replace("paragraph ", "¶ ").replace("section ", "§ ")
 
 
 def _word_and_rest(text: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ import pytest
 
 from seqdemo import documents
 from seqdemo.errors import InputError
-from seqdemo.views import desks, limits, uploads
+from seqdemo.views import desks, limits, progress, uploads
 from seqdemo.views.controls import File, controls_in
 from seqdemo.views.models import Models
 from seqdemo.views.review import BLOCK, PROPOSALS, TILES
@@ -46,6 +46,8 @@ class Browser:
         self.values |= values
         names = inspect.signature(handler).parameters
         updates = handler(**{name: self.values[name] for name in names})
+        if inspect.isgenerator(updates):
+            *self.progress, updates = updates
         self.values |= {name: getattr(new, "value", new) for name, new in updates.items()}
         return updates
 
@@ -270,8 +272,23 @@ def test_a_change_that_the_file_cannot_take_is_not_offered(browser):
     ],
 )
 def test_refusals(browser, name, content, cause):
-    with pytest.raises(InputError, match=cause):
-        browser.run(upload=File(name, content()))
+    try:
+        assert browser.run(upload=File(name, content()))["download"] is None
+        shown = browser.read("status")
+    except InputError as error:  # the page shows it in the same place
+        shown = str(error)
+    assert cause in shown
+
+
+def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatch):
+    text = f"{WRONG}\r\n\n 감사 합니다 \n" * 10 + WRONG
+    browser.run(text=text)
+    whole = browser.values["download"], browser.gaps
+    assert browser.progress == []
+    monkeypatch.setattr(progress, "STEP", 30)
+    browser.run()
+    assert len(browser.progress) > 3 and "0% done" in browser.progress[0]["status"]
+    assert (browser.values["download"], browser.gaps) == whole
 
 
 def test_commas_separate_entries_but_not_thousands():

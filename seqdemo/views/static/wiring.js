@@ -10,6 +10,7 @@
 // It calls `fill` on each slot, `show` when a tab is opened, and `set` when a fold opens or closes.
 const seqdemo = (() => {
   const RETRY_MS = 2000;
+  const SETTLE_MS = 200;
   const LANGUAGES = ["en", "ko", "ja"];
   const SLOTS = { View: "view", Upload: "view upload", Download: "view download" };
   const WITHOUT_VALUE = ["View", "Download", "Button"];
@@ -124,6 +125,8 @@ const seqdemo = (() => {
       if (other !== action && !picksInIt && other.shows.some((name) => action.shows.includes(name))) end(other);
     }
     // A plain run may finish first, so that dragging a slider shows results, with one request at a time.
+    // A stream is cut short, and its next run waits a moment for the last of the changes.
+    action.waits = action.streams && Boolean(action.running);
     if (action.streams) end(action);
     for (const output of outputsOf(action)) if (output.kind === "Download") setValue(output, null);
     action.due = cause;
@@ -158,6 +161,8 @@ const seqdemo = (() => {
     const values = Object.fromEntries(action.inputs.map((name) => [name, tab.controls.get(name).value]));
     action.due = null;
     markRunning(action, running);
+    if (action.waits) await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    if (running.signal.aborted) return;
     try {
       const request = JSON.stringify({ action: action.name, values, visitor, ...cause });
       let isFirst = true;

@@ -5,10 +5,12 @@ The other handlers redraw a part from the desk. The choices and the open pages l
 """
 
 import secrets
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from seqdemo import documents
 from seqdemo.errors import InputError
 from seqdemo.spacing.deciding import Options
 from seqdemo.spacing.kinds import KINDS
@@ -38,12 +40,16 @@ from seqdemo.views.controls import (
 from seqdemo.views.desks import Desk
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import Models
-from seqdemo.views.render import error_view, render
+from seqdemo.views.progress import space_in_steps
+from seqdemo.views.render import render
 from seqdemo.views.review import Review
 from seqdemo.views.tabs import about
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
 from seqdemo.views.verdicts import verdict
 from seqdemo.views.visitors import Visitor
+
+if TYPE_CHECKING:
+    from seqdemo.documents.document import Document
 
 # Written for this page; none is in the training text.
 EXAMPLES = [
@@ -185,62 +191,55 @@ def proofread(
     choices: Any,
     list_place: Any,
     tile_place: Any,
-) -> Updates:
-    spacer, desk = models.spacers.get(model), visitor.own(Desk)
+) -> Iterator[Updates]:
+    spacer = models.spacers.get(model)
     options = Options.checked(keep, WordList(uploads.entries(words)), threshold, ignore)
+    format = documents.format_of(upload.name) if upload else "text"
+    offers = "track" if format == "docx" else ""  # the control that applies to this file
     updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}
-    found = uploads.columns_of(upload) if upload else None
-    if found:
-        columns = [name for name in found if name in columns]
+
+    def status(view: str, *arguments: Any) -> dict[str, Any]:
+        return {"status": render("spacing.status", offers, Markup(render(view, *arguments)))}
+
+    if upload and (found := uploads.columns_of(upload)):
+        offers, columns = "columns", [name for name in found if name in columns]
         updates["columns"] = Change(value=columns, choices=[(name, name) for name in found])
         if not columns:
-            return updates | {"status": render("spacing.no_columns")}
+            yield updates | status("spacing.no_columns")
+            return
     try:
-        if upload:
-            comments = str(language) if track else None
-            review = _review_file(spacer, upload, columns, options, unwrap, comments)
+        text, document = _source(spacer, text, upload, columns, unwrap and format == "text")
+        if testing is True and not upload:
+            trial = spacer.test(text, **vars(options))
+            review = Review(spacer, trial.result, options, f1=trial.f1)
         else:
-            review = _review_text(spacer, text, options, unwrap, testing is True)
+            spaced = yield from space_in_steps(
+                spacer, text, options, lambda share: status("spacing.progress", share)
+            )
+            comments = str(language) if track and format == "docx" else None
+            review = Review(spacer, spaced, options, document=document, comments=comments)
         updates |= _outcome(review, choices) | _changes(review, list_place)
-    except InputError as error:
-        if not found:
-            raise
-        # The columns stay on offer, as fewer of them may fit the limit.
-        return updates | {"status": render("spacing.with_columns", Markup(error_view(error)))}
-    status = render("spacing.status", review.document, bool(found), unwrap)
-    return (
-        updates
-        | _tiles(review, choices, tile_place)
-        | {"status": status, "ticket": desk.keep(review)}
-    )
+        updates |= _tiles(review, choices, tile_place)
+    except InputError as error:  # shown here, so that the columns stay: fewer may fit the limit
+        yield updates | status("page.error", t(error.template, **error.values))
+        return
+    updates["ticket"] = visitor.own(Desk).keep(review)
+    yield updates | status("spacing.notices", unwrap and format != "text")
 
 
-def _review_text(spacer: Spacer, text: str, options: Options, unwrap: bool, test: bool) -> Review:
-    if not text.strip():
-        raise InputError("Type some text first.")
-    text = spacer.unwrap(text) if unwrap else text
-    if test:
-        trial = spacer.test(text, **vars(options))
-        return Review(spacer, trial.result, options, f1=trial.f1)
-    return Review(spacer, spacer.space(text, **vars(options)), options)
+def _source(
+    spacer: Spacer, text: str, upload: File | None, columns: list[str], unwrap: bool
+) -> tuple[str, "Document | None"]:
+    """The text to space, and the document that it is from."""
+    if upload is None:
+        if not text.strip():
+            raise InputError("Type some text first.")
+        return spacer.unwrap(text) if unwrap else text, None
+    from seqdemo.spacing.files import unwrap_document
 
-
-def _review_file(
-    spacer: Spacer,
-    file: File,
-    columns: list[str],
-    options: Options,
-    unwrap: bool,
-    comments: str | None,
-) -> Review:
-    from seqdemo.spacing.files import space_document
-
-    document = uploads.read_document(file, columns)
-    done = space_document(
-        spacer, document, unwrap=unwrap and document.format == "text", **vars(options)
-    )
-    comments = comments if document.format == "docx" else None
-    return Review(spacer, done.spaced, options, document=done.document, comments=comments)
+    document = uploads.read_document(upload, columns)
+    document = unwrap_document(spacer, document) if unwrap else document
+    return document.text, document
 
 
 def show_outcome(visitor: Visitor, ticket: Any, choices: Any) -> Updates:
