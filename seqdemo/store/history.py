@@ -49,7 +49,7 @@ class History(BaseModel):
     curve: list[Point] = []
     figures: list[Figure] = []
     cells: list[Cell] = []
-    accuracy_by_digits: list[float] = []  # exact answers when both numbers have 1, 2, … digits
+    accuracy_by_digits: list[float] = []  # exact answers when the longer number has 1, 2, … digits
     gradients: dict[str, list[float]] = {}  # for a moment of training: sizes 0, 1, … steps back
     parents: list[str] = []  # fingerprints of the weights that it was trained --from, oldest first
     earlier_runs: dict[str, float] = {}  # the seconds of each run of its parents and teachers

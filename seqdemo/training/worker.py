@@ -64,7 +64,9 @@ def main() -> None:
     def make_recipe() -> Recipe:
         recipe: Recipe
         if task == "addition":
-            recipe = Seq2SeqRecipe(Seq2SeqSettings(**options(Seq2SeqSettings.model_fields)))
+            # Asking a large network a million sums would take longer than its training.
+            shape = Seq2SeqSettings(**options(Seq2SeqSettings.model_fields))
+            recipe = Seq2SeqRecipe(shape, checked_digits=2)
         elif task == "memory":
             recipe = MemoryRecipe(MemorySettings(**options(MemorySettings.model_fields)))
         else:

@@ -29,8 +29,7 @@ from seqdemo.training.layers import one_hot_start, recurrent_layer, weights_of
 from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
 
-MEASURED_DIGITS = 40
-PAIRS_PER_LENGTH = 500
+PAIRS_PER_SHAPE = 100
 
 ops = keras.ops
 
@@ -113,7 +112,8 @@ class AttentionRecipe(Recipe):
             summary=f"An encoder-decoder of {CELL_NAMES[settings.cell]} cells that reads a sum as "
             f"it is typed, and writes the answer from its lowest digit up. {way}",
             data=f"Random sums of numbers of 1 to {settings.digits} digits, new at every step. A "
-            "tenth of all pairs was held out, and the validation data and figures come from it.",
+            "tenth of all pairs was held out. The validation data comes from it, and so do the "
+            "figures for those lengths.",
             limits=f"It takes numbers of up to {MAX_DIGITS} digits, but has seen none longer than "
             f"{settings.digits}. The figures show where it fails.",
             license="mit",
@@ -155,21 +155,27 @@ class AttentionRecipe(Recipe):
         solver, trained = self.solver(), self.settings.digits
         by_digits = {
             digits: exact_share(solver, pairs_of_length(digits, held_out=digits <= trained))
-            for digits in range(1, MEASURED_DIGITS + 1)
+            for digits in range(1, MAX_DIGITS + 1)
         }
         self.history.accuracy_by_digits = list(by_digits.values())
         return [
-            Figure(name="exact match", value=by_digits[n], data=f"two numbers of {n} digits")
-            for n in sorted({min(3, trained), trained, trained + 2, 15, 20, 30, MEASURED_DIGITS})
+            Figure(
+                name="exact match",
+                value=by_digits[n],
+                data=f"sums whose longer number has {n} digits",
+            )
+            for n in sorted({3, trained, 20, 30, 50, MAX_DIGITS})
         ]
 
 
 def pairs_of_length(digits: int, *, held_out: bool) -> list[tuple[int, int]]:
-    """Pairs to test on, in which both numbers have exactly so many digits."""
-    draw, lowest = random.Random(digits).randrange, 10 ** (digits - 1) if digits > 1 else 0
+    """Pairs to test on. In two thirds, one number is half as long: attention fails there first."""
+    draw, half = random.Random(digits).randrange, (digits + 1) // 2
     pairs: list[tuple[int, int]] = []
-    while len(pairs) < PAIRS_PER_LENGTH:
-        pair = draw(lowest, 10**digits), draw(lowest, 10**digits)
-        if not held_out or is_held_out(*np.array(pair)):
-            pairs.append(pair)
+    for shape in [(digits, digits), (digits, half), (half, digits)] * PAIRS_PER_SHAPE:
+        while True:
+            left, right = (draw(10 ** (n - 1), 10**n) for n in shape)
+            if not held_out or is_held_out(*np.array([left, right])):
+                break
+        pairs.append((left, right))
     return pairs

@@ -51,8 +51,9 @@ class Seq2SeqRecipe(Recipe):
     task = "addition"
     settings: Seq2SeqSettings
 
-    def __init__(self, settings: Seq2SeqSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Seq2SeqSettings, checked_digits: int = 3) -> None:
+        """At the end it is asked every pair of numbers of up to `checked_digits` digits."""
+        self.settings, self.checked_digits = settings, min(settings.digits, checked_digits)
         self.network = KerasSeq2Seq(settings)
         self.validation = [self.encode(self.validation_pairs)]
         self.history = History(
@@ -103,7 +104,7 @@ class Seq2SeqRecipe(Recipe):
         ]
 
     def _all_errors(self) -> np.ndarray:
-        return error_grid(self.solver(), range(10 ** min(self.settings.digits, 3)))
+        return error_grid(self.solver(), range(10**self.checked_digits))
 
 
 @dataclass(frozen=True)
