@@ -15,6 +15,7 @@ from seqdemo.views.i18n import label
 from seqdemo.views.review import Review
 
 REACH = 1_000  # characters to either side that are read again, so that a long text costs no more
+BARS = 12  # characters to either side whose influence is drawn
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ def verdict(review: Review, index: int) -> Verdict:
     cause = kind = influence = None
     if mark.decided_by == "network":
         kind = None if review.is_test else spaced.kind_at(index)
-        influence = review.spacer.influence(nearby, index - first)
-        weights = tuple(weight if mark.tag else -weight for weight in influence.weights)
-        influence = dataclasses.replace(influence, weights=weights)
+        influence = _for_outcome(review.spacer.influence(nearby, index - first), mark.tag)
     elif mark.decided_by == "word list":
         cause = label("Your word list decided: an entry is spaced so.")
     elif mark.decided_by == "writer":
@@ -52,6 +51,17 @@ def verdict(review: Review, index: int) -> Verdict:
         cause = _rule(Layout(nearby), index - first, spaced.gaps["unaided"][first:] > 0)
     after = "" if mark.ends_line else following[0].character
     return Verdict(mark, after, review.options.threshold, cause, kind, influence)
+
+
+def _for_outcome(influence: Influence, space: bool) -> Influence:
+    """The nearest characters, which are enough to fill a phone's screen."""
+    near = slice(max(influence.position - BARS, 0), influence.position + BARS + 1)
+    return dataclasses.replace(
+        influence,
+        characters=influence.characters[near],
+        weights=tuple(weight if space else -weight for weight in influence.weights[near]),
+        position=influence.position - near.start,
+    )
 
 
 def _left_to_writer(review: Review, index: int, mark: Mark) -> tuple[str, Kind | None]:
