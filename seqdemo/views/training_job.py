@@ -26,7 +26,7 @@ from seqdemo.experiment import Experiment, Report
 from seqdemo.store.folder import ModelFolder
 
 WORKER = [sys.executable, "-m", "seqdemo.training.worker"]
-GRACE_SECONDS = 90  # to start up and to save, beyond the training's own time
+GRACE_SECONDS = 240  # for a busy machine to start up and to save, beyond the training's own time
 
 State = Literal["waiting", "starting", "training", "saving", "done", "failed"]
 _one_at_a_time = futures.ThreadPoolExecutor(max_workers=1)
@@ -68,6 +68,13 @@ class TrainingJob:
             return 0
         last, steps = self.curve[-1], self.experiment.options["steps"]
         return min(1, max(last.step / steps, last.seconds / (60 * self.minutes)))
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return any(
+            point.seconds >= 60 * self.minutes and point.step < self.experiment.options["steps"]
+            for point in self.curve[-1:]
+        )
 
     def folder(self) -> ModelFolder:
         """Read from the zip, so that the model that is tried is the one that is downloaded."""

@@ -48,11 +48,11 @@ def losses(jobs: Sequence[TrainingJob], chosen: TrainingJob) -> Plot | None:
         Line(job.number, _style(job, chosen), [(p.step, p.validation_loss) for p in job.curve])
         for job in jobs
     ]
-    return _plot([Line(chosen.number, "dashed", [(p.step, p.loss) for p in chosen.curve]), *lines])
+    return plot([Line(chosen.number, "dashed", [(p.step, p.loss) for p in chosen.curve]), *lines])
 
 
 def gradients(jobs: Sequence[TrainingJob], chosen: TrainingJob, moment: str) -> Plot | None:
-    return _plot(
+    return plot(
         [
             Line(job.number, _style(job, chosen), list(enumerate(job.gradients.get(moment, ()))))
             for job in jobs
@@ -64,7 +64,7 @@ def _style(job: TrainingJob, chosen: TrainingJob) -> str:
     return "chosen" if job is chosen else ""
 
 
-def _plot(lines: Sequence[Line]) -> Plot | None:
+def plot(lines: Sequence[Line]) -> Plot | None:
     lines = [line for line in lines if line.points]
     if not lines:
         return None

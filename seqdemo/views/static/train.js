@@ -16,6 +16,7 @@
   document.addEventListener("input", ({ target }) => {
     if (target.closest(SETTINGS)) seqdemo.set("train", { problem: "" });
     if (target.closest("#train-text")) seqdemo.set("train", { upload: null });
+    if (target.closest("#train-query") && document.querySelector("#train-reply [role=alert]")) seqdemo.set("train", { reply: "" });
   });
 
   function beforeClick(event) {

@@ -1,0 +1,47 @@
+"""The Train tab with its real worker: what it tells a visitor to run must work."""
+
+import io
+import re
+import shlex
+import zipfile
+
+import pytest
+
+from seqdemo.views.tabs import train, train_result
+from seqdemo.views.training_runs import Runs
+from seqdemo.views.visitors import Visitor
+from tests.helpers import ROOT, korean_corpus, python, wait_until
+from tests.views.training import order
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"task": "addition", "cell": "gru", "digits": 1, "reverse_input": True},
+        {"task": "text", "cell": "rnn", "text": korean_corpus(40)[: train.MIN_CHARACTERS]},
+        {"task": "memory", "distance": 3},
+    ],
+    ids=lambda choices: choices["task"],
+)
+def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
+    visitor = Visitor()
+    train.start(visitor, **order(**choices))
+    [job] = visitor.own(Runs).jobs
+    try:
+        wait_until(lambda: job.curve or not job.is_going, 240)
+        train.stop(visitor)
+        wait_until(lambda: not job.is_going)
+        assert job.state == "done", job.error
+        assert "my-model-1" in train_result.try_model(visitor, 1, "", None, "model")["reply"]
+        packed = train_result.pack_model(visitor, 1, "pack")
+    finally:
+        visitor.own(Runs).close()
+
+    zipfile.ZipFile(io.BytesIO(packed["download"].content)).extractall(tmp_path)
+    on_page = re.search("seqdemo .*", re.sub("<.*?>", "", packed["usage"]))[0]
+    card = (tmp_path / "my-model-1" / "README.md").read_text("utf-8")
+    on_card = re.search("^seqdemo .*MODEL", card, re.MULTILINE)[0].replace("MODEL", "my-model-1")
+    for command in {on_page, on_card}:
+        done = python("-m", *shlex.split(command), cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
+        assert done.returncode == 0 and done.stdout, done.stderr
+    assert "seqdemo-training-" not in card, "the server's paths stay on the server"
