@@ -85,7 +85,7 @@ def plot(lines: Sequence[Line]) -> Plot | None:
 
 def _ticks(low: float, high: float) -> list[float]:
     """Round values that enclose `low` and `high`: the finest steps of which few enough do."""
-    first, last = math.floor(math.log10(low)), math.floor(math.log10(high)) + 1
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
     for leading in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3)):
         marks = [digits * 10.0**power for power in range(first - 1, last + 2) for digits in leading]
         below, above = max(m for m in marks if m <= low), min(m for m in marks if m > high)

@@ -112,10 +112,9 @@ def test_runs_stay_and_overlay_and_each_offers_its_own_zip(visit):
     expect(page.locator("#train-reply")).to_contain_text("my-model-3")
     expect(curves).to_have_count(3)  # each run's validation, and the chosen one's training
     lines = page.locator("#train-gradients figure").first.locator("polyline")
-    rnn, gru = (
-        float(line.get_attribute("points").split(",")[-1].strip()) for line in lines.all()
-    )  # measured from the top
-    assert rnn > 80 and gru < 20
+    rnn, gru = (float(line.get_attribute("points").split(",")[-1]) for line in lines.all())
+    # From the top of a scale that goes from 1 to 1e-16, they end at 0.5**40 and 0.99**40.
+    assert (rnn, gru) == (75.3, 1.1)
     press(page, "Download the model folder")
     expect(page.locator("#train-usage")).to_contain_text("seqdemo recall --model my-model-3")
 

@@ -179,7 +179,9 @@ def switch_task(
             updates[name] = CHOICES[task][name]
     for owner, names in ONLY_FOR.items():
         updates |= dict.fromkeys(names, Change(visible=owner == task))
-    if task == "memory" and event == "task":  # its whole point is the choice of cell
+    if event == "start":  # a link has replaced the settings that were refused
+        updates["problem"] = ""
+    elif task == "memory":  # its whole point is the choice of cell
         updates["network"] = True
     return updates
 

@@ -28,10 +28,12 @@ def try_model(
 ) -> Updates:
     job = _finished(visitor, model)
     if job is None:
-        return {"reply": render("page.note", t("Train a model first."), "hint"), **redraw()}
+        reply = render("page.note", t("Train a model first."), "hint")
+        return {"reply": reply} if model is None else {"reply": reply, **redraw()}
     loaded, updates = _load(job), {}
     # A query that the visitor typed stays, so that they can put it to one model after another.
-    if event == "model" and (query in ("", suggested) or not _understands(loaded, query)):
+    untouched = event in ("model", "start") and query in ("", suggested)
+    if untouched or (event == "model" and not _understands(loaded, query)):
         query = _example(loaded)
         updates = {"query": query, "suggested": query}
     if isinstance(loaded, Adder):
