@@ -78,7 +78,7 @@ def serve(
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)  # Windows has no SIGHUP
         if number and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, _interrupt_once)
     try:
         print(f"seqdemo is running at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         while True:
@@ -89,3 +89,9 @@ def serve(
     finally:
         page.visitors.forget(math.inf)
         blocks.close(verbose=False)
+
+
+def _interrupt_once(number: int, frame: object) -> None:
+    """A closing terminal can send SIGHUP twice, and the second must not cut the clean-up short."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt

@@ -25,6 +25,7 @@ class Plot:
     lines: list[Line]
     ticks: list[tuple[float, float]]  # a value, and its place on the upright axis
     right: float  # the value at the right edge
+    floor: float = FLOOR  # a smaller value is drawn as this one
 
     @property
     def labels(self) -> list[tuple[int, float, float]]:

@@ -1,4 +1,4 @@
-"""The Train tab, with a stand-in for the worker. tests/training/test_train_tab.py has the real one."""
+"""The Train tab, with a stand-in for the worker. tests/training has it with the real one."""
 
 import sys
 import zipfile

@@ -18,14 +18,14 @@ from tests.views.training import order
     "choices",
     [
         {"task": "addition", "cell": "gru", "digits": 1, "reverse_input": True},
-        {"task": "text", "cell": "rnn", "text": korean_corpus(40)[: train.MIN_CHARACTERS]},
+        {"task": "text", "cell": "rnn", "text": korean_corpus()[: train.MIN_CHARACTERS - 1] + "."},
         {"task": "memory", "distance": 3},
     ],
     ids=lambda choices: choices["task"],
 )
 def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
     visitor = Visitor()
-    train.start(visitor, **order(**choices))
+    train.start(visitor=visitor, **order(**choices))
     [job] = visitor.own(Runs).jobs
     try:
         wait_until(lambda: job.curve or not job.is_going, 240)

@@ -42,7 +42,7 @@ def me(visitors):
 
 def begin(visitor, **choices):
     runs = visitor.own(Runs)
-    train.start(visitor, **order(started=runs.started, **choices))
+    train.start(visitor=visitor, **order(started=runs.started, **choices))
     return runs.jobs[-1]
 
 
@@ -94,11 +94,11 @@ def test_a_process_that_hangs_is_ended(me, monkeypatch):
 
 def test_a_repeated_request_starts_one_training(me):
     job = begin(me, minutes=UNTIL_STOPPED)
-    train.start(me, **order(started=1))
+    train.start(visitor=me, **order(started=1))
     wait_until(lambda: job.curve)
     train.stop(me)
     wait_until(lambda: job.state == "done")
-    assert train.start(me, **order(started=0))["run"] == 1
+    assert train.start(visitor=me, **order(started=0))["run"] == 1
     assert me.own(Runs).jobs == [job]
 
 

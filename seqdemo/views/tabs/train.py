@@ -4,7 +4,10 @@ No request waits for a training. While one is going, static/train.js asks `watch
 second, so a whole class can wait in line without holding a worker each.
 """
 
+import functools
+from collections.abc import Callable
 from importlib.util import find_spec
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from seqdemo.errors import InputError, check_number
@@ -44,6 +47,7 @@ MIN_MINUTES, MAX_MINUTES = 0.25, 5
 MIN_CHARACTERS = 1_000
 FIRST_TASK = "addition"
 FIRST_CHOICES = CHOICES["memory"] | CHOICES[FIRST_TASK]
+SETTINGS = ["task", "minutes", *FIRST_CHOICES]
 ONLY_FOR = {
     "addition": ["digits", "reverse_input"],
     "text": ["text", "upload", "upload_problem"],
@@ -93,11 +97,10 @@ def tab() -> Tab:
         Stored("drawn", linked=False),  # the states of the runs, as the page shows them
         Stored("suggested", linked=False),  # the query, if the page and not the visitor wrote it
     ]
-    settings = ["task", "minutes", *FIRST_CHOICES]
     actions = [
         Action(handler=switch_task, on=["task"], at_start=True),
         Action(handler=read_corpus, on=["upload"], shows=["upload_problem"]),
-        Action(handler=show_command, on=settings, shows=["command"], at_start=True),
+        Action(handler=show_command, on=SETTINGS, shows=["command"], at_start=True),
         Action(handler=start, on=["start"], shows=["problem"], job="train"),
         Action(handler=stop, on=["stop"], job="train"),
         Action(handler=remove, on=["runs"], job="train"),
@@ -200,65 +203,32 @@ def _check_corpus(text: str) -> str:
     return limits.check_text(text, limits.MAX_TEXT)
 
 
-def _order(
-    task: str,
-    minutes: object,
-    cell: str,
-    units: object,
-    layers: object,
-    learning_rate: object,
-    digits: object,
-    reverse_input: bool,
-    distance: object,
-) -> tuple[Experiment, float]:
-    experiment = Experiment.of(
-        task,
-        cell=cell,
-        units=units,
-        layers=layers,
-        learning_rate=learning_rate,
-        digits=digits,
-        reverse_input=reverse_input,
-        distance=distance,
-    )
-    return experiment, check_number("minutes", minutes, MIN_MINUTES, MAX_MINUTES)
+def _with_experiment(handler: Callable[..., Updates]) -> Callable[..., Updates]:
+    """Give `handler` a checked `experiment` and `minutes`, in place of the controls in SETTINGS."""
+
+    @functools.wraps(handler)
+    def checked(task: str, minutes: object, **values: Any) -> Updates:
+        experiment = Experiment.of(task, **{name: values.pop(name) for name in FIRST_CHOICES})
+        minutes = check_number("minutes", minutes, MIN_MINUTES, MAX_MINUTES)
+        return handler(experiment, minutes, **values)
+
+    # The page reads a handler's signature to learn which controls to send.
+    names = [*SETTINGS, *list(signature(handler).parameters)[2:]]
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY) for name in names]
+    checked.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return checked
 
 
-def show_command(
-    task: str,
-    minutes: object,
-    cell: str,
-    units: object,
-    layers: object,
-    learning_rate: object,
-    digits: object,
-    reverse_input: bool,
-    distance: object,
-) -> Updates:
-    experiment, minutes = _order(
-        task, minutes, cell, units, layers, learning_rate, digits, reverse_input, distance
-    )
-    return {"command": render("train.command", task, experiment.command(minutes))}
+@_with_experiment
+def show_command(experiment: Experiment, minutes: float) -> Updates:
+    return {"command": render("train.command", experiment.task, experiment.command(minutes))}
 
 
+@_with_experiment
 def start(
-    visitor: Visitor,
-    started: object,
-    text: str,
-    task: str,
-    minutes: object,
-    cell: str,
-    units: object,
-    layers: object,
-    learning_rate: object,
-    digits: object,
-    reverse_input: bool,
-    distance: object,
+    experiment: Experiment, minutes: float, text: str, visitor: Visitor, started: object
 ) -> Updates:
-    experiment, minutes = _order(
-        task, minutes, cell, units, layers, learning_rate, digits, reverse_input, distance
-    )
-    text = _check_corpus(text) if task == "text" else ""
+    text = _check_corpus(text) if experiment.task == "text" else ""
     runs = visitor.own(Runs)
     # After a network cut the page sends its request again, not knowing that the first arrived.
     if not (isinstance(started, int) and started < runs.started):
