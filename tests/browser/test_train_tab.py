@@ -3,6 +3,7 @@
 import sys
 import zipfile
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -168,3 +169,12 @@ def test_text_on_a_phone_with_errors_that_go_and_cost_nothing(visit):
     expect(alerts).to_have_count(0)
     status(page, 1, "done")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_training_ends_when_its_visitor_leaves(visit, server):
+    page = visit(link=f"train?minutes={UNTIL_STOPPED}")
+    train(page, 1, "training")
+    [worker] = psutil.Process(server.pid).children()
+    page.close()
+    worker.wait(90)
+    assert not worker.is_running()
