@@ -93,7 +93,8 @@ def test_a_training_goes_on_through_a_reload_a_network_cut_and_a_change_of_theme
 
 def test_runs_stay_and_overlay_and_each_offers_its_own_zip(visit):
     page = visit(link="train?task=memory&cell=rnn&distance=40&network=true&terminal=true")
-    expect(page.locator("#train-command")).to_contain_text("--cell rnn --units 32")
+    for option in ("--cell rnn", "--distance 40", "--units 32"):
+        expect(page.locator("#train-command")).to_contain_text(option)
     expect(page.locator("#train-digits")).to_be_hidden()
     link, curves = page.locator("#train-download a"), page.locator("#train-progress polyline")
     train(page, 1)
