@@ -88,12 +88,12 @@ class Adder:
         """The decoder cell of the first network that follows the carry, if one clearly does."""
         return find_telling_cells(self.solvers[0])
 
-    def errors(self, numbers: Sequence[int]) -> np.ndarray:
-        """The answer minus the true sum, at [i, j] for numbers[i] + numbers[j]."""
+    def errors(self, numbers: Sequence[int], rows: slice = slice(None)) -> np.ndarray:
+        """The answer minus the true sum, at [i, j] for numbers[rows][i] + numbers[j]."""
         if not len(numbers):
             raise InputError("Give at least one number.")
         largest = self.parse(f"{max(numbers)}+{min(numbers)}")
-        return error_grid(self._solver_for(largest), numbers)
+        return error_grid(self._solver_for(largest), numbers, rows)
 
     def _solver_for(self, question: Question) -> Solver:
         return next(solver for solver in self.solvers if question.digits <= solver.max_digits)

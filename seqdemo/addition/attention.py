@@ -6,7 +6,7 @@ et al., 2015). A head hands over only the character itself, so its map shows wha
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -23,7 +23,7 @@ from seqdemo.layers import (
     outputs_of,
     softmax,
 )
-from seqdemo.store.folder import Settings
+from seqdemo.store.folder import Settings, between
 
 MAX_DIGITS = 100  # far more than it is trained on, so that one can watch it fail
 START = " "  # stands before a question: somewhere to look when a number has run out
@@ -35,9 +35,10 @@ LOCATION_GAIN = 5  # a sharp look needs large scores, which small weights would 
 class AttentionSettings(Settings):
     kind: Literal["attention"] = "attention"
     cell: CellKind = "lstm"
-    digits: int = Field(default=10, ge=1, le=12)  # in training
-    units: int = Field(default=64, ge=2, le=1024, multiple_of=2)  # each encoder has half of them
-    heads: int = Field(default=2, ge=0, le=8)  # with none, it is a plain encoder-decoder
+    digits: Annotated[int, between(1, 12)] = 10  # in training
+    # The decoder's. Each of the two encoders has half as many.
+    units: Annotated[int, between(2, 1024), Field(multiple_of=2)] = 64
+    heads: Annotated[int, between(0, 8)] = 2  # with none, it is a plain encoder-decoder
 
     def shapes(self) -> Shapes:
         characters, keys = len(ALPHABET), self.heads * KEY_SIZE

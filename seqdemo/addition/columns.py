@@ -5,22 +5,21 @@ Code lines the columns up. The network learns the sums and the carry, from whole
 
 import itertools
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from seqdemo.addition.question import Question
 from seqdemo.layers import Shapes, Weights, dense, one_hot, relu, softmax
-from seqdemo.store.folder import Settings
+from seqdemo.store.folder import Settings, between
 
 
 class ColumnSettings(Settings):
     kind: Literal["columns"] = "columns"
-    digits: int = Field(default=8, ge=1, le=9)  # in training
-    units: int = Field(default=64, ge=1, le=1024)
-    layers: int = Field(default=1, ge=1, le=4)
-    state_units: int = Field(default=3, ge=1, le=8)
+    digits: Annotated[int, between(1, 9)] = 8  # in training
+    units: Annotated[int, between(1, 1024)] = 64
+    layers: Annotated[int, between(1, 4)] = 1
+    state_units: Annotated[int, between(1, 8)] = 3
 
     def shapes(self) -> Shapes:
         inputs = [20 + self.state_units] + [self.units] * (self.layers - 1)

@@ -1,10 +1,9 @@
 """An encoder-decoder that reads a question as characters and writes the answer."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from seqdemo.layers import (
     CellKind,
@@ -18,7 +17,7 @@ from seqdemo.layers import (
     step_stack,
     take_rows,
 )
-from seqdemo.store.folder import Settings
+from seqdemo.store.folder import Settings, between
 
 ALPHABET = "0123456789 +"
 ANSWER_ALPHABET = ALPHABET[:-1]
@@ -32,9 +31,9 @@ _IDS[_CODES] = range(len(ALPHABET))
 class Seq2SeqSettings(Settings):
     kind: Literal["seq2seq"] = "seq2seq"
     cell: CellKind = "lstm"
-    digits: int = Field(default=3, ge=1, le=9)
-    units: int = Field(default=128, ge=1, le=1024)
-    layers: int = Field(default=1, ge=1, le=4)
+    digits: Annotated[int, between(1, 9)] = 3
+    units: Annotated[int, between(1, 1024)] = 128
+    layers: Annotated[int, between(1, 4)] = 1
     # Carries move from the lowest digit up, so that is the easy order to answer in.
     lowest_first: bool = True
     # Read from the end, a question's last digits are far from the answer and its first ones near.

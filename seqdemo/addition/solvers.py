@@ -150,10 +150,10 @@ class ColumnSolver:
 Solver = Seq2SeqSolver | AttentionSolver | ColumnSolver
 
 
-def error_grid(solver: Solver, numbers: Sequence[int]) -> np.ndarray:
-    """The network's answer minus the true sum, at [i, j] for numbers[i] + numbers[j]."""
+def error_grid(solver: Solver, numbers: Sequence[int], rows: slice = slice(None)) -> np.ndarray:
+    """The network's answer minus the true sum, at [i, j] for numbers[rows][i] + numbers[j]."""
     errors = []
-    for left in map(int, numbers):  # Python's own integers, which can't overflow
+    for left in map(int, numbers[rows]):  # Python's own integers, which can't overflow
         answers = solver.answer([Question(str(left), str(right)) for right in numbers])
         errors.append(
             [

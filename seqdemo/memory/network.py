@@ -1,12 +1,12 @@
 """A recurrent network that reads a letter and then many digits, and must name the letter."""
 
 import string
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from seqdemo.layers import CellKind, Recurrent, Shapes, State, Weights, dense, one_hot, step_stack
-from seqdemo.store.folder import Settings
+from seqdemo.store.folder import Settings, between
 
 LETTERS = string.ascii_uppercase
 ALPHABET = LETTERS + string.digits
@@ -14,9 +14,9 @@ ALPHABET = LETTERS + string.digits
 
 class MemorySettings(Settings):
     cell: CellKind = "lstm"
-    distance: int = Field(default=100, ge=1, le=1000)  # the digits after the letter, in training
-    units: int = Field(default=32, ge=1, le=1024)
-    layers: int = Field(default=1, ge=1, le=4)
+    distance: Annotated[int, between(1, 1000)] = 100  # the digits after the letter, in training
+    units: Annotated[int, between(1, 1024)] = 32
+    layers: Annotated[int, between(1, 4)] = 1
 
     def shapes(self) -> Shapes:
         inputs = [len(ALPHABET)] + [self.units] * (self.layers - 1)

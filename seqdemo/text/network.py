@@ -1,7 +1,8 @@
 """The text network, a language model: from the tokens so far, a score for each next token."""
 
+from typing import Annotated
+
 import numpy as np
-from pydantic import Field
 
 from seqdemo.layers import (
     CellKind,
@@ -14,17 +15,17 @@ from seqdemo.layers import (
     layer_norm,
     outputs_of,
 )
-from seqdemo.store.folder import Settings
+from seqdemo.store.folder import Settings, between
 from seqdemo.text.vocabulary import Unit
 
 
 class TextSettings(Settings):
     unit: Unit = "char"
     cell: CellKind = "lstm"
-    embedding: int = Field(default=64, ge=1, le=1024)
-    units: int = Field(default=256, ge=1, le=2048)
-    layers: int = Field(default=2, ge=1, le=4)
-    dropout: float = Field(default=0.1, ge=0, le=0.9)
+    embedding: Annotated[int, between(1, 1024)] = 64
+    units: Annotated[int, between(1, 2048)] = 256
+    layers: Annotated[int, between(1, 4)] = 2
+    dropout: Annotated[float, between(0, 0.9)] = 0.1
 
     def shapes(self, vocabulary_size: int) -> Shapes:
         inputs = [self.embedding] + [self.units] * (self.layers - 1)

@@ -43,7 +43,7 @@ class PipeWatcher(Watcher):
         """The best weights are kept, not the last. By now the recipe's network holds them."""
         kept = next(point for point in history.curve if point.step == history.kept_step)
         loss, accuracy, *_ = history.figures  # measured again after rounding the weights
-        saved = {
+        saved: dict[str, Any] = {
             "validation_loss": loss.value,
             "validation_accuracy": accuracy.value,
             "sample": self.recipe.sample(),

@@ -70,6 +70,12 @@ def test_errors_of_huge_numbers(adder, numbers):
     assert adder.errors(numbers).tolist() == [[0, 0], [0, 0]]
 
 
+def test_errors_can_be_had_a_few_rows_at_a_time():
+    classic, numbers = Adder.load("addition-classic"), range(500, 1000, 70)
+    part = classic.errors(numbers, rows=slice(2, 4))
+    assert part.any() and (part == classic.errors(numbers)[2:4]).all()
+
+
 def test_huge_errors_are_exact():
     untrained, big = Adder.load(ROOT / "tests/format_1/columns"), 10**40 - 1
     assert untrained.errors([big])[0, 0] == int(untrained.add(f"{big}+{big}").text) - 2 * big != 0
