@@ -23,6 +23,7 @@ from seqdemo.views.controls import (
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import AUTOMATIC, Models
 from seqdemo.views.render import render, visible
+from seqdemo.views.streams import in_bursts
 from seqdemo.views.tabs import about, attention, cell
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
 
@@ -149,15 +150,19 @@ def run_quiz(models: Models, count: int, digits: int, model: str) -> Updates:
 
 def show_map(models: Models, mapped: str) -> Iterator[Updates]:
     """A coarse map at once, while the fine one is worked out."""
+    adder = models.adders.get(mapped)
+    limit = 10 ** min(adder.max_digits, 3)
     for side in MAP_SIDES:
-        yield {"map": _error_map(models.adders.get(mapped), side)}
+        numbers, rows = range(0, limit, -(-limit // side) | 1), []
+        for burst in in_bursts(_error_row(adder, numbers, row) for row in range(len(numbers))):
+            rows += burst
+            yield {}  # on the static site, all else waits until a handler yields
+        yield {"map": render("addition.errors", np.concatenate(rows), numbers[-1])}
 
 
 @functools.cache
-def _error_map(adder: Adder, side: int) -> str:
-    limit = 10 ** min(adder.max_digits, 3)
-    numbers = range(0, limit, -(-limit // side) | 1)
-    return render("addition.errors", adder.errors(numbers), numbers[-1])
+def _error_row(adder: Adder, numbers: range, row: int) -> np.ndarray:
+    return adder.errors(numbers, slice(row, row + 1))
 
 
 def _single_models(models: Models) -> list[str]:
