@@ -161,7 +161,7 @@ class Handler(BaseHTTPRequestHandler):
         kind, name = asked.get("type", "model"), f"{asked['organization']}/{asked['name']}"
         self.check_may_write(name)
         url = f"{self.server.url}/{'spaces/' * (kind == 'space')}{name}"
-        if kind == "space" and not self.server.paid:
+        if kind == "space" and asked["sdk"] != "static" and not self.server.paid:
             raise Refusal(402)
         if (kind, name) in self.server.repos:
             raise Refusal(409, message=url)

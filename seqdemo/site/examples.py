@@ -1,12 +1,10 @@
 """Answers that the models give at build time. The page shows them while Python loads."""
 
-import itertools
 import json
 from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from seqdemo.views.i18n import CATALOGS
 from seqdemo.views.page import Page
 
 Described = dict[str, Any]  # a tab, control or action, as in Page.description
@@ -15,10 +13,8 @@ Described = dict[str, Any]  # a tab, control or action, as in Page.description
 def record_examples(page: Page) -> list[dict[str, Any]]:
     """The requests that opening a tab or pressing one of its examples makes, with their replies."""
     records: list[dict[str, Any]] = []
-    tabs = json.loads(page.description())["tabs"]
-    for tab, language in itertools.product(tabs, ["en", *CATALOGS]):
+    for tab in json.loads(page.description())["tabs"]:
         values = {control["name"]: control["value"] for control in tab["controls"]}
-        values["language"] = language  # a tab's script keeps a Stored of this name up to date
         for action in tab["actions"]:
             if action["atStart"]:
                 _record(page, tab, action, "start", values, records)

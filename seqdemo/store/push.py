@@ -71,7 +71,7 @@ def create_repo(repo: str, kind: str, *, private: bool, space_sdk: str | None = 
         if space_sdk == "gradio" and error.response.status_code == HTTPStatus.PAYMENT_REQUIRED:
             raise ModelError(
                 f"Can't create {repo}: a new Gradio Space needs a paid plan, even on CPU hardware "
-                "(huggingface.co/pricing). `seqdemo serve` runs the page for free."
+                f"(huggingface.co/pricing). A static one is free: `seqdemo deploy {repo} --static`."
             ) from None
         raise
     # An existing repo stays as it is, public or not.

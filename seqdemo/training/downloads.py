@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from seqdemo.errors import TrainingError, writing_to
+from seqdemo.store.cache import cache_folder
 
 ADVICE = "Try again, or give your own text with --corpus."
 COMPLETE_WORKS = "cache/epub/100/pg100.txt"
@@ -21,13 +22,13 @@ def shakespeare() -> Path:
     """Project Gutenberg's complete works. GUTENBERG_MIRROR names another server."""
     import pooch
 
-    book = _cache() / "shakespeare.txt"
+    book = cache_folder() / "shakespeare.txt"
     if book.exists() and _is_whole_book(book):
         return book
     server = os.getenv("GUTENBERG_MIRROR", "https://www.gutenberg.org").rstrip("/")
     print(f"Downloading Shakespeare from {server}.", file=sys.stderr)
     failure = f"Can't download Shakespeare from {server}"
-    with tempfile.TemporaryDirectory(dir=_cache()) as scratch:
+    with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
         download = Path(scratch, book.name)
         try:
             pooch.HTTPDownloader(timeout=30)(f"{server}/{COMPLETE_WORKS}", str(download), None)
@@ -46,14 +47,14 @@ def korean_wikipedia() -> Path:
 
     from seqdemo.store.hub import explained
 
-    text = _cache() / f"kowiki-{WIKIPEDIA_REVISION[:7]}.txt"
+    text = cache_folder() / f"kowiki-{WIKIPEDIA_REVISION[:7]}.txt"
     with filelock.FileLock(text.with_suffix(".lock")):  # another training may want it too
         if text.exists():
             return text
         print(f"Downloading {WIKIPEDIA} ({WIKIPEDIA_PART}).", file=sys.stderr)
         failure = f"Can't download {WIKIPEDIA}"
         # Not into the Hub's cache, which would keep a wrong reply.
-        with tempfile.TemporaryDirectory(dir=_cache()) as scratch:
+        with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
             with explained(failure, ADVICE):
                 shard = huggingface_hub.hf_hub_download(
                     WIKIPEDIA,
@@ -79,7 +80,7 @@ def _extract_prose(shard: str, out: Path) -> bool:
     """Whether the shard could be read to its end, and had any."""
     import pyarrow.parquet
 
-    with writing_to(_cache()), open(out, "w", encoding="utf-8") as prose:
+    with writing_to(cache_folder()), open(out, "w", encoding="utf-8") as prose:
         try:
             with pyarrow.parquet.ParquetFile(shard) as table:
                 for rows in table.iter_batches(256, columns=["text"]):
@@ -93,11 +94,3 @@ def _extract_prose(shard: str, out: Path) -> bool:
 def _is_prose(line: str) -> bool:
     """Headings, lists and tables don't end in a full stop, or hold little Hangul."""
     return line.rstrip().endswith(".") and len(re.findall("[가-힣]", line)) > len(line) / 2
-
-
-def _cache() -> Path:
-    import pooch
-
-    folder = Path(os.getenv("SEQDEMO_CACHE") or pooch.os_cache("seqdemo"))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder

@@ -74,9 +74,9 @@ const siteHost = (() => {
 
   // ---- Answering
 
-  /** Run a request whose answer is already shown, so that its model is there for the next one. */
+  /** Run a request whose answer is already shown, so that its models are there for the next one. */
   async function warmUp(request, action) {
-    for await (const _ of python.respond(request)) return hasRunLive.add(action);
+    for await (const _ of python.respond(request)) hasRunLive.add(action);
   }
 
   async function* call(request, job, signal) {

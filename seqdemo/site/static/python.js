@@ -1,6 +1,6 @@
 // The page's end of worker.js. `doing(state, promise)` shows a state of #loading while it waits.
 function sitePython(site, downloads, doing) {
-  const SLOW_MS = 2000;
+  const SLOW_MS = 3000;
   let started = null;
   let lastId = 0;
 
