@@ -81,6 +81,8 @@ def test_a_long_text_is_paged_on_a_phone(visit):
     expect(count).to_have_text("41–60 / 600")
 
     press(page, "Character by character")
+    expect(page.locator("#tile-0")).to_be_visible()
+    settle(page)
     page.locator("#tile-jump").fill("2000")
     page.keyboard.press("Enter")
     expect(page.locator("#tile-1999")).to_be_in_viewport()

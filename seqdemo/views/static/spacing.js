@@ -8,7 +8,14 @@
   const text = () => find("#spacing-changes [data-text]")?.dataset.text;
   const choices = () => get("choices")?.[text()] ?? {};
   const rows = () => [...document.querySelectorAll(".proposal")];
-  const afterDrawing = {}; // by a view's id, what to do when it is next drawn
+  const reveal = (element) => element.scrollIntoView({ block: "nearest" });
+  let awaited = null;
+
+  /** Hand the match of `selector` to `act`, now or once it is drawn. An earlier reply may come first. */
+  function whenDrawn(selector, act) {
+    awaited = find(selector) ? null : [selector, act];
+    if (!awaited) act(find(selector));
+  }
 
   function choose(own) {
     const others = Object.entries(get("choices") ?? {}).filter(([name]) => name !== text());
@@ -31,23 +38,21 @@
   }
 
   function focusRow(row) {
-    row?.focus({ preventScroll: true });
-    row?.scrollIntoView({ block: "nearest" });
+    row.focus({ preventScroll: true });
+    reveal(row);
   }
 
   function move(row, step) {
     const neighbour = rows()[rows().indexOf(row) + step];
     const turn = find(`#list_place-${step > 0 ? "next" : "previous"}[data-set]`);
-    if (neighbour || !turn) return focusRow(neighbour);
+    if (neighbour || !turn) return focusRow(neighbour ?? row);
     turn.click();
-    afterDrawing["spacing-changes"] = () => focusRow(rows().at(step > 0 ? 0 : -1));
+    whenDrawn(`.proposals:not(#${row.parentElement.id}) > :${step > 0 ? "first" : "last"}-child`, focusRow);
   }
 
   function goToGap(gap) {
-    const show = () => focusRow(find(`#gap-${gap}`));
-    if (find(`#gap-${gap}`)) return show();
-    afterDrawing["spacing-changes"] = show;
-    set({ list_place: { [text()]: { at: Number(gap) } } });
+    whenDrawn(`#gap-${gap}`, focusRow);
+    if (awaited) set({ list_place: { [text()]: { at: Number(gap) } } });
   }
 
   /** Copy must have the latest choices in it, so it waits for the result. */
@@ -60,8 +65,7 @@
   function clicked(event) {
     const within = (selector) => event.target.closest?.(selector);
     if (within("#spacing-fix, #spacing-test, #spacing-text_examples button")) set({ testing: Boolean(within("#spacing-test")) });
-    const view = within("#spacing-result, #spacing-changes, #spacing-tiles");
-    if (!view) return;
+    if (!within("#spacing-result, #spacing-changes, #spacing-tiles")) return;
     // What is shown is about to be replaced, and a click on it would end the run that does so.
     if (isBusy("status")) return event.stopPropagation();
     if (within("[data-copy]") && isBusy("result")) {
@@ -71,10 +75,8 @@
     if (within("[data-accept]")) choose({ ...choices(), [within(".proposal").dataset.gap]: within("[data-accept]").dataset.accept === "true" });
     if (within("[data-rest]")) choose(within("[data-rest]").dataset.rest === "false" ? { rest: false } : {});
     if (within("mark[data-gap]")) goToGap(within("mark").dataset.gap);
-    if (within("[data-why], .tile")) {
-      const showWhy = () => view.querySelector(".why")?.scrollIntoView({ block: "nearest" });
-      within(".tile.picked") ? showWhy() : (afterDrawing[view.id] = showWhy);
-    }
+    if (within("[data-why]")) whenDrawn(`#${within(".proposal").id} .why`, reveal);
+    if (within(".tile")) whenDrawn(`.tiles:has(#${within(".tile").id}.picked) + .why`, reveal);
   }
 
   function pressed(event) {
@@ -104,7 +106,7 @@
   function changed({ target }) {
     if (target.id !== "tile-jump" || !target.value || isBusy("status")) return;
     const why = Math.max(1, Math.min(Math.round(target.value), target.max)) - 1;
-    afterDrawing["spacing-tiles"] = () => find(".tile.picked")?.scrollIntoView({ block: "nearest" });
+    whenDrawn(`#tile-${why}.picked`, reveal);
     set({ tile_place: { [target.closest("[data-text]").dataset.text]: { why } } });
   }
 
@@ -120,8 +122,7 @@
   function shown({ target: view }) {
     if (view.id === "spacing-changes") drawChoices();
     if (view.id === "spacing-result") focused({ target: document.activeElement });
-    afterDrawing[view.id]?.();
-    delete afterDrawing[view.id];
+    if (awaited) whenDrawn(...awaited);
   }
 
   const listeners = { click: clicked, keydown: pressed, focusin: focused, change: changed, input: typed, shown };
