@@ -29,7 +29,8 @@ ASK = """async ([tab, values, event]) => {
     await new Promise((resolve) => setTimeout(resolve, 5));
     [last, longest] = [performance.now(), Math.max(longest, performance.now() - last)];
   } while (document.querySelector("[aria-busy=true]"));
-  if (document.querySelector(".problem")) throw new Error(document.querySelector(".problem").innerText);
+  const problem = document.querySelector(".problem");
+  if (problem) throw new Error(problem.innerText);
   return { seconds: (last - start) / 1000, longestPause: longest };
 }"""
 

@@ -104,7 +104,7 @@ def _get_libraries(scratch: Path) -> dict[str, bytes]:
             "pip can't get the browser's libraries",
             *(sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--no-input"),
             *("--no-deps", "--only-binary=:all:", "--python-version", PYTHON),
-            *("--platform", platform, "--dest", scratch, *pins),
+            *("--platform", platform, "--dest", str(scratch), *pins),
         )
     files = {}
     for path in scratch.glob("*.whl"):
