@@ -1,6 +1,7 @@
 """The Train tab's process, and the choices that a visitor has."""
 
 import json
+import random
 import shlex
 import subprocess
 import sys
@@ -14,19 +15,24 @@ from seqdemo.store.find import open_model
 from tests.helpers import ROOT, run
 
 
-def work(task, folder, minutes, **choices):
-    command = [sys.executable, "-m", "seqdemo.training.worker", task, folder, str(minutes)]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+def work(task, folder, stop_when, **choices):
+    """Train until a report meets `stop_when`, and then press Stop."""
+    command = [sys.executable, "-m", "seqdemo.training.worker", task, folder, "10"]
+    pipes, reports = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, []
     with subprocess.Popen([*command, json.dumps(choices)], cwd=ROOT, **pipes) as process:
-        reports = [Report.model_validate_json(line) for line in process.stdout]
+        for line in process.stdout:
+            reports.append(Report.model_validate_json(line))
+            if stop_when(reports[-1]):
+                process.stdin.close()
     assert process.returncode == 0
     return reports
 
 
 def test_the_last_report_is_of_the_weights_that_were_kept(tmp_path):
     # The held-out end is unlike the rest, so the more it learns, the worse it does there.
-    (tmp_path / "text.txt").write_text("abcd" * 1000 + "dcba" * 60)
-    *curve, last = work("text", tmp_path, 5, cell="gru", units=8, layers=1, learning_rate=0.05)
+    mostly_a = random.Random(0).choices("abc", weights=[30, 1, 1], k=4000)
+    (tmp_path / "text.txt").write_text("".join(mostly_a) + "bc" * 105)
+    *curve, last = work("text", tmp_path, lambda r: r.step >= 80, cell="gru", units=8, layers=1)
     best = min(curve, key=lambda point: point.validation_loss)
     assert last.kept and not any(point.kept for point in curve)
     assert last.step == best.step < curve[-1].step
@@ -37,7 +43,7 @@ def test_the_last_report_is_of_the_weights_that_were_kept(tmp_path):
 
 
 def test_a_memory_model_learns_and_can_be_tried(tmp_path):
-    *_, last = work("memory", tmp_path, 5, cell="gru", distance=4)
+    *_, last = work("memory", tmp_path, lambda r: r.validation_loss < 0.05, cell="gru", distance=4)
     assert last.validation_accuracy > 0.99
     assert Recaller.load(tmp_path / "model").recall("q2718").text == "Q"
     assert run("seqdemo", "recall", "--model", tmp_path / "model", "K3141").stdout == "K\n"
