@@ -9,14 +9,11 @@ from playwright.sync_api import Page, sync_playwright
 ASSETS = Path(__file__).parent.parent / "assets"
 
 
-def open_tab(page: Page, url: str, tab: str, ready: str) -> None:
-    page.goto(url)
-    page.get_by_role("tab", name=tab).click()
-    page.wait_for_selector(ready, state="attached")
-
-
-def save(page: Page, name: str) -> None:
-    page.mouse.move(0, 0)
+def save(page: Page, link: str, name: str) -> None:
+    page.goto("about:blank")
+    page.goto(link)
+    page.wait_for_selector("html.started [aria-busy=false]:not(:empty)")
+    page.wait_for_function("!document.querySelector('[aria-busy=true]')")
     page.wait_for_timeout(2_000)
     page.screenshot(path=ASSETS / f"{name}.png")
 
@@ -25,21 +22,10 @@ def main(url: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 900}, locale="en-US")
-        open_tab(page, url, "Text", ".written span")
-        page.get_by_label("Seed").fill("1")
-        page.get_by_role("button", name="JULIET").click()
-        save(page, "text")
-
-        open_tab(page, url, "Addition", ".sum")
-        page.get_by_role("button", name="895").click()
-        save(page, "addition")
-
+        save(page, f"{url}#text?prompt=JULIET:%0AWhat+moon+is+this+&seed=1", "text")
+        save(page, f"{url}#addition?question=4817293%2B659481&model=addition-attention", "addition")
         page.emulate_media(color_scheme="dark")
-        open_tab(page, url, "Spacing", ".tile")
-        page.get_by_role("button", name="내일").click()
-        page.wait_for_selector(".tiles .removed")
-        page.locator(".tile").nth(3).click()
-        save(page, "spacing")
+        save(page, f"{url}#spacing", "spacing")
 
 
 if __name__ == "__main__":

@@ -64,3 +64,28 @@ def test_inside_the_cell(visit, adder):
 
     press(page, "99,999,999,999+1")
     expect(page.locator("#addition-gates")).to_contain_text("addition-long has no gates")
+    page.locator("#addition-gates").get_by_role("button", name="addition-attention").click()
+    expect(page.locator(".along > div")).to_have_count(12)
+    expect(page.locator("#addition-traces .looks")).to_be_visible()
+
+
+def test_attention_finds_the_columns_and_its_twin_fails(visit):
+    page = visit()
+    press(page, "Attention: finding")
+    page.get_by_label("Long question").fill("9876543210+1234567890")
+    press(page, "Compare")
+    looking, plain = (page.locator("#addition-looks section").nth(place) for place in (0, 1))
+    expect(looking.locator("dd").first).to_have_text("11111111100")
+    # For the two zeros that it writes first, the heads are on the ones and then on the tens.
+    tips = looking.locator("rect[data-tip^='0 ←']").evaluate_all(
+        "(looks) => looks.filter((look) => look.getAttribute('opacity') > 0.5)"
+        ".map((look) => look.dataset.tip[4])"
+    )
+    assert sorted(tips) == ["0", "0", "1", "9"]
+    expect(plain.locator(".verdict")).to_contain_text("wrong")
+    expect(plain.locator("mark").first).to_be_visible()
+    expect(page.locator("#addition-breaks polyline")).to_have_count(2)
+
+    page.get_by_label("Long question").fill("1" * 101 + "+1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Too many digits")
