@@ -12,7 +12,7 @@ ASSETS = Path(__file__).parent.parent / "assets"
 def save(page: Page, link: str, name: str) -> None:
     page.goto("about:blank")
     page.goto(link)
-    page.wait_for_selector("html.started [aria-busy=false]:not(:empty)")
+    page.wait_for_selector("html.started [aria-busy=false]:not(:empty)", state="attached")
     page.wait_for_function("!document.querySelector('[aria-busy=true]')")
     page.wait_for_timeout(2_000)
     page.screenshot(path=ASSETS / f"{name}.png")
