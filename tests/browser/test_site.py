@@ -283,9 +283,10 @@ def test_every_link_of_the_lesson_works(page):
 
 def test_a_long_job_can_be_cancelled(page):
     follow(page, "spacing?options=false")
-    page.evaluate("seqdemo.set('spacing', {text: '나는 학교에 간다. '.repeat(50_000)}, 'fix')")
+    upload(page, "spacing-upload", "one line.txt", "나는학교에간다.".encode() * 30_000)
     press(page, "Cancel")
     expect(page.locator("#panel-spacing")).to_contain_text("Cancelled.")
+    page.locator("#spacing-upload [data-clear]").click()
     assert space(page, "나는학교에간다") == ["나는 학교에 간다"]
 
 
