@@ -21,18 +21,32 @@ REACH = 60  # characters to either side that count as nearby
 SURE = 0.95
 IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
 UNSPACED = 4  # with so many spaces missing nearby and none typed, nobody tried to space the text
-CAREFUL = 1.5  # fewer plain errors than this in 100 characters
+CAREFUL = 2.2  # fewer plain errors than this in 100 characters
 LOST_CONTROL = 2.5  # from so many on, even a free gap's spacing may be an accident
-FREE = 0.7  # from this chance of a free kind on, a gap is the writer's
+FREE = 0.55  # from this chance of a free kind on, a gap is the writer's
 
-# The odds that a careful writer gets a gap of this kind wrong. At 1, the network simply decides.
-SLIP_ODDS = {kinds.ONE_WORD: 0.05, kinds.WORD: 0.1, kinds.PUNCTUATION: 0.1}
-JOINING_SLIP_ODDS, SPACING_SLIP_ODDS, ANY_SLIP_ODDS = 0.5, 1.2, 0.003
+# How readily a careful writer's gap of this kind is overruled. The network's odds are multiplied by
+# this: at 1 it simply decides, and at 0.1 it must be ten to one.
+SLIP_ODDS = {
+    kinds.PARTICLE: 0.5,
+    kinds.ENDING: 0.5,
+    kinds.SUFFIX: 0.5,
+    kinds.ONE_WORD: 0.03,
+    kinds.PUNCTUATION: 0.1,
+    kinds.DEPENDENT_NOUN: 2.0,
+    kinds.UNIT: 0.5,
+    kinds.NEGATION: 0.3,
+    kinds.NAME: 1.0,
+    kinds.AUXILIARY: 0.5,
+    kinds.WORD: 0.2,
+}
+ANY_SLIP_ODDS = 0.003  # in case the kind is mistaken
 # The corpus has people's slips in it too. The kinds come from grammar, so they get a say.
-KIND_WEIGHT = 0.3
+KIND_WEIGHT = 0.25
 # On sloppy text, the network is too sure of itself.
 SLOPPY_TRUST = 0.6
 SLOPPY_MARGIN = 2.0
+SLOPPY_SHARE = 0.1
 
 _IS_FREE, _NEEDS_SPACE, _NEEDS_NONE = (
     np.array([kind.space is space for kind in LABELS]) for space in (None, True, False)
@@ -66,18 +80,19 @@ def proofread(
         return means
 
     missing, wrong = sure_of_space & ~typed, sure_of_none & typed
-    plain_errors = 100 * nearby.sum((missing | wrong) * by_kind(_IS_PLAIN)) / nearby.count
+    is_plain_error = (missing | wrong) * by_kind(_IS_PLAIN)
+    # A gap is judged by the others: anyone can make one mistake.
+    plain_errors = 100 * (nearby.sum(is_plain_error) - is_plain_error) / nearby.count
     careful = plain_errors < CAREFUL
 
     # The odds that what was typed is wrong, before the network has its say.
-    usual = np.where(_NEEDS_SPACE, SPACING_SLIP_ODDS, JOINING_SLIP_ODDS)
-    odds = np.array([SLIP_ODDS.get(kind, each) for kind, each in zip(LABELS, usual, strict=True)])
+    odds = np.array([SLIP_ODDS.get(kind, 0) for kind in LABELS])
     if_careful = np.where(typed, by_kind(odds * _NEEDS_NONE), by_kind(odds * _NEEDS_SPACE))
     # The extra gaps in these shares keep one error in a short line from counting for too much.
     missing_rate = (nearby.sum(missing) + 0.2) / (nearby.sum(sure_of_space) + SLOPPY_MARGIN)
     wrong_rate = (nearby.sum(wrong) + 0.2) / (nearby.sum(sure_of_none) + 5 * SLOPPY_MARGIN)
     if_sloppy = np.where(typed, wrong_rate / (1 - missing_rate), missing_rate / (1 - wrong_rate))
-    slip_odds = np.where(careful, if_careful + ANY_SLIP_ODDS, if_sloppy.clip(max=1))
+    slip_odds = np.where(careful, if_careful + ANY_SLIP_ODDS, np.maximum(if_sloppy.clip(max=1), SLOPPY_SHARE * if_careful))
 
     kinds_logit = np.log((by_kind(_NEEDS_SPACE) + 0.02) / (by_kind(_NEEDS_NONE) + 0.02))
     opinions = np.where(careful, logits.T + KIND_WEIGHT * kinds_logit, SLOPPY_TRUST * logits.T)
