@@ -13,7 +13,7 @@ from typing import cast
 
 from seqdemo.errors import InputError
 
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 21  # enough text to keep all cores busy
 BOM = "\ufeff"
 # The foreign ones are here because their bytes are often valid CP949, and would turn to Hangul.
 ENCODINGS = (

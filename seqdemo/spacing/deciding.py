@@ -58,7 +58,7 @@ def decide(text: str, tagger: Tagger, options: Options) -> np.ndarray:
     if not len(layout):
         return gaps
     has_korean = layout.in_lines_with(is_korean(layout.codes))[layout.lines[:, 0]]
-    logits = tagger.logits(layout.codes, layout.lines[has_korean])
+    logits = tagger.logits(layout.codes, layout.lines, skip=~has_korean)
     locked = locked_gaps(layout, logits[:, 0] > 0) | (typed & options.keep_spaces)
     by_rule = locked | solid_gaps(layout)
     chances, by_writer = proofread(layout, logits, ~by_rule)

@@ -20,7 +20,7 @@ from seqdemo.spacing.layout import Layout
 REACH = 60  # characters to either side that count as nearby
 SURE = 0.95
 IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
-UNSPACED = 4  # with so many spaces missing nearby and none typed, nobody tried to space the text
+UNSPACED = 8  # so many characters without a space are no single word: nobody tried to space them
 CAREFUL = 2.2  # fewer plain errors than this in 100 characters
 LOST_CONTROL = 2.5  # from so many on, even a free gap's spacing may be an accident
 FREE = 0.55  # from this chance of a free kind on, a gap is the writer's
@@ -64,7 +64,7 @@ def proofread(
     typed, nearby = layout.typed, Nearby(layout)
     unaided = sigmoid(logits[:, 0])
     sure_of_space, sure_of_none = open_gaps & (unaided > SURE), open_gaps & (unaided < 1 - SURE)
-    unspaced = (nearby.sum(typed & open_gaps) == 0) & (nearby.sum(sure_of_space) >= UNSPACED)
+    unspaced = (nearby.sum(typed & open_gaps) == 0) & (nearby.count >= UNSPACED)
     doubt = np.where(typed, 1 - unaided, unaided)
     asked = np.flatnonzero(open_gaps & ~unspaced & (doubt > IN_QUESTION))
     if not len(asked):
@@ -92,7 +92,11 @@ def proofread(
     missing_rate = (nearby.sum(missing) + 0.2) / (nearby.sum(sure_of_space) + SLOPPY_MARGIN)
     wrong_rate = (nearby.sum(wrong) + 0.2) / (nearby.sum(sure_of_none) + 5 * SLOPPY_MARGIN)
     if_sloppy = np.where(typed, wrong_rate / (1 - missing_rate), missing_rate / (1 - wrong_rate))
-    slip_odds = np.where(careful, if_careful + ANY_SLIP_ODDS, np.maximum(if_sloppy.clip(max=1), SLOPPY_SHARE * if_careful))
+    slip_odds = np.where(
+        careful,
+        if_careful + ANY_SLIP_ODDS,
+        np.maximum(if_sloppy.clip(max=1), SLOPPY_SHARE * if_careful),
+    )
 
     kinds_logit = np.log((by_kind(_NEEDS_SPACE) + 0.02) / (by_kind(_NEEDS_NONE) + 0.02))
     opinions = np.where(careful, logits.T + KIND_WEIGHT * kinds_logit, SLOPPY_TRUST * logits.T)

@@ -8,8 +8,8 @@ import numpy as np
 
 from seqdemo.spacing.features import Features
 from seqdemo.spacing.network import SpacingSettings, embed, forward
-from seqdemo.spacing.tags import LINE_END, to_codes
-from seqdemo.spacing.windows import Windows
+from seqdemo.spacing.tags import to_codes
+from seqdemo.spacing.windows import Windows, pad_lines
 from seqdemo.store.folder import ModelFolder
 
 
@@ -26,17 +26,20 @@ class Tagger:
             return forward(embed(ids, self.weights), self.weights, self.settings)
         return self._quantized(embed(ids.swapaxes(0, 1), self.weights)).swapaxes(0, 1)
 
-    def logits(self, codes: np.ndarray, lines: np.ndarray) -> np.ndarray:
-        """The three logits of each character. `lines` has a (start, end) row for each line."""
-        result = np.zeros((len(codes), 3), np.float32)
-        for batch in Windows.cut(lines).batches():
-            line_start, line_end, decide_from, decide_to, read_from, _ = np.array(batch)[..., None]
-            places = read_from + np.arange(batch.width[0])
-            in_line = (line_start <= places) & (places < line_end)
-            ids = self.features.ids(np.where(in_line, codes.take(places, mode="clip"), LINE_END))
-            decided = (decide_from <= places) & (places < decide_to)
-            result[places[decided]] = self.run(ids)[decided]
-        return result
+    def logits(
+        self, codes: np.ndarray, lines: np.ndarray, skip: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The three logits of each character, or zeros in the lines that `skip` marks.
+
+        `lines` has a (start, end) row for each line.
+        """
+        padded, places, padded_lines = pad_lines(codes, lines)
+        ids, logits = self.features.ids(padded), np.zeros((len(padded), 3), np.float32)
+        for batch in Windows.cut(padded_lines if skip is None else padded_lines[~skip]).batches():
+            read = batch.read_from[:, None] + np.arange(batch.width[0])
+            decided = (batch.decide_from[:, None] <= read) & (read < batch.decide_to[:, None])
+            logits[read[decided]] = self.run(ids.take(read, axis=0))[decided]
+        return logits.take(places, axis=0)
 
     @cached_property
     def _quantized(self) -> Callable[[np.ndarray], np.ndarray]:

@@ -34,8 +34,10 @@ def test_features_name_the_character_its_pair_and_its_triple():
 def test_each_character_is_decided_once_and_with_context(lengths):
     ends = np.cumsum(lengths)
     windows = list(zip(*Windows.cut(np.stack([ends - lengths, ends], axis=1)), strict=True))
-    assert [i for _, _, a, b, _, _ in windows for i in range(a, b)] == list(range(ends[-1]))
-    for start, end, decide_from, decide_to, read_from, width in windows:
+    assert [i for a, b, _, _ in windows for i in range(a, b)] == list(range(ends[-1]))
+    for decide_from, decide_to, read_from, width in windows:
+        line = np.searchsorted(ends, decide_from, side="right")
+        start, end = ends[line] - lengths[line], ends[line]
         assert width <= WINDOW + WIDTH_STEP
         assert read_from <= max(start - 1, decide_from - MARGIN)
         assert read_from + width >= min(end + 1, decide_to + MARGIN)
