@@ -131,7 +131,9 @@ def views() -> None:
         values = {control.name: control.value for control, _ in controls_in(tab.parts)}
         for action in (action for action in tab.actions if action.at_start):
             name = f"{tab.name}.{action.handler.__name__}"
-            request = json.dumps({"action": name, "values": values, "event": "start"})
+            request = json.dumps(
+                {"action": name, "values": values, "event": "start", "visitor": "a"}
+            )
             first, again = (
                 1000 * best_seconds(partial(first_reply, action.job, request), n) for n in (1, 3)
             )
