@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from seqdemo import Adder, Sampling, Writer
+from seqdemo import Adder, Sampling, Spacer, Writer
 from tests.helpers import ROOT
 
 SAVED = ROOT / "tests" / "format_1"
-ANSWERS = json.loads((SAVED / "answers.json").read_text())
+ANSWERS = json.loads((SAVED / "answers.json").read_text("utf-8"))
 
 
 def model(name):
@@ -35,3 +35,11 @@ def test_a_writer_writes_as_it_did(name):
     assert writer.influence(prompt).weights[-4:] == pytest.approx(then["influence"], abs=1e-4)
     outputs = writer.activity(prompt).outputs[:, -1, :3].ravel()
     assert outputs == pytest.approx(then["activity"], abs=1e-4)
+
+
+def test_a_spacer_spaces_as_it_did():
+    spacer = Spacer.load(SAVED / "spacer", full_precision=True)
+    for text, then in ANSWERS["spacing"]["spacer"].items():
+        now = spacer.space(text)
+        assert now.text == then["text"] == Spacer.load(SAVED / "spacer").space(text).text
+        assert now.probabilities == pytest.approx(then["probabilities"], abs=1e-4)
