@@ -19,21 +19,14 @@ from seqdemo.site.folder import DOWNLOADS, INDEX
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model
 from seqdemo.store.folder import FILES_TO_LOAD, ModelFolder
 from seqdemo.store.package import PACKAGE, package_files
-from seqdemo.views.i18n import t
 from seqdemo.views.models import Models
 from seqdemo.views.page import static_text
-from seqdemo.views.render import render
+from seqdemo.views.render import environment, render
 
 STATIC = Path(__file__).parent / "static"
 NOT_FOR_THE_BROWSER = re.compile(r"/(cli|pretrained|server|static|training)/")
 
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("seqdemo.site"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = environment.overlay(loader=jinja2.PackageLoader("seqdemo.site"))
 
 
 def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
@@ -70,7 +63,6 @@ def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
         "worker": _static("worker.js"),
     }
     index = _templates.get_template("index.html").render(
-        t=t,
         page=page,
         header=render("page.header"),
         style=static_text("css") + _static("host.css"),

@@ -31,23 +31,21 @@ def shorten(digits: str) -> str:
     return digits if len(digits) <= SHOWN_DIGITS else f"{digits[:half]}…{digits[-half:]}"
 
 
-_environment = jinja2.Environment(
+environment = jinja2.Environment(
     loader=jinja2.PackageLoader("seqdemo.views"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.globals.update(
-    t=t, pictures=pictures, zip=zip, log=math.log, SHOWN_DIGITS=SHOWN_DIGITS
-)
-_environment.filters.update(percent=percent, visible=visible, shorten=shorten, figure=format_figure)
+environment.globals.update(t=t, pictures=pictures, zip=zip, log=math.log, SHOWN_DIGITS=SHOWN_DIGITS)
+environment.filters.update(percent=percent, visible=visible, shorten=shorten, figure=format_figure)
 
 
 def render(view: str, *arguments: Any) -> str:
     """`render("text.bars", candidates)` calls the macro `bars` in templates/text.html."""
     file, macro = view.split(".")
-    return str(getattr(_environment.get_template(f"{file}.html").module, macro)(*arguments))
+    return str(getattr(environment.get_template(f"{file}.html").module, macro)(*arguments))
 
 
 def error_view(error: SeqdemoError) -> str:

@@ -1,4 +1,4 @@
-"""The static site in Chromium, from a plain file server, against the native NumPy path."""
+"""The static site in a browser, from a plain file server, against the native NumPy path."""
 
 import json
 import random
@@ -14,6 +14,8 @@ from seqdemo import Adder, Sampling, Spacer, Writer
 from seqdemo.site.folder import DOWNLOADS
 from seqdemo.spacing.files import space_bytes
 from tests.browser.steps import HOSTILE, download, press, settle, upload
+from tests.browser.test_firefox import firefox  # noqa: F401
+from tests.browser.test_lesson import LESSON, LINK
 from tests.documents import samples
 from tests.helpers import ROOT, SENTENCES, korean_corpus, run, wait_until
 from tests.site.hosting import FileServer, build, need_npm
@@ -269,16 +271,16 @@ def test_every_fold_and_button_works(page, tab):
         expect(panel.locator(".problem")).to_have_count(0)
 
 
-def test_every_link_of_the_lesson_works(page):
-    links = re.findall(r"#(\w+\?[^\s)>]+)", (ROOT / "docs" / "lesson.md").read_text("utf-8"))
-    assert links
-    for link in links:
-        follow(page, link)
-        tab = link.partition("?")[0]
+def test_the_lessons_links_show_what_its_answers_say(page):
+    for exercise in LESSON.split("\n### ")[1:]:
+        [(tab, query)] = LINK.findall(exercise)
+        follow(page, f"{tab}?{query}")
+        answer = exercise.partition("<summary>")[2].partition("</details>")[0]
+        quotes = ["seqdemo serve"] if tab == "train" else re.findall(r"`([^`]+)`", answer)
         expect(page.locator(f"#panel-{tab}")).to_be_visible()
-        expect(page.locator(f"#panel-{tab} .problem")).to_have_count(0)
-        if tab == "train":
-            expect(page.locator("#panel-train")).to_contain_text("seqdemo serve")
+        for quoted in quotes:
+            expect(page.locator(f"#panel-{tab}")).to_contain_text(quoted, use_inner_text=True)
+        expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_long_job_can_be_cancelled(page):
@@ -399,3 +401,16 @@ def test_a_model_just_trained_works_in_a_static_space(browser, hub, tmp_path):
             assert page.locator(".written").text_content() == expected
             assert "secret" not in page.evaluate("seqdemo.link()")
             assert store.asked
+
+
+def test_it_works_in_firefox_and_offline_there(firefox, host):  # noqa: F811
+    def wait_for(selector, text):
+        script = "return document.querySelector(arguments[0])?.innerText ?? ''"
+        wait_until(lambda: text in firefox.execute_script(script, selector), 240)
+
+    firefox.get(f"{host.url}{PATH}#spacing?text=나는학교에간다")
+    wait_for("#spacing-changes", "학교에 간다")
+    wait_for("#offline [data-saved=some]:not([hidden])", "offline")
+    host.drops = lambda path: True
+    firefox.get(f"{host.url}{PATH}index.html#spacing?text=너는회사에간다")
+    wait_for("#spacing-changes", "회사에 간다")
