@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,7 +121,7 @@ class ModelFolder:
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise _damaged(self.name, f"{WEIGHTS} holds values that are not numbers")
         return {
-            layer: [arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))]
+            layer: _laid_out([arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))])
             for layer in shapes
         }
 
@@ -130,6 +131,13 @@ class ModelFolder:
         saved = self.weights({it.name: [tuple(w.shape) for w in it.weights] for it in layers})
         for layer in layers:
             layer.set_weights(saved[layer.name])
+
+
+def _laid_out(layer: list[np.ndarray]) -> list[np.ndarray]:
+    """In a browser NumPy has no BLAS, and is much quicker with a kernel stored column by column."""
+    if sys.platform != "emscripten" or len(layer) == 1:  # an embedding is read by rows
+        return layer
+    return [np.asfortranarray(array) if array.ndim == 2 else array for array in layer]
 
 
 def edited_card_name(taken: Collection[str]) -> str:

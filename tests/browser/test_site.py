@@ -108,7 +108,7 @@ def follow(page, link):
         })""",
         link,
     )
-    settle(page)
+    page.locator("[aria-busy=true]").first.wait_for(state="detached")
 
 
 def ask_all(page, tab, cases, event, selector):
