@@ -137,7 +137,8 @@ def _laid_out(layer: list[np.ndarray]) -> list[np.ndarray]:
     """In a browser NumPy has no BLAS, and is much quicker with a kernel stored column by column."""
     if sys.platform != "emscripten" or len(layer) == 1:  # an embedding is read by rows
         return layer
-    return [np.asfortranarray(array) if array.ndim == 2 else array for array in layer]
+    # A convolution's kernel is used as a matrix too, with a column for each output.
+    return [np.asfortranarray(it.reshape(-1, it.shape[-1])).reshape(it.shape) for it in layer]
 
 
 def edited_card_name(taken: Collection[str]) -> str:
