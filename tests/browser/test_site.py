@@ -289,7 +289,7 @@ def test_a_long_job_can_be_cancelled(page):
     press(page, "Cancel")
     expect(page.locator("#panel-spacing")).to_contain_text("Cancelled.")
     page.locator("#spacing-upload [data-clear]").click()
-    assert space(page, "나는학교에간다") == ["나는 학교에 간다"]
+    assert space(page, "너는회사에간다") == ["너는 회사에 간다"]
 
 
 def test_examples_show_before_python_and_a_failed_download_recovers(browser, host, exact_spacer):
