@@ -25,7 +25,8 @@ class Gates:
     @classmethod
     def of(cls, cell: CellKind, states: Sequence[State]) -> "Gates":
         """`states` are those of one sequence: where it started, and then one for each step."""
-        by_name = np.array(states)[:, :, :, 0].transpose(2, 1, 0, 3)  # [name, layer, step, unit]
+        stacked: np.ndarray = np.array(states)
+        by_name = stacked[:, :, :, 0].transpose(2, 1, 0, 3)  # [name, layer, step, unit]
         values = {}
         for name, array in zip(states[0][0]._fields, by_name, strict=True):
             values[name] = array[:, 1:]

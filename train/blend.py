@@ -32,15 +32,14 @@ def main() -> None:
     # Unrelated networks give their units different jobs, so their average would be noise.
     if not later.descends_from(earlier):
         raise TrainingError(f"{later.name} was not trained --from {earlier.name}.")
-    grams = Features.load(later).grams
-    if Features.load(earlier).grams != grams:
-        raise TrainingError(f"{later.name} has another vocabulary than {earlier.name}.")
 
-    from seqdemo.training.spacing import load_network
+    from seqdemo.training.spacing import load_network, weights_for
 
     network, history = load_network(later), with_usage(later.history(), "spacing")
-    pairs = zip(load_network(earlier).get_weights(), network.get_weights(), strict=True)
-    network.set_weights([args.share * a + (1 - args.share) * b for a, b in pairs])
+    features = Features.load(later)  # training may have added to the earlier one's
+    for name, old in weights_for(features, earlier).items():
+        pairs = zip(old, network.get_layer(name).get_weights(), strict=True)
+        network.get_layer(name).set_weights([b + args.share * (a - b) for a, b in pairs])
 
     history.commands.append(command_line([*parser.prog.split(), *sys.argv[1:]]))
     history.summary += (
@@ -53,7 +52,7 @@ def main() -> None:
         task="spacing",
         settings=later.settings(SpacingSettings),
         network=network,
-        vocabulary=grams,
+        vocabulary=features.grams,
         history=history,
         plot=plot.read_bytes() if plot.exists() else None,
     )

@@ -6,7 +6,7 @@ A typed space, or a missing one, is evidence. How strong depends on how often su
   others. Where the orthography allows both spacings, their choice simply stands.
 - In OCR or a hurried message any gap can be wrong. There the errors nearby give the rate.
 
-What tells the two apart is plain errors: two words run together, or one word split.
+The constants were fitted to real slips and to damaged text: see docs/results.md.
 """
 
 import numpy as np
@@ -18,40 +18,39 @@ from seqdemo.spacing.kinds import LABELS
 from seqdemo.spacing.layout import Layout
 
 REACH = 60  # characters to either side that count as nearby
-SURE = 0.95
-IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
 UNSPACED = 8  # so many characters without a space are no single word: nobody tried to space them
-CAREFUL = 2.2  # fewer plain errors than this in 100 characters
-LOST_CONTROL = 2.5  # from so many on, even a free gap's spacing may be an accident
-FREE = 0.55  # from this chance of a free kind on, a gap is the writer's
+IN_QUESTION = 0.1  # a gap's kind is looked up if the network gives the other spacing this chance
+SURE = 0.95  # from here on, the other spacing counts as an error
+FREE = 0.6  # from this chance of a free kind on, a gap is the writer's
+CAREFUL = 0.021  # careful text has fewer errors than this for each character
 
 # How readily a careful writer's gap of this kind is overruled. The network's odds are multiplied by
 # this: at 1 it simply decides, and at 0.1 it must be ten to one.
 SLIP_ODDS = {
-    kinds.PARTICLE: 0.5,
+    kinds.PARTICLE: 0.75,
     kinds.ENDING: 0.5,
     kinds.SUFFIX: 0.5,
     kinds.ONE_WORD: 0.03,
     kinds.PUNCTUATION: 0.1,
     kinds.DEPENDENT_NOUN: 2.0,
-    kinds.UNIT: 0.5,
+    kinds.UNIT: 0.3,
     kinds.NEGATION: 0.3,
     kinds.NAME: 1.0,
     kinds.AUXILIARY: 0.5,
-    kinds.WORD: 0.2,
+    kinds.WORD: 0.3,
 }
-ANY_SLIP_ODDS = 0.003  # in case the kind is mistaken
-# The corpus has people's slips in it too. The kinds come from grammar, so they get a say.
-KIND_WEIGHT = 0.25
-# On sloppy text, the network is too sure of itself.
-SLOPPY_TRUST = 0.6
-SLOPPY_MARGIN = 2.0
-SLOPPY_SHARE = 0.1
+ANY_SLIP_ODDS = 0.002  # in case the kind is mistaken
+KIND_WEIGHT = 0.15  # the network learned people's slips too, so the kinds get a small say
+SLOPPY_TRUST = 0.5  # on sloppy text, the network is too sure of itself
 
+# Each has an item for each of LABELS.
+_ODDS = np.array([SLIP_ODDS.get(kind, 0) for kind in LABELS])
 _IS_FREE, _NEEDS_SPACE, _NEEDS_NONE = (
     np.array([kind.space is space for kind in LABELS]) for space in (None, True, False)
 )
+# Words run together or split are what sloppy text has. Other errors, careful writers make too.
 _IS_PLAIN = np.array([kind in (kinds.WORD, kinds.ONE_WORD) for kind in LABELS])
+_SLOPPINESS = np.select([_IS_PLAIN, _IS_FREE], [1, 0], 0.2)
 
 
 def proofread(
@@ -61,17 +60,17 @@ def proofread(
 
     Only `open_gaps`, which no rule decides, are evidence.
     """
-    typed, nearby = layout.typed, Nearby(layout)
-    unaided = sigmoid(logits[:, 0])
-    sure_of_space, sure_of_none = open_gaps & (unaided > SURE), open_gaps & (unaided < 1 - SURE)
-    unspaced = (nearby.sum(typed & open_gaps) == 0) & (nearby.count >= UNSPACED)
-    doubt = np.where(typed, 1 - unaided, unaided)
-    asked = np.flatnonzero(open_gaps & ~unspaced & (doubt > IN_QUESTION))
+    typed, nearby, unaided = layout.typed, Nearby(layout), sigmoid(logits[:, 0])
+    # A space nowhere tells nothing, and neither does one everywhere.
+    nowhere, everywhere = (nearby.sum(gaps & open_gaps) == 0 for gaps in (typed, ~typed))
+    no_evidence = (nowhere | everywhere) & (nearby.count >= UNSPACED)
+    doubt = np.where(open_gaps, np.where(typed, 1 - unaided, unaided), 0)
+    asked = np.flatnonzero((doubt > IN_QUESTION) & ~no_evidence)
     if not len(asked):
         return unaided, np.zeros(len(layout), bool)
 
-    likely = typed ^ (open_gaps & (doubt > 0.8))
-    kind_chances = kind_network().chances(layout.codes, likely, layout.ends_line, asked)
+    likely_spaces = typed ^ (doubt > 0.8)
+    kind_chances = kind_network().chances(layout.codes, likely_spaces, layout.ends_line, asked)
 
     def by_kind(values: np.ndarray) -> np.ndarray:
         """For each asked gap, the mean of a value for each kind. 0 for the other gaps."""
@@ -79,31 +78,34 @@ def proofread(
         means[asked] = kind_chances @ values
         return means
 
-    missing, wrong = sure_of_space & ~typed, sure_of_none & typed
-    is_plain_error = (missing | wrong) * by_kind(_IS_PLAIN)
-    # A gap is judged by the others: anyone can make one mistake.
-    plain_errors = 100 * (nearby.sum(is_plain_error) - is_plain_error) / nearby.count
-    careful = plain_errors < CAREFUL
+    # A gap is judged by the errors in the others, since anyone can make one mistake.
+    errors = (doubt > SURE) * by_kind(_SLOPPINESS)
+    careful = nearby.sum(errors) - errors < CAREFUL * (nearby.count + 10)
 
-    # The odds that what was typed is wrong, before the network has its say.
-    odds = np.array([SLIP_ODDS.get(kind, 0) for kind in LABELS])
-    if_careful = np.where(typed, by_kind(odds * _NEEDS_NONE), by_kind(odds * _NEEDS_SPACE))
-    # The extra gaps in these shares keep one error in a short line from counting for too much.
-    missing_rate = (nearby.sum(missing) + 0.2) / (nearby.sum(sure_of_space) + SLOPPY_MARGIN)
-    wrong_rate = (nearby.sum(wrong) + 0.2) / (nearby.sum(sure_of_none) + 5 * SLOPPY_MARGIN)
-    if_sloppy = np.where(typed, wrong_rate / (1 - missing_rate), missing_rate / (1 - wrong_rate))
-    slip_odds = np.where(
-        careful,
-        if_careful + ANY_SLIP_ODDS,
-        np.maximum(if_sloppy.clip(max=1), SLOPPY_SHARE * if_careful),
-    )
+    def slip_odds(needs: np.ndarray) -> np.ndarray:
+        """Their mean over the kinds that allow the other spacing. Low if hardly any kind does."""
+        return by_kind(_ODDS * needs) / (by_kind(needs | _IS_FREE) + 0.17)
+
+    if_careful = np.where(typed, slip_odds(_NEEDS_NONE), slip_odds(_NEEDS_SPACE))
+    if_sloppy = np.maximum(error_odds(typed, unaided, open_gaps, nearby), if_careful / 7)
+    odds_of_error = np.where(careful, if_careful + ANY_SLIP_ODDS, if_sloppy)
+    for_space = np.where(open_gaps, np.where(typed, 1 / odds_of_error, odds_of_error), 1)
 
     kinds_logit = np.log((by_kind(_NEEDS_SPACE) + 0.02) / (by_kind(_NEEDS_NONE) + 0.02))
     opinions = np.where(careful, logits.T + KIND_WEIGHT * kinds_logit, SLOPPY_TRUST * logits.T)
-    for_space = np.where(open_gaps, np.where(typed, 1 / slip_odds, slip_odds), 1)
-    chances = combine(opinions, for_space, open_gaps)
-    is_writers = (by_kind(_IS_FREE) > FREE) & (plain_errors < LOST_CONTROL)
-    return np.where(unspaced, unaided, chances), is_writers
+    chances = np.where(no_evidence, unaided, combine(opinions, for_space, open_gaps))
+    return chances, careful & (by_kind(_IS_FREE) > FREE)
+
+
+def error_odds(
+    typed: np.ndarray, unaided: np.ndarray, open_gaps: np.ndarray, nearby: "Nearby"
+) -> np.ndarray:
+    """The odds that a gap is typed wrong, judging by those nearby that the network is sure of."""
+    needs_space, needs_none = open_gaps & (unaided > SURE), open_gaps & (unaided < 1 - SURE)
+    # The added gaps keep one error in a short line from counting for too much.
+    missing = (nearby.sum(needs_space & ~typed) + 0.2) / (nearby.sum(needs_space) + 1.3)
+    extra = (nearby.sum(needs_none & typed) + 0.2) / (nearby.sum(needs_none) + 6.5)
+    return np.where(typed, extra / (1 - missing), missing / (1 - extra)).clip(max=1)
 
 
 def combine(logits: np.ndarray, for_space: np.ndarray, open_gaps: np.ndarray) -> np.ndarray:

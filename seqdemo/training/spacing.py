@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.errors import TrainingError
+from seqdemo.layers import Weights
 from seqdemo.spacing.features import TABLES, UNKNOWN_ID, Features
 from seqdemo.spacing.network import SpacingSettings
 from seqdemo.spacing.tags import LINE_END
@@ -13,6 +14,7 @@ from seqdemo.spacing.windows import WIDTH_STEP
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 from seqdemo.training.corpus import describe
+from seqdemo.training.layers import set_weights
 from seqdemo.training.recipe import Batch, Recipe, inherit
 from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.spaced_text import SpacedText, load_spaced_text
@@ -57,6 +59,17 @@ def load_network(folder: ModelFolder) -> keras.Model:
     return network
 
 
+def weights_for(features: Features, folder: ModelFolder) -> Weights:
+    """A model's weights, for another vocabulary. What it lacks gets its row for the unknown."""
+    known = Features.load(folder)
+    weights = folder.weights(folder.settings(SpacingSettings).shapes(known.sizes))
+    for table, old, new in zip(TABLES, known.grams, features.grams, strict=True):
+        old_ids = {gram: n + 1 for n, gram in enumerate(old)}
+        rows = [UNKNOWN_ID, *(old_ids.get(gram, UNKNOWN_ID) for gram in new)]
+        weights[table] = [weights[table][0][rows]]
+    return weights
+
+
 class SpacingRecipe(Recipe):
     task = "spacing"
     settings: SpacingSettings
@@ -93,7 +106,7 @@ class SpacingRecipe(Recipe):
         self.settings, self.vocabulary = settings, self.features.grams
         self.network = build_network(settings, self.features.sizes)
         if parent:
-            self._start_from(parent)
+            set_weights(self.network, weights_for(self.features, parent))
         self.teacher = load_network(teacher) if teacher else None
         inherit(self.history, teacher, teacher=True)
         inherit(self.history, parent)
@@ -106,17 +119,6 @@ class SpacingRecipe(Recipe):
         length = min(VOCABULARY_SAMPLE, len(self.text.items))
         codes = self.text.draw(np.random.default_rng(0), length) // 2
         return Features.count(codes, VOCABULARY_LIMITS)
-
-    def _start_from(self, parent: ModelFolder) -> None:
-        """Take over its weights. What its tables lack starts as their row for the unknown."""
-        known = Features.load(parent)
-        weights = parent.weights(self.settings.shapes(known.sizes))
-        for table, old, new in zip(TABLES, known.grams, self.features.grams, strict=True):
-            old_ids = {gram: n + 1 for n, gram in enumerate(old)}
-            rows = [UNKNOWN_ID, *(old_ids.get(gram, UNKNOWN_ID) for gram in new)]
-            weights[table] = [weights[table][0][rows]]
-        for layer, arrays in weights.items():
-            self.network.get_layer(layer).set_weights(arrays)
 
     def start_characters_from(self, vectors: Mapping[str, np.ndarray]) -> None:
         """Put pretrained vectors into the character table, at the scale of its random ones."""

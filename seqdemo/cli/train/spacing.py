@@ -40,7 +40,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--teacher", metavar="MODEL", help="learn from this model's probabilities")
     parser.add_argument("--embedding", type=Path, metavar="FILE", help="from train.embedding")
-    add = parser.add_argument_group("the network (defaults: seqdemo/spacing/network.py)").add_argument
+    add = parser.add_argument_group("the network (defaults: spacing/network.py)").add_argument
     for size in ("character-embedding", "pair-embedding", "triple-embedding", "units"):
         add(f"--{size}", type=int)
     add("--convolutions", type=int)
