@@ -22,9 +22,7 @@ def locked_gaps(layout: Layout, expects_space: np.ndarray) -> np.ndarray:
     """Gaps that stay as typed, whatever the network or a word list says."""
     korean = is_korean(layout.codes)
     markup = find_markup(layout.view)
-    word_ends = np.zeros(len(layout.view) + 1, bool)
-    word_ends[layout.at[expects_space] + 1] = True
-    addresses = find_addresses(layout.view, word_ends)
+    addresses = addresses_in(layout, expects_space)
 
     foreign = ~_either_side(korean) & ~_in_letterspaced_lines(layout, expects_space)
     keeps_its_space = (
@@ -37,6 +35,12 @@ def locked_gaps(layout: Layout, expects_space: np.ndarray) -> np.ndarray:
         | layout.gaps_beside(markup)
         | (layout.typed & keeps_its_space)
     )
+
+
+def addresses_in(layout: Layout, expects_space: np.ndarray) -> list[tuple[int, int]]:
+    word_ends = np.zeros(len(layout.view) + 1, bool)
+    word_ends[layout.at[expects_space] + 1] = True
+    return find_addresses(layout.view, word_ends)
 
 
 def solid_gaps(layout: Layout) -> np.ndarray:

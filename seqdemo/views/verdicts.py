@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqdemo.spacing.addresses import find_addresses
 from seqdemo.spacing.changes import kinds_of
 from seqdemo.spacing.kinds import Kind
 from seqdemo.spacing.layout import Layout, is_korean
 from seqdemo.spacing.markup import find_markup
 from seqdemo.spacing.results import Influence, Mark
+from seqdemo.spacing.rules import addresses_in
 from seqdemo.views.i18n import label
 from seqdemo.views.review import Review
 
@@ -75,8 +75,6 @@ def _left_to_writer(review: Review, index: int, mark: Mark) -> tuple[str, Kind |
 
 def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
     """The Spacer records only that some rule decided. This tells which one applies."""
-    word_ends = np.zeros(len(layout.view) + 1, bool)
-    word_ends[layout.at[expects_space[: len(layout)]] + 1] = True
 
     def touches(spans: list[tuple[int, int]]) -> bool:
         return bool((layout.gaps_within(spans) | layout.gaps_beside(spans))[index])
@@ -87,7 +85,7 @@ def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
         return label("A rule decided: wide gaps and special spaces stay as they are.")
     if not layout.in_lines_with(is_korean(layout.codes))[index]:
         return label("A rule decided: a line without Korean stays as it is.")
-    if touches(find_addresses(layout.view, word_ends)):
+    if touches(addresses_in(layout, expects_space[: len(layout)])):
         return label("A rule decided: addresses and paths stay as they are.")
     if touches(find_markup(layout.view)):
         return label("A rule decided: tags, code and placeholders stay as they are.")

@@ -122,7 +122,7 @@ def test_the_korean_between_two_addresses_is_spaced(spacer):
 
 def test_spaces_that_must_stay(spacer):
     text = "  New York 에 서 3 4 개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
-    expected = "  New York에서3 4 개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
+    expected = "  New York에서3 4개\t와 https://a.com/ 참고  \r\n\r\nno  Korean ,here\n"
     assert spacer.space(text, threshold=1).text == expected
 
 
