@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import logging
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -83,10 +84,16 @@ def create_repo(repo: str, kind: str, *, private: bool, space_sdk: str | None = 
     return str(address)
 
 
+def _worth_showing(record: logging.LogRecord) -> bool:
+    """Without Xet, the client calls any 200 files "a large folder". A Space has more, all small."""
+    return "upload a large folder" not in record.getMessage()
+
+
 def upload(repo: str, kind: str, files: Files, *, ours: Sequence[str]) -> None:
     """Commit `files`. Older files that match a pattern in `ours` go; the repo's others stay."""
     contents = {name: f if isinstance(f, bytes) else f.read_bytes() for name, f in files.items()}
     kept = _card_to_keep(repo, kind, contents[CARD])
+    logging.getLogger("huggingface_hub.hf_api").addFilter(_worth_showing)
     # A folder of copies, so that nothing but `files` can be sent.
     with tempfile.TemporaryDirectory() as copies, _progress_bars():
         for name, content in (contents | kept).items():
