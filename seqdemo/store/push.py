@@ -1,8 +1,8 @@
 """Upload to the Hugging Face Hub: a fixed list of files, in one commit."""
 
+import logging
 import shlex
 import sys
-import logging
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
