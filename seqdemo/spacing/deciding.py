@@ -14,7 +14,6 @@ from seqdemo.spacing.layout import Layout, is_korean
 from seqdemo.spacing.proofreading import proofread
 from seqdemo.spacing.rules import locked_gaps, solid_gaps
 from seqdemo.spacing.tagger import Tagger
-from seqdemo.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.spacing.words import WordList
 
 _OTHER_CHARACTER = 0xFFFD  # for emoji and all else that takes more than 16 bits
@@ -28,13 +27,7 @@ class Options:
     ignore: frozenset[str]
 
     @classmethod
-    def checked(
-        cls,
-        keep_spaces: bool = False,
-        words: object = None,
-        threshold: float = DEFAULT_THRESHOLD,
-        ignore: Any = (),
-    ) -> "Options":
+    def checked(cls, keep_spaces: bool, words: object, threshold: float, ignore: Any) -> "Options":
         names = ignore if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
         names = [str(name) for name in names if name is not None]
         if unknown := [name for name in names if name not in KINDS]:

@@ -81,9 +81,8 @@ class Spacer:
     def space_many(self, texts: Iterable[Any], **options: Any) -> list[Spaced | None]:
         """A result for each item of a list or pandas column, and None for None or NaN."""
         # Going through any of these would give characters, keys or the names of columns.
-        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
-            texts = None  # type: ignore[assignment]
-        if not isinstance(texts, Iterable):
+        is_no_column = isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1
+        if is_no_column or not isinstance(texts, Iterable):
             raise InputError("Give a list of texts, or one column of a table.")
         items = [None if _is_missing(item) else _check_text(item) for item in texts]
         present = [item for item in items if item is not None]
