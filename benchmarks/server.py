@@ -1,5 +1,6 @@
 """The page under load: start-up, views, a classroom, long generations, memory."""
 
+import argparse
 import itertools
 import json
 import random
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -65,13 +67,15 @@ def generate(prompt: str, length: int, seed: int, model: str | None = None) -> s
 
 
 @contextmanager
-def started_server() -> Iterator[tuple[psutil.Process, float]]:
+def started_server(checkout: Path = Path()) -> Iterator[tuple[psutil.Process, float]]:
     """Yields the server and the seconds from its start to its first answer."""
     start = time.perf_counter()
     command = [sys.executable, "app.py", "--port", str(PORT)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        command, cwd=checkout, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL
+    ) as server:
         try:
-            assert server.stderr and b"running" in server.stderr.readline()
+            assert server.stderr and any(b"running" in line for line in server.stderr)
             listed = http.get(f"{URL}/config").json()["dependencies"]
             endpoints.update(
                 {d["api_name"]: d["id"] for d in listed if d["api_visibility"] == "public"}
@@ -90,7 +94,8 @@ def visit(jobs: list[Callable[[random.Random], None]], seconds: float, seed: int
     return times
 
 
-def classroom(pool: ThreadPoolExecutor) -> None:
+def classroom(pool: ThreadPoolExecutor) -> float:
+    """Returns the p95."""
     alone = [generate(f"VISITOR {seed}:", 200, seed) for seed in range(30)]
 
     def write(rng: random.Random) -> None:
@@ -100,7 +105,24 @@ def classroom(pool: ThreadPoolExecutor) -> None:
     visits = pool.map(lambda seed: visit([add, space, write], 20, seed), range(30))
     times = list(itertools.chain(*visits))
     print(f"30 visitors for 20 s: {len(times):,} requests, none failed or crossed; ", end="")
-    print("median {:.2f} s, p95 {:.2f} s".format(*np.percentile(times, [50, 95])))
+    median, p95 = np.percentile(times, [50, 95])
+    print(f"median {median:.2f} s, p95 {p95:.2f} s")
+    return p95
+
+
+def classroom_against(checkout: Path) -> None:
+    """The two servers take turns, since a machine's speed drifts."""
+    for _ in range(3):
+        p95s = []
+        for folder in (checkout, Path()):
+            with started_server(folder) as (server, _), ThreadPoolExecutor(30) as pool:
+                p95s.append(classroom(pool))
+                print(f"  {megabytes(server):,.0f} MB")
+        print(f"This p95 is {p95s[1] / p95s[0]:.2f} × that of {checkout}")
+
+
+def megabytes(server: psutil.Process) -> float:
+    return sum(process.memory_info().rss for process in [server, *server.children()]) / 1e6
 
 
 def beside_long_generations(pool: ThreadPoolExecutor) -> None:
@@ -153,7 +175,7 @@ def memory(pool: ThreadPoolExecutor, server: psutil.Process) -> None:
     sizes = []
     for start in range(0, 3_000, 1_000):
         list(pool.map(request, range(start, start + 1_000)))
-        sizes.append(f"{server.memory_info().rss / 1e6:,.0f}")
+        sizes.append(f"{megabytes(server):,.0f}")
     print(f"MB with every model loaded, after each 1,000 of 3,000 requests: {', '.join(sizes)}")
 
 
@@ -165,6 +187,11 @@ def bare_launch_seconds() -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, help="another checkout: compare only the classroom")
+    if checkout := parser.parse_args().against:
+        classroom_against(checkout)
+        return
     bare, starts = [], []
     for _ in range(3):
         bare.append(bare_launch_seconds())
@@ -175,7 +202,7 @@ def main() -> None:
     with started_server() as (server, _), ThreadPoolExecutor(30) as pool:
         views()
         classroom(pool)
-        print(f"{server.memory_info().rss / 1e6:,.0f} MB after them")
+        print(f"{megabytes(server):,.0f} MB after them")
         beside_long_generations(pool)
         memory(pool, server)
 

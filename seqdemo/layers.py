@@ -37,8 +37,9 @@ def dense(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
 
 
 def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray) -> np.ndarray:
-    centred = x - x.mean(axis=-1, keepdims=True)
-    variance = np.square(centred).mean(axis=-1, keepdims=True)
+    size = x.shape[-1]  # on one short row, np.mean takes twice as long as a sum and a division
+    centred = x - x.sum(axis=-1, keepdims=True) / size
+    variance = np.square(centred).sum(axis=-1, keepdims=True) / size
     return centred / np.sqrt(variance + NORM_EPSILON) * gamma + beta
 
 

@@ -11,7 +11,6 @@ from seqdemo.spacing.words import WordList
 from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.views import limits
 from seqdemo.views.models import Models
-from seqdemo.views.streams import in_bursts
 
 
 @contextmanager
@@ -41,13 +40,10 @@ def add_endpoints(models: Models) -> None:
         """The prompt and its continuation, streamed. The last output is the whole text."""
         with _as_gradio_error():
             text = limits.check_text(prompt, limits.MAX_PROMPT)
-            tokens = models.writers.get(model).stream(
-                text,
-                length=limits.check_length(length),
-                sampling=limits.sampling(temperature, top_k, top_p, repetition_penalty),
-                seed=seed,
-            )
-            for burst in in_bursts(tokens):
+            writer = models.writers.get(model)
+            sampling = limits.sampling(temperature, top_k, top_p, repetition_penalty)
+            draft = writer.begin(text, limits.check_length(length), sampling, seed)
+            for burst in models.scribe.write(writer, draft):
                 text += "".join(token.text for token in burst)
                 yield text
 

@@ -46,6 +46,10 @@ def serve(
     # Starting makes a million objects that all stay. Searching them for garbage only costs time.
     gc.disable()
 
+    from seqdemo.server.scribe_process import ScribeProcess
+
+    scribe = ScribeProcess()  # it starts on another core while Gradio loads
+
     from seqdemo.server.blocks import build_blocks, head
     from seqdemo.server.routes import app_options
     from seqdemo.server.sessions import NoSessions
@@ -54,7 +58,7 @@ def serve(
     from seqdemo.views.page import Page
     from seqdemo.views.tabs import train
 
-    page = Page(Models(chosen), [train.tab()] if with_training else [])
+    page = Page(Models(chosen, scribe=scribe), [train.tab()] if with_training else [])
     blocks = build_blocks(page)
     app, address, _ = blocks.launch(
         server_name=host,

@@ -15,8 +15,9 @@ from seqdemo.layers import State, softmax, take_rows
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.text import results
+from seqdemo.text.draft import Draft
 from seqdemo.text.network import TextNetwork, TextSettings
-from seqdemo.text.sampling import Sampling, distribution, draw
+from seqdemo.text.sampling import PENALTY_WINDOW, Sampling, distribution, draw
 from seqdemo.text.spelling import Speller
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 
@@ -25,6 +26,7 @@ DEFAULT_LENGTH = 400
 MAX_LENGTH = 1_000_000
 MAX_SEED = 2**32 - 1
 CHUNK = 256  # a long text is read so many tokens at a time, which keeps memory flat
+STRIDE = 16  # tokens written in one go: working out their odds together is quicker
 ALTERNATIVES = 5
 INFLUENCE_TOKENS = 48
 MAX_TRACED = 10_000  # tokens; a trace holds every gate of every unit for each
@@ -82,26 +84,49 @@ class Writer:
         seed: int | None = None,
     ) -> Iterator[results.Token]:
         """The continuation, a token at a time. The options are checked before the first one."""
-        length = check_whole_number("length", length, 1, MAX_LENGTH)
-        return self._stream(prompt, length, sampling, np.random.default_rng(choose_seed(seed)))
+        return self._stream(self.begin(prompt, length, sampling, seed))
 
-    def _stream(
-        self, prompt: str, length: int, sampling: Sampling, rng: np.random.Generator
-    ) -> Iterator[results.Token]:
-        ids, tokens = self._encode(prompt), self.vocabulary.tokens
-        seen, speller = ids.tolist(), self._speller(prompt)
-        with one_thread():
-            state = self._state_after(ids[:-1])
-        for _ in range(length):
-            with one_thread():  # not around the loop: the caller's own code runs at each yield
-                # The state holds all that came before, so each pass reads only the new token.
-                state = self.network.step(seen[-1], state)
-                [logits] = self._next_logits(state)
-            chosen = draw(distribution(logits, sampling, seen), rng)
-            likely = softmax(logits)
-            others = tuple([(tokens[i], likely.item(i)) for i in _top(logits, ALTERNATIVES)])
-            yield results.Token(speller.append(tokens[chosen]), likely.item(chosen), others)
-            seen.append(chosen)
+    def _stream(self, draft: Draft) -> Iterator[results.Token]:
+        while draft.remaining:
+            yield from self.advance(draft)
+
+    def begin(self, prompt: str, length: int, sampling: Sampling, seed: int | None) -> Draft:
+        ids = self._encode(prompt)
+        return Draft(
+            remaining=check_whole_number("length", length, 1, MAX_LENGTH),
+            unread=ids[:-1],
+            recent=ids[-PENALTY_WINDOW:].tolist(),
+            state=self.network.blank(),
+            speller=self._speller(prompt),
+            sampling=sampling,
+            rng=np.random.default_rng(choose_seed(seed)),
+        )
+
+    @one_thread()
+    def advance(self, draft: Draft) -> list[results.Token]:
+        """Read some more of the draft's prompt or, once that is read, write a few tokens."""
+        if len(draft.unread):
+            chunk, draft.unread = draft.unread[:CHUNK], draft.unread[CHUNK:]
+            draft.state = self.network.read(chunk[None], draft.state)[-1]
+            return []
+        count, ids = min(STRIDE, draft.remaining), draft.recent
+        logits = np.empty((count, len(self.vocabulary)), np.float32)
+        for n in range(count):
+            # The state holds all that came before, so each pass reads only the new token.
+            draft.state = self.network.step(ids[-1], draft.state)
+            logits[n] = self._next_logits(draft.state)
+            ids.append(draw(distribution(logits[n], draft.sampling, ids), draft.rng))
+        draft.recent, draft.remaining = ids[-PENALTY_WINDOW:], draft.remaining - count
+        return self._as_tokens(ids[-count:], logits, draft.speller)
+
+    def _as_tokens(
+        self, ids: list[int], logits: np.ndarray, speller: Speller
+    ) -> list[results.Token]:
+        names, tokens = self.vocabulary.tokens, []
+        for chosen, odds, top in zip(ids, softmax(logits), _top(logits, ALTERNATIVES), strict=True):
+            others = tuple([(names[i], odds.item(i)) for i in top])
+            tokens.append(results.Token(speller.append(names[chosen]), odds.item(chosen), others))
+        return tokens
 
     def suggest_prompt(self) -> str:
         """An opening in the model's own words, which ends where it has a real choice to make."""
@@ -124,7 +149,7 @@ class Writer:
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
             results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
-            for i in _top(logits, count)
+            for i in _top(logits[None], count)[0]
         ]
 
     @one_thread()
@@ -226,10 +251,11 @@ def _chunks(ids: np.ndarray) -> list[np.ndarray]:
     return [ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK)]
 
 
-def _top(logits: np.ndarray, count: int) -> list[int]:
-    """The ids of the few likeliest tokens, best first. A sort would cost more than the network."""
-    left, top = logits.copy(), []
-    for _ in range(min(count, len(logits) - 1)):
-        top.append(int(left.argmax()))
-        left[top[-1]] = -np.inf
-    return top
+def _top(logits: np.ndarray, count: int) -> list[list[int]]:
+    """Each row's few likeliest ids, best first. A sort would cost more than the network."""
+    left, rows = logits.copy(), np.arange(len(logits))
+    top = np.empty((len(logits), max(0, min(count, logits.shape[1] - 1))), int)
+    for rank in range(top.shape[1]):
+        top[:, rank] = left.argmax(axis=1)
+        left[rows, top[:, rank]] = -np.inf
+    return top.tolist()

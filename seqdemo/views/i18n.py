@@ -7,7 +7,7 @@ know a visitor's language, and switching it loses nothing on the page.
 import json
 from pathlib import Path
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 CATALOGS: dict[str, dict[str, str]] = {
     language: {
@@ -27,7 +27,7 @@ def label(english: str) -> str:
 def t(english: str, **values: object) -> Markup:
     """For HTML. A text that no catalog has, such as one from a user's model, stays in English."""
 
-    def span(language: str) -> Markup:
+    def span(language: str) -> str:
         catalog = CATALOGS.get(language, {})
         text = catalog.get(english, english)
         if values:
@@ -38,6 +38,6 @@ def t(english: str, **values: object) -> Markup:
                 else {}
             )
             text = text.format(**values | named)
-        return Markup('<span class="t" lang="{}">{}</span>').format(language, text)
+        return f'<span class="t" lang="{language}">{escape(text)}</span>'
 
-    return Markup("").join(map(span, ["en", *CATALOGS]))
+    return Markup("".join(map(span, ["en", *CATALOGS])))

@@ -13,6 +13,7 @@ from seqdemo.spacing.spacer import Spacer
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.text.writer import Writer
+from seqdemo.views.scribe import Scribe
 
 AUTOMATIC = "auto"  # the bundled `addition` where the question fits, else `addition-long`
 
@@ -57,12 +58,14 @@ class Models:
         *,
         full_precision: bool = False,
         check: bool = True,
+        scribe: Scribe | None = None,
     ) -> None:
         """`chosen` lists the models for a task. A task that it leaves out has the bundled ones.
 
         With `check`, the chosen ones load at once: a damaged model should stop the owner now, not
         a visitor later.
         """
+        self.scribe = scribe or Scribe()
         self.chosen = {task: _open(task, models) for task, models in chosen.items()}
 
         def offered(task: str) -> dict[str, list[ModelFolder]]:

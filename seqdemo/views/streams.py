@@ -1,4 +1,4 @@
-"""Streaming, for the page and the API."""
+"""Hand over slow work a little at a time."""
 
 import threading
 import time
@@ -12,7 +12,7 @@ _turn = threading.Lock()
 
 
 def in_bursts(items: Iterable[T]) -> Iterator[list[T]]:
-    """Group a stream by time. Sending each token alone would cost more than making it."""
+    """Group a stream by time. Sending each item alone would cost more than making it."""
     items = iter(items)
     while burst := _next_burst(items):
         yield burst

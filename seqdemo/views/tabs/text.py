@@ -27,7 +27,6 @@ from seqdemo.views.controls import (
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import Models
 from seqdemo.views.render import render
-from seqdemo.views.streams import in_bursts
 from seqdemo.views.tabs import about, cell
 from seqdemo.views.tabs.parts import cards, examples, model_picker, note
 
@@ -152,19 +151,15 @@ def write(
         prompt = _suited(models, model, prompt)
     typed = _read_seed(seed)
     used = choose_seed(drawn if typed is None and event == "start" else typed)
-    tokens = writer.stream(
-        prompt,
-        length=limits.check_length(length),
-        sampling=limits.sampling(temperature, top_k, top_p, penalty),
-        seed=used,
-    )
+    sampling = limits.sampling(temperature, top_k, top_p, penalty)
+    draft = writer.begin(prompt, limits.check_length(length), sampling, used)
     yield {
         "written": render("text.writing", model, used, prompt, writer.unknown(prompt)),
         "influence": "",
         "prompt": prompt,
         "drawn": used if typed is None else None,
     }
-    for burst in in_bursts(tokens):
+    for burst in models.scribe.write(writer, draft):
         yield {"written": Change(append=render("text.tokens", burst))}
     yield {"written": Change(append=render("text.finished"))}
 
@@ -210,10 +205,10 @@ def write_three(
     used = choose_seed(None if event == "again" else _read_seed(seed))
     texts = {}
     for heat in TEMPERATURES:
-        texts[heat] = writer.generate(
-            prompt, length=length, sampling=Sampling(temperature=heat), seed=used
-        )
-        yield {"three": render("text.temperatures", model, used, TEMPERATURES, texts)}
+        draft = writer.begin(prompt, length, Sampling(temperature=heat), used)
+        bursts = models.scribe.write(writer, draft)
+        texts[heat] = "".join(token.text for burst in bursts for token in burst)
+        yield {"three": render("text.temperatures", model, used, prompt, TEMPERATURES, texts)}
 
 
 def show_cell(

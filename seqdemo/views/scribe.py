@@ -1,0 +1,25 @@
+"""Write a visitor's text in short bursts."""
+
+import time
+from collections.abc import Iterator
+
+from seqdemo.text.draft import Draft
+from seqdemo.text.results import Token
+from seqdemo.text.writer import Writer
+from seqdemo.views.streams import BURST_SECONDS
+
+
+class Scribe:
+    def write(self, writer: Writer, draft: Draft) -> Iterator[list[Token]]:
+        """The bursts are empty while a long prompt is read. After each, the visitor can stop."""
+        while draft.remaining:
+            tokens, draft = self.burst(writer, draft)
+            yield tokens
+
+    def burst(self, writer: Writer, draft: Draft) -> tuple[list[Token], Draft]:
+        """Some more tokens, and the draft after them. The server does this in another process."""
+        due = time.monotonic() + BURST_SECONDS
+        tokens = writer.advance(draft)
+        while draft.remaining and time.monotonic() < due:
+            tokens += writer.advance(draft)
+        return tokens, draft
