@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from seqdemo.blas import aligned
 from seqdemo.layers import (
     CellKind,
     Recurrent,
@@ -42,6 +43,7 @@ class TextSettings(Settings):
 
 class TextNetwork:
     def __init__(self, settings: TextSettings, weights: Weights) -> None:
+        weights = {name: list(map(aligned, arrays)) for name, arrays in weights.items()}
         self.settings, self.weights = settings, weights
         # One table both reads tokens and scores them ("tied" embeddings), which halves its cost.
         [self.embedding] = weights["embedding"]
@@ -49,6 +51,10 @@ class TextNetwork:
             Recurrent(settings.cell, *weights[f"{settings.cell}_{n}"])
             for n in range(settings.layers)
         ]
+
+    def __reduce__(self) -> tuple[type, tuple[TextSettings, Weights]]:
+        """A pickled copy is built anew, so that its weights are aligned too."""
+        return TextNetwork, (self.settings, self.weights)
 
     def blank(self) -> State:
         return [layer.blank(1) for layer in self.layers]

@@ -1,7 +1,10 @@
+import pickle
+
 import numpy as np
 import pytest
 
 from seqdemo import InputError, Sampling
+from seqdemo.blas import CACHE_LINE
 from seqdemo.layers import softmax
 from seqdemo.text.cells import find_telling_cells
 from seqdemo.text.results import Activity
@@ -101,3 +104,9 @@ def test_the_suggested_prompt_leaves_the_next_token_open(writer):
     prompt = writer.suggest_prompt()
     assert prompt and not writer.unknown(prompt)
     assert writer.next_tokens(prompt)[0].before < 0.5
+
+
+def test_the_weights_are_aligned_in_a_pickled_copy_too(writer):
+    for network in (writer.network, pickle.loads(pickle.dumps(writer)).network):
+        arrays = [array for layer in network.weights.values() for array in layer]
+        assert {array.ctypes.data % CACHE_LINE for array in arrays} == {0}
