@@ -44,11 +44,11 @@ def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray) -> np.ndarray
 
 
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """A dense layer over each step and its neighbours, with zeros beyond the ends."""
+    """A dense layer with a ReLU over each step and its neighbours, with zeros beyond the ends."""
     width, steps = len(kernel), x.shape[1]
     padded = np.pad(x, [(0, 0), (width // 2, width // 2), (0, 0)])
     neighbours = np.concatenate([padded[:, n : n + steps] for n in range(width)], axis=-1)
-    return dense(neighbours, kernel.reshape(-1, len(bias)), bias)
+    return relu(dense(neighbours, kernel.reshape(-1, len(bias)), bias))
 
 
 class RNNStep(NamedTuple):

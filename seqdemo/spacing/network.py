@@ -54,12 +54,12 @@ def embed(ids: np.ndarray, weights: Weights) -> np.ndarray:
 def forward(x: Any, weights: Weights, settings: SpacingSettings, ops: Any = layers) -> Any:
     """From embeddings to logits. With other `ops`, the same lines write down an ONNX graph."""
     # Convolutions see the few characters around a gap; the LSTM sees the whole sentence.
-    x = ops.relu(ops.convolution(x, *weights["first"]))
+    x = ops.convolution(x, *weights["first"])
     for n in range(settings.convolutions):
-        x = x + ops.relu(ops.convolution(x, *weights[f"convolution_{n}"]))
+        x = x + ops.convolution(x, *weights[f"convolution_{n}"])
     x = ops.layer_norm(x, *weights["norm"])
     for n in range(settings.layers):
         x = x + ops.two_way_lstm(x, *weights[f"lstm_{n}"])
-    x = x + ops.relu(ops.convolution(x, *weights["mix"]))
-    x = ops.relu(ops.convolution(x, *weights["last"]))
+    x = x + ops.convolution(x, *weights["mix"])
+    x = ops.convolution(x, *weights["last"])
     return ops.dense(x, *weights["logits"])

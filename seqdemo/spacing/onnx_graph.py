@@ -16,50 +16,43 @@ _TYPES = {
     "float32": Tensor.FLOAT,
     "uint8": Tensor.UINT8,
     "int8": Tensor.INT8,
+    "int32": Tensor.INT32,
     "int64": Tensor.INT64,
 }
-_RUNTIME_DOMAIN = "com.microsoft"  # of the operators that only ONNX Runtime has
+_FLOATS = {"tensor_type": {"elem_type": Tensor.FLOAT, "shape": {"dim": [{}] * 3}}}  # of any size
+# These forms are ONNX Runtime's own, and no part of the standard.
+_RUNTIME_DOMAIN = "com.microsoft"
+_RUNTIME_OPERATORS = ("DynamicQuantizeLSTM", "MatMulIntegerToFloat", "QLinearConv")
+INPUT = "input"
 
 
 class Graph:
     """Values are named by strings. An array among a node's inputs becomes a constant."""
 
-    def __init__(self, axes: int, outer: "Graph | None" = None) -> None:
-        """Its inputs and outputs are floats with so many axes, each of any length."""
-        self._type = {"tensor_type": {"elem_type": Tensor.FLOAT, "shape": {"dim": [{}] * axes}}}
-        self.proto = _FORMAT["GraphProto"](name="seqdemo")
-        self._numbers: itertools.count = outer._numbers if outer else itertools.count()
-
-    def input(self) -> str:
-        return self.proto.input.add(name=self._new_name(), type=self._type).name
-
-    def output(self, name: str) -> None:
-        self.proto.output.add(name=name, type=self._type)
+    def __init__(self) -> None:
+        self.proto = _FORMAT["GraphProto"](name="seqdemo", input=[{"name": INPUT, "type": _FLOATS}])
+        self._numbers = itertools.count()
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        return self.node_with_outputs(1, operator, *inputs, **attributes)[0]
-
-    def node_with_outputs(
-        self, count: int, operator: str, *inputs: Any, **attributes: Any
-    ) -> list[str]:
         node = self.proto.node.add(
             op_type=operator,
-            domain=_RUNTIME_DOMAIN if operator == "MatMulIntegerToFloat" else "",
+            domain=_RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else "",
             input=[each if isinstance(each, str) else self._constant(each) for each in inputs],
-            output=[self._new_name() for _ in range(count)],
+            output=[self._new_name()],
         )
         for name, value in attributes.items():
-            if isinstance(value, Graph):
-                node.attribute.add(name=name, type=Attribute.GRAPH, g=value.proto)
+            if isinstance(value, str):
+                node.attribute.add(name=name, type=Attribute.STRING, s=value.encode())
             elif isinstance(value, list):
                 node.attribute.add(name=name, type=Attribute.INTS, ints=value)
             elif isinstance(value, float):
                 node.attribute.add(name=name, type=Attribute.FLOAT, f=value)
             else:
                 node.attribute.add(name=name, type=Attribute.INT, i=value)
-        return list(node.output)
+        return node.output[0]
 
-    def session(self) -> onnxruntime.InferenceSession:
+    def session(self, output: str) -> onnxruntime.InferenceSession:
+        self.proto.output.add(name=output, type=_FLOATS)
         versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
         model = _FORMAT["ModelProto"](ir_version=8, opset_import=versions, graph=self.proto)
         options = onnxruntime.SessionOptions()

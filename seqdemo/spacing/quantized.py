@@ -1,4 +1,4 @@
-"""Run the network in 8-bit integers under ONNX Runtime, which is about three times as fast.
+"""Run the network in 8-bit integers under ONNX Runtime, which is about four times as fast.
 
 `network.forward` runs once with `QuantizedOps` in place of layers.py, and each layer adds its nodes
 to a graph. A sample passes through beside them, to show how large each layer's inputs get. That
@@ -6,30 +6,29 @@ fixes every scale for good: one that adapted to a batch would let a line depend 
 """
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from seqdemo import layers
 from seqdemo.layers import Weights
 from seqdemo.spacing.network import SpacingSettings, forward
-from seqdemo.spacing.onnx_graph import Graph
+from seqdemo.spacing.onnx_graph import INPUT, Graph
 
 WEIGHT_STEPS = 63  # 7 bits: with 8, the sums overflow on processors without VNNI
 HEADROOM = 1.1  # real text reaches a little further than the sample
-TO_THE_END = 2**62
+WIDE_OPEN = 30  # a sum at which a gate is 1
 
 
 class QuantizedNetwork:
     def __init__(self, weights: Weights, settings: SpacingSettings, sample: np.ndarray) -> None:
-        graph = Graph(axes=3)
-        self._input = graph.input()
-        logits = forward(Value(graph, self._input, sample), weights, settings, QuantizedOps(graph))
-        graph.output(logits.name)
-        self._session = graph.session()
+        graph = Graph()
+        logits = forward(Value(graph, INPUT, sample), weights, settings, QuantizedOps(graph))
+        self._session = graph.session(logits.name)
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:
         """Unlike in layers.py, the axes are [time, batch, features], so a step is contiguous."""
-        return self._session.run(None, {self._input: embedded})[0]
+        return self._session.run(None, {INPUT: embedded})[0]
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,7 @@ class Value:
         return Value(self.graph, name, self.sample + other.sample)
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(NamedTuple):
     """A byte b stands for the number (b - zero) * step."""
 
     step: np.float32
@@ -54,20 +52,19 @@ class Scale:
 
     @classmethod
     def covering(cls, sample: np.ndarray) -> "Scale":
-        low, high = HEADROOM * min(sample.min(), 0), HEADROOM * max(sample.max(), 1e-6)
+        low, high = _range_of(sample)
         step = (high - low) / 255
-        return cls(np.float32(step), np.uint8(round(-low / step)))
+        return cls(step, np.uint8(round(-low / step)))
 
-    def to_bytes(self, graph: Graph, name: str) -> str:
-        return graph.node("QuantizeLinear", name, self.step, self.zero)
 
-    def dense(self, graph: Graph, name: str, kernel: np.ndarray, *bias: np.ndarray) -> str:
-        """A dense layer on bytes of this scale. Each column of the kernel has its own step."""
-        steps = np.abs(kernel).max(axis=0).clip(min=1e-12) / WEIGHT_STEPS
-        rounded = np.round(kernel / steps).astype(np.int8)
-        return graph.node(
-            "MatMulIntegerToFloat", name, rounded, self.step, steps, self.zero, "", *bias
-        )
+def _range_of(sample: np.ndarray) -> np.ndarray:
+    return HEADROOM * np.array([min(sample.min(), 0), max(sample.max(), 1e-6)], np.float32)
+
+
+def _rounded(kernel: np.ndarray, least_step: Any = 0) -> tuple[np.ndarray, np.ndarray]:
+    """A kernel in whole numbers, and the step of each of its columns."""
+    steps = np.maximum(np.abs(kernel).max(axis=-2) / WEIGHT_STEPS, least_step + 1e-12)
+    return np.round(kernel / steps[..., None, :]).astype(np.int8), steps
 
 
 class QuantizedOps:
@@ -76,59 +73,85 @@ class QuantizedOps:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
 
-    def relu(self, x: Value) -> Value:
-        return Value(self.graph, self.graph.node("Relu", x.name), layers.relu(x.sample))
-
     def layer_norm(self, x: Value, gamma: np.ndarray, beta: np.ndarray) -> Value:
         epsilon = layers.NORM_EPSILON
         name = self.graph.node("LayerNormalization", x.name, gamma, beta, epsilon=epsilon)
         return Value(self.graph, name, layers.layer_norm(x.sample, gamma, beta))
 
     def dense(self, x: Value, kernel: np.ndarray, bias: np.ndarray) -> Value:
-        scale = Scale.covering(x.sample)
-        name = scale.dense(self.graph, scale.to_bytes(self.graph, x.name), kernel, bias)
+        node, scale = self.graph.node, Scale.covering(x.sample)
+        in_bytes, (whole, steps) = node("QuantizeLinear", x.name, *scale), _rounded(kernel)
+        name = node(
+            "MatMulIntegerToFloat", in_bytes, whole, scale.step, steps, scale.zero, "", bias
+        )
         return Value(self.graph, name, layers.dense(x.sample, kernel, bias))
 
     def convolution(self, x: Value, kernel: np.ndarray, bias: np.ndarray) -> Value:
-        node, scale = self.graph.node, Scale.covering(x.sample)
-        padded = node("Pad", scale.to_bytes(self.graph, x.name), [1, 0, 0, 1, 0, 0], scale.zero)
-        shifts = [(0, -2), (1, -1), (2, TO_THE_END)]
-        neighbours = node("Concat", *(node("Slice", padded, [a], [b]) for a, b in shifts), axis=2)
-        name = scale.dense(self.graph, neighbours, kernel.reshape(-1, len(bias)), bias)
-        return Value(self.graph, name, layers.convolution(x.sample, kernel, bias))
+        node, sample = self.graph.node, layers.convolution(x.sample, kernel, bias)
+        # No byte of the second scale is below zero, so rounding to it is the ReLU.
+        before, after = Scale.covering(x.sample), Scale.covering(sample)
+        # The bias is counted in steps too, and must fit in 32 bits.
+        least_steps = np.abs(bias) / before.step / 2**30
+        whole, steps = _rounded(kernel.reshape(-1, len(bias)), least_steps)
+        whole_bias = np.round(bias / before.step / steps).astype(np.int32)
+        # To ONNX the batch is one picture, with time running down it, and a filter is one column.
+        picture = node("Unsqueeze", node("QuantizeLinear", x.name, *before), [0])
+        filters = whole.reshape(kernel.shape).T[..., None]
+        picture = node(
+            "QLinearConv",
+            *(picture, *before),
+            *(filters, steps, np.zeros_like(steps, np.int8)),
+            *(*after, whole_bias),
+            pads=[len(kernel) // 2, 0] * 2,
+            channels_last=1,
+        )
+        name = node("DequantizeLinear", node("Squeeze", picture, [0]), *after)
+        return Value(self.graph, name, sample)
 
     def two_way_lstm(self, x: Value, *weights: np.ndarray) -> Value:
-        ways = [self._lstm(x, 0, *weights[:3]), self._lstm(x, 1, *weights[3:])]
-        name = self.graph.node("Concat", *ways, axis=2)
+        """ONNX Runtime's 8-bit LSTM takes its scales from the extremes of the whole batch.
+
+        So every row gets the same extremes: two more inputs, which hold the ends of the range,
+        and two more units, whose outputs no real unit can pass. Nothing reads those four.
+        """
+        node, units = self.graph.node, len(weights[1])
+        low, high = _range_of(x.sample)
+        inputs = node("Clip", x.name, low, high)
+        for end in (low, high):
+            inputs = node("Pad", inputs, [0, 0, 0, 0, 0, 1], end)
+
+        ways = _with_extreme_units(*weights[:3]), _with_extreme_units(*weights[3:])
+        kernels, recurrent_kernels, biases = map(np.stack, zip(*ways, strict=True))
+        (whole, steps), (whole_recurrent, recurrent_steps) = map(
+            _rounded, (kernels, recurrent_kernels)
+        )
+        two_biases = np.hstack([biases, np.zeros_like(biases)])  # ONNX has a recurrent one too
+        zeros = np.zeros_like(steps, np.int8)
+        outputs = node(
+            "DynamicQuantizeLSTM",
+            *(inputs, whole, whole_recurrent, two_biases),
+            *[""] * 4,  # no lengths, first states or peepholes
+            *(steps, zeros, recurrent_steps, zeros),
+            hidden_size=units + 2,
+            direction="bidirectional",
+        )  # [time, way, batch, unit]
+        real = node("Slice", outputs, [0], [units], [-1])
+        name = node("Reshape", node("Transpose", real, perm=[0, 2, 1, 3]), [0, 0, -1])
         return Value(self.graph, name, layers.two_way_lstm(x.sample, *weights))
 
-    def _lstm(
-        self, x: Value, backwards: int, kernel: np.ndarray, recurrent: np.ndarray, bias: np.ndarray
-    ) -> str:
-        """ONNX Runtime has an 8-bit LSTM, but its scales adapt to the batch."""
-        node = self.graph.node
-        # tanh(z) = 2 sigmoid(2 z) - 1, so with its sums doubled, one Sigmoid serves all four parts.
-        doubled = np.repeat(np.array([1, 1, 2, 1], np.float32), len(recurrent))
-        from_inputs = self.dense(x, kernel * doubled, bias * doubled).name
-        batch_size = node("Shape", x.name, start=1, end=2)
-        blank = node("ConstantOfShape", node("Concat", batch_size, [len(recurrent)], axis=0))
-        loop = {"scan_input_directions": [backwards], "scan_output_directions": [backwards]}
-        step = self._lstm_step(recurrent * doubled)
-        return self.graph.node_with_outputs(
-            3, "Scan", blank, blank, from_inputs, body=step, num_scan_inputs=1, **loop
-        )[-1]
 
-    def _lstm_step(self, recurrent: np.ndarray) -> Graph:
-        step = Graph(axes=2, outer=self.graph)
-        node, scale = step.node, Scale.covering(np.array([-1.0, 1.0]))
-        output, cell, from_input = step.input(), step.input(), step.input()
-        sums = node("Add", from_input, scale.dense(step, scale.to_bytes(step, output), recurrent))
-        i, f, g, o = step.node_with_outputs(
-            4, "Split", node("Sigmoid", sums), axis=1, num_outputs=4
-        )
-        candidate = node("Sub", node("Add", g, g), np.float32(1))
-        cell = node("Add", node("Mul", f, cell), node("Mul", i, candidate))
-        output = node("Mul", o, node("Tanh", cell))
-        for name in (output, cell, node("Identity", output)):  # the next state, and the result
-            step.output(name)
-        return step
+def _with_extreme_units(*weights: np.ndarray) -> list[np.ndarray]:
+    """An LSTM's weights for two more inputs and units, with the gates in ONNX's order.
+
+    The new units keep all their gates open. At each step one adds 1 to its cell, and the other -1.
+    """
+    kernel, recurrent_kernel, bias = (it.reshape(*it.shape[:-1], 4, -1) for it in weights)
+    kernel, recurrent_kernel = (
+        np.pad(it, [(0, 2), (0, 0), (0, 2)]) for it in (kernel, recurrent_kernel)
+    )
+    signs = np.array([[1, 1], [1, 1], [1, -1], [1, 1]], np.float32)
+    bias = np.hstack([bias, WIDE_OPEN * signs])
+    order = [0, 3, 1, 2]  # input gate, output gate, forget gate, candidate
+    return [
+        it[..., order, :].reshape(*it.shape[:-2], -1) for it in (kernel, recurrent_kernel, bias)
+    ]

@@ -72,6 +72,35 @@ def test_the_8_bit_graph_is_close_to_numpy(chosen):
     assert np.abs(rounded - exact).mean() < 0.08 * np.abs(exact).mean()
 
 
+@settings(max_examples=15)
+@given(ANY_SETTINGS, st.sampled_from([0, 1, 30]))
+def test_no_neighbour_moves_a_rows_8_bit_logits(chosen, strength):
+    """Not even one far outside the sample's range, or one that saturates the LSTM."""
+    pytest.importorskip("onnxruntime")
+    from seqdemo.spacing.quantized import QuantizedNetwork
+
+    weights, ids = random_model(chosen)
+    weights["lstm_0"] = [strength * array for array in weights["lstm_0"]]
+    x = embed(ids, weights)
+    network = QuantizedNetwork(weights, chosen, x[:2])
+    rows = x.swapaxes(0, 1) * np.array([1, 1, 0, 0.01, 50, -50], np.float32)[:, None]
+    together = network(rows.copy())
+    for n in range(len(x)):
+        np.testing.assert_array_equal(network(rows[:, [n]].copy()), together[:, [n]])
+
+
+def test_a_filter_that_has_decayed_to_its_bias_keeps_it_in_8_bits():
+    pytest.importorskip("onnxruntime")
+    from seqdemo.spacing.quantized import QuantizedNetwork
+
+    chosen = SpacingSettings(units=16)
+    weights, ids = random_model(chosen)
+    weights["last"][0] *= 1e-9
+    x = embed(ids, weights)
+    rounded = QuantizedNetwork(weights, chosen, x)(x.swapaxes(0, 1).copy()).swapaxes(0, 1)
+    np.testing.assert_allclose(rounded, forward(x, weights, chosen), atol=0.02)
+
+
 def test_both_precisions_space_alike(spacer):
     text = "\n".join(SENTENCES).replace(" ", "")
     exact, rounded = Spacer.load(full_precision=True).space(text), spacer.space(text)
