@@ -33,16 +33,13 @@ class Adder:
 
     def __init__(self, solvers: Iterable[Solver]) -> None:
         self.solvers = tuple(solvers)
+        self.max_digits = max(solver.max_digits for solver in self.solvers)
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Adder":
         """Load a bundled name, a folder or a Hub repo. By default, any length works."""
         models = DEFAULT_MODELS if model is None else (model,)
         return cls(load_solver(open_model(name, "addition")) for name in models)
-
-    @property
-    def max_digits(self) -> int:
-        return max(solver.max_digits for solver in self.solvers)
 
     def parse(self, question: str | Question) -> Question:
         """Read a typed question, and refuse it if it is too long for this model."""

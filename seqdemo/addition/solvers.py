@@ -1,7 +1,7 @@
 """Put questions to one network. There is a class for each kind, with the same methods."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from seqdemo.addition.question import MAX_DIGITS, Question
 from seqdemo.addition.results import Answer, CarryTrace, Column, DecoderTrace
 from seqdemo.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, encode, spell
 from seqdemo.blas import one_thread
+from seqdemo.cores import map_on_all_cores
 from seqdemo.gates import Gates
 
-BATCH_SIZE = 1024
+BATCH_SIZE = 256  # a larger batch no longer fits in the processor's cache
 ATTENTION_BATCH_SIZE = 128  # its questions can be long, and it keeps every step
 TRACED_COLUMNS = 60
 
@@ -27,12 +28,17 @@ class Seq2SeqSolver:
 
     @one_thread()
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
-        answers = []
-        for batch in _batches(questions, BATCH_SIZE):
-            ids = self.settings.encode_questions(map(str, batch))
-            steps, _ = self.network.decode(self.network.encode_to_last(ids))
-            answers += _read_answers(self.name, batch, steps, self.settings.lowest_first)
-        return answers
+        # In order, the questions of a batch begin alike, and so share the encoder's work.
+        texts = [str(question) for question in questions]
+        order = sorted(range(len(texts)), key=texts.__getitem__)
+        batches = _batches([questions[n] for n in order], BATCH_SIZE)
+        answers = list(chain.from_iterable(map_on_all_cores(self._answer_batch, batches)))
+        return [answers[place] for place in np.argsort(order).tolist()]
+
+    def _answer_batch(self, batch: Sequence[Question]) -> list[Answer]:
+        ids = self.settings.encode_questions(map(str, batch))
+        steps, _ = self.network.decode(self.network.encode_to_last(ids))
+        return _read_answers(self.name, batch, steps, self.settings.lowest_first)
 
     def trace(self, question: Question) -> DecoderTrace:
         ids = self.settings.encode_questions([str(question)])

@@ -1,14 +1,13 @@
 """The Spacer: the network proposes spaces, and rules keep it from damaging anything."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from seqdemo.blas import one_thread
+from seqdemo.cores import map_on_all_cores
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.layers import sigmoid
 from seqdemo.spacing.deciding import Options, decide
@@ -27,10 +26,8 @@ from seqdemo.store.folder import ModelFolder
 if TYPE_CHECKING:
     from seqdemo.spacing.files import SpacedFile
 
-T = TypeVar("T")
 DEFAULT_MODEL = "spacing"
 INFLUENCE_REACH = 24  # characters on each side of a gap
-MAX_THREADS = 4  # Python runs one at a time between the network's calls, so more gain little
 
 
 class Spacer:
@@ -72,7 +69,7 @@ class Spacer:
             return apply_edits(text[piece.start : piece.end], edits), gaps
 
         texts, gaps, count = [], np.empty(len(text), GAP), 0  # rows never written take no memory
-        for spaced, some in _map_on_all_cores(space_piece, list(cut_pieces(text))):
+        for spaced, some in map_on_all_cores(space_piece, list(cut_pieces(text))):
             texts.append(spaced)
             gaps[count : count + len(some)] = some
             count += len(some)
@@ -162,15 +159,6 @@ class Spacer:
         cosines[[UNKNOWN_ID, own]] = -np.inf
         closest = np.argsort(-cosines)[: min(count, len(cosines) - 2)]
         return [(features.grams[0][i - 1], float(cosines[i])) for i in closest]
-
-
-def _map_on_all_cores(function: Callable[[Piece], T], pieces: list[Piece]) -> Iterator[T]:
-    threads = min(len(pieces), os.cpu_count() or 1, MAX_THREADS)
-    if threads <= 1:  # as always in a browser, which has no threads
-        yield from map(function, pieces)
-        return
-    with ThreadPoolExecutor(threads) as pool:  # made anew each time: a kept one would hang a fork
-        yield from pool.map(function, pieces)
 
 
 def _split(joined: Spaced, sources: list[str]) -> Iterator[Spaced]:

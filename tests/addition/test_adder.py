@@ -53,6 +53,12 @@ def test_each_question_goes_to_the_model_that_fits(adder, pairs):
         assert len(answer.confidences) == len(answer.text)
 
 
+def test_many_batches_come_back_in_the_order_asked(adder):
+    pairs = np.random.default_rng(0).integers(0, 1000, (700, 2)).tolist() * 2
+    answers = adder.add_many(f"{a}+{b}" for a, b in pairs)
+    assert [answer.text for answer in answers] == [str(a + b) for a, b in pairs]
+
+
 def test_the_classic_model_gives_its_own_wrong_answers():
     classic = Adder.load("addition-classic")
     answers = classic.quiz(200, seed=0)
