@@ -17,6 +17,7 @@ from benchmarks.spacing import read_lines, unspaced
 from seqdemo import Spacer, WordList
 
 CHARACTERS = 3_000_000
+ROUNDS = 5
 OURS = f"{shlex.quote(sys.executable)} -m seqdemo space"
 KIWI_PROGRAM = """import sys, kiwipiepy
 lines = sys.stdin.read().splitlines()
@@ -37,22 +38,33 @@ def peak_megabytes(command: str) -> float:
     return int(subprocess.check_output([sys.executable, "-c", PEAK_PROGRAM, command])) / 1024
 
 
-def compare_with_kiwi(spacer: Spacer, lines: list[str]) -> None:
+def speed_ups(ours: Callable[[], float], theirs: Callable[[], float]) -> str:
+    """Both give their seconds. A machine's speed drifts, so ours runs on either side of theirs."""
+    ratios, before = [], ours()
+    for _ in range(ROUNDS):
+        slow, after = theirs(), ours()
+        ratios.append(slow / ((before + after) / 2))
+        before = after
+    return f"{np.median(ratios):.1f} × Kiwi ({min(ratios):.1f} to {max(ratios):.1f})"
+
+
+def compare_with_kiwi(spacer: Spacer, bare: list[str]) -> None:
     from kiwipiepy import Kiwi
 
-    kiwi, bare = Kiwi(num_workers=2), unspaced(lines)
-    text, size = "\n".join(bare), sum(map(len, bare))
+    kiwi, text = Kiwi(num_workers=2), "\n".join(bare)
     kiwi.space("시작")
-    theirs = best_seconds(lambda: list(kiwi.space(bare, reset_whitespace=True)), 1)
-    ours = best_seconds(partial(spacer.space, text))
-    print(
-        f"Python: {size / ours:,.0f} characters/s, Kiwi {size / theirs:,.0f}: {theirs / ours:.2f} ×"
-    )
+    ours = partial(best_seconds, partial(spacer.space, text), 1)
+    theirs = partial(best_seconds, lambda: list(kiwi.space(bare, reset_whitespace=True)), 1)
+    print(f"Python: {sum(map(len, bare)) / ours():,.0f} characters/s, {speed_ups(ours, theirs)}")
     Path("text.txt").write_text(text, encoding="utf-8")
-    theirs = seconds(f"{KIWI} < text.txt", 1)
+    theirs = partial(seconds, f"{KIWI} < text.txt", 1)
     for name, command in [("File", f"{OURS} text.txt"), ("Pipe", f"cat text.txt | {OURS}")]:
-        print(f"{name}, with both start-ups: {theirs / seconds(command):.2f} × Kiwi")
+        print(f"{name}, with both start-ups: {speed_ups(partial(seconds, command, 1), theirs)}")
 
+
+def compare_uses(spacer: Spacer, lines: list[str]) -> None:
+    bare = unspaced(lines)
+    text = "\n".join(bare)
     words = WordList(
         sorted({word for line in lines for word in line.split() if len(word) > 3})[::20]
     )
@@ -64,7 +76,8 @@ def compare_with_kiwi(spacer: Spacer, lines: list[str]) -> None:
         "full precision": partial(Spacer.load(full_precision=True).space, text),
     }
     for name, function in others.items():
-        print(f"{name}: {best_seconds(function, 1) / ours:.2f} × the time")
+        plain = best_seconds(partial(spacer.space, text), 2)
+        print(f"{name}: {best_seconds(function, 2) / plain:.2f} × the time")
     times = [1000 * best_seconds(partial(spacer.space, line), 1) for line in bare[:1000]]
     print("One sentence: median {:.1f} ms, p95 {:.1f} ms".format(*np.percentile(times, [50, 95])))
 
@@ -89,7 +102,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         start_and_memory()
-        compare_with_kiwi(Spacer.load(), lines)
+        spacer = Spacer.load()
+        compare_with_kiwi(spacer, unspaced(lines))
+        compare_uses(spacer, lines)
         os.chdir(home)
 
 
