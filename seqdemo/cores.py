@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-Batch, Result = TypeVar("Batch"), TypeVar("Result")
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 # Python runs one thread at a time between the network's calls, so more gain little.
 MAX_THREADS = 1 if sys.platform == "emscripten" else 4  # a browser has no threads
 
