@@ -4,13 +4,15 @@ from itertools import chain
 
 import psutil
 import pytest
+from markupsafe import escape
 
 from seqdemo import InputError, Sampling, Writer
 from seqdemo.server.scribe_process import ScribeProcess
 from seqdemo.store.find import PRETRAINED
 from seqdemo.text.writer import CHUNK
+from seqdemo.views.models import Models
 from seqdemo.views.scribe import Scribe
-from seqdemo.views.tabs.text import PASSAGE
+from seqdemo.views.tabs.text import PASSAGE, TEMPERATURES, write_three
 
 SAMPLING = Sampling(top_p=0.9, repetition_penalty=1.5)
 
@@ -75,3 +77,13 @@ def test_a_long_prompt_is_read_in_bursts_too(char_writer, monkeypatch):
     monkeypatch.setattr("seqdemo.views.scribe.BURST_SECONDS", 0)
     draft = char_writer.begin("a" * 3 * CHUNK, 2, SAMPLING, 0)
     assert [len(burst) for burst in Scribe().write(char_writer, draft)] == [0, 0, 0, 2]
+
+
+def test_three_temperatures_make_way_after_each_burst(char_writer, monkeypatch):
+    monkeypatch.setattr("seqdemo.views.scribe.BURST_SECONDS", 0)
+    prompt = "a" * 3 * CHUNK
+    updates = list(write_three(Models({}), "write", "shakespeare-char", prompt, "7"))
+    assert updates[:3] == [{}] * 3
+    for heat in TEMPERATURES:
+        text = char_writer.generate(prompt, length=240, sampling=Sampling(temperature=heat), seed=7)
+        assert escape(text.text.removeprefix(prompt)) in updates[-1]["three"]

@@ -206,8 +206,10 @@ def write_three(
     texts = {}
     for heat in TEMPERATURES:
         draft = writer.begin(prompt, length, Sampling(temperature=heat), used)
-        bursts = models.scribe.write(writer, draft)
-        texts[heat] = "".join(token.text for burst in bursts for token in burst)
+        texts[heat] = ""
+        for burst in models.scribe.write(writer, draft):
+            texts[heat] += "".join(token.text for token in burst)
+            yield {}  # other visitors get their turn, and this one can leave
         yield {"three": render("text.temperatures", model, used, prompt, TEMPERATURES, texts)}
 
 
