@@ -10,6 +10,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 
 # Written for these tests.
@@ -86,6 +88,25 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
+
+
+def child_running(module, server):
+    """Wait until the server has one process that runs `module`, and return it."""
+
+    def found():
+        return [it for it in psutil.Process(server.pid).children() if module in it.cmdline()]
+
+    wait_until(found)
+    [child] = found()
+    return child
+
+
+def has_ended(process):
+    """In a container, nobody may be there to collect an orphan."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 @contextmanager

@@ -3,13 +3,12 @@
 import sys
 import zipfile
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Adder
 from tests.browser.steps import HOSTILE, download, press, settle, upload
-from tests.helpers import korean_corpus, serving
+from tests.helpers import child_running, korean_corpus, serving
 from tests.views.training import needs_the_tab
 from tests.worker_stand_in import DIVERGES, HANGS, SERVE, UNTIL_STOPPED
 
@@ -175,7 +174,7 @@ def test_text_on_a_phone_with_errors_that_go_and_cost_nothing(visit):
 def test_a_training_ends_when_its_visitor_leaves(visit, server):
     page = visit(link=f"train?minutes={UNTIL_STOPPED}")
     train(page, 1, "training")
-    [worker] = psutil.Process(server.pid).children()
+    worker = child_running("tests.worker_stand_in", server)
     page.close()
     worker.wait(90)
     assert not worker.is_running()

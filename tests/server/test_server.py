@@ -11,7 +11,7 @@ from gradio_client.exceptions import AppError
 from seqdemo.server.launch import training_allowed
 from seqdemo.store.find import PRETRAINED
 from seqdemo.views import limits
-from tests.helpers import assert_serves_all_tasks, serving, wait_until
+from tests.helpers import assert_serves_all_tasks, has_ended, serving, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -138,17 +138,11 @@ def test_a_closed_terminal_stops_the_server_in_good_order(tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_the_writing_process_ends_quietly_with_the_server(tmp_path, how):
-    def has_ended():
-        try:
-            return scribe.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
     with serving([sys.executable, "app.py"], tmp_path / "log") as process:
         assert_serves_all_tasks(process.url)
         [scribe] = psutil.Process(process.pid).children()
         process.send_signal(how)
-        wait_until(has_ended)
+        wait_until(lambda: has_ended(scribe))
     assert len(process.log.read_text().splitlines()) == 1
 
 

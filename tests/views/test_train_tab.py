@@ -17,7 +17,15 @@ from seqdemo.views.tabs import train, train_result
 from seqdemo.views.training_runs import Runs
 from seqdemo.views.visitors import Visitors
 from tests import worker_stand_in
-from tests.helpers import english_corpus, korean_corpus, python, serving, wait_until
+from tests.helpers import (
+    child_running,
+    english_corpus,
+    has_ended,
+    korean_corpus,
+    python,
+    serving,
+    wait_until,
+)
 from tests.views.training import needs_the_tab, order, ordered_by_http
 from tests.worker_stand_in import CRASHES, DIVERGES, HANGS, UNTIL_STOPPED
 
@@ -193,14 +201,11 @@ def test_a_closed_terminal_leaves_no_process_and_no_text(tmp_path):
     code = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)" + worker_stand_in.SERVE
     with serving([sys.executable, "-c", code], tmp_path / "log", {"TMPDIR": str(scratch)}) as up:
         ordered_by_http(up.url, task="text", text=english_corpus(), minutes=UNTIL_STOPPED)
-        [worker] = wait_for_child(up.pid)
+        worker = child_running(worker_stand_in.__name__, up)
+        children = psutil.Process(up.pid).children()
         assert list(scratch.glob("*/text.txt"))
         up.send_signal(signal.SIGHUP)
         assert up.wait(60) == 0
     assert not worker.is_running()
+    wait_until(lambda: all(map(has_ended, children)))
     assert [path for path in scratch.rglob("*") if path.is_file()] == []
-
-
-def wait_for_child(pid):
-    wait_until(psutil.Process(pid).children)
-    return psutil.Process(pid).children()
