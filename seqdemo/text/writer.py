@@ -84,11 +84,8 @@ class Writer:
         seed: int | None = None,
     ) -> Iterator[results.Token]:
         """The continuation, a token at a time. The options are checked before the first one."""
-        return self._stream(self.begin(prompt, length, sampling, seed))
-
-    def _stream(self, draft: Draft) -> Iterator[results.Token]:
-        while draft.remaining:
-            yield from self.advance(draft)
+        draft = self.begin(prompt, length, sampling, seed)
+        return (token for stride in self.strides(draft) for token in stride)
 
     def begin(self, prompt: str, length: int, sampling: Sampling, seed: int | None) -> Draft:
         ids = self._encode(prompt)
@@ -101,6 +98,11 @@ class Writer:
             sampling=sampling,
             rng=np.random.default_rng(choose_seed(seed)),
         )
+
+    def strides(self, draft: Draft) -> Iterator[list[results.Token]]:
+        """Advance to the draft's end. Between two strides it can be put aside."""
+        while draft.remaining:
+            yield self.advance(draft)
 
     @one_thread()
     def advance(self, draft: Draft) -> list[results.Token]:

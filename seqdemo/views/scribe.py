@@ -1,12 +1,11 @@
 """Write a visitor's text in short bursts."""
 
-import time
 from collections.abc import Iterator
 
 from seqdemo.text.draft import Draft
 from seqdemo.text.results import Token
 from seqdemo.text.writer import Writer
-from seqdemo.views.streams import BURST_SECONDS
+from seqdemo.views.streams import in_bursts
 
 
 class Scribe:
@@ -18,8 +17,5 @@ class Scribe:
 
     def burst(self, writer: Writer, draft: Draft) -> tuple[list[Token], Draft]:
         """Some more tokens, and the draft after them. The server does this in another process."""
-        due = time.monotonic() + BURST_SECONDS
-        tokens = writer.advance(draft)
-        while draft.remaining and time.monotonic() < due:
-            tokens += writer.advance(draft)
-        return tokens, draft
+        strides = next(in_bursts(writer.strides(draft)))
+        return [token for stride in strides for token in stride], draft
