@@ -37,6 +37,14 @@ class Place(NamedTuple):
         return ", ".join(filter(None, [f"line {self.line}" if self.line else "", self.label]))
 
 
+class LeftAlone(NamedTuple):
+    """A text that needs a fix, but that something else finds by its present spelling."""
+
+    place: Place
+    text: str
+    reason: str  # an English sentence, which is also the key of its translations
+
+
 class Document:
     """A format's class fills `parts` as it is made: a Prose for each source text in the file."""
 
@@ -85,6 +93,10 @@ class Document:
             for part, (_, own) in zip(self.parts, self._by_part(edits), strict=True)
             for label in part.labels(own[:, 0] - 1)
         ]
+
+    def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
+        """The texts whose edits `apply` leaves out, because something refers to them."""
+        return []
 
     def malformed(self, line: int, cause: str, part: str = "") -> InputError:
         return InputError(

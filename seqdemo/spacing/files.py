@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seqdemo import documents
-from seqdemo.documents.document import Document, TextDocument
+from seqdemo.documents.document import Document, LeftAlone, TextDocument
 from seqdemo.documents.docx import Docx
 from seqdemo.errors import InputError
 from seqdemo.spacing.changes import Change
@@ -65,6 +65,10 @@ class SpacedFile:
             FileChange(**{**vars(change), "line": at.line, "column": at.column, "place": str(at)})
             for change, at in zip(made, places, strict=True)
         )
+
+    @cached_property
+    def left_alone(self) -> tuple[LeftAlone, ...]:
+        return tuple(self.document.left_alone(self.spaced.edits))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(_path(path), self.data)
