@@ -157,6 +157,8 @@ class Markdown(TextDocument):
             tagged.mark(FIXED_SPACE)
         elif span.rule == "entity":
             tagged.escape(unescape(markup), end - len(markup), end)
+        elif span.rule == "backticks" and markup.strip("`"):
+            tagged.code(end)
         elif span.rule == "link_open":
             tagged.open("a")
         elif span.rule == "link_close":

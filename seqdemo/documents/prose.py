@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 OPAQUE = "\ufffc"  # something in a sentence that isn't prose: the gaps beside it stay as typed
+CODE = "\ufff9"  # inline code: the gap before it stays, but a particle may follow it
 FIXED_SPACE = "\u00a0"  # white space that must stay, such as a line end inside a paragraph
 KOREAN = re.compile("[가-힣\u1100-\u11ff\u3131-\u318e]")
 LINE_END = re.compile(r"\r\n?|\n")
@@ -82,6 +83,11 @@ class Prose:
             self.add(mark, 0, 0)
             self._last_mark = mark
 
+    def add_code(self, end: int) -> None:
+        """Add CODE for inline code that ends at `end` in the source."""
+        self.add_mark(CODE)
+        self.move_space(end)
+
     def new_passage(self, label: str | None = None) -> None:
         """What follows is read on its own. `label` tells users where it is."""
         self.add_mark("\n")
@@ -122,7 +128,7 @@ class Prose:
         after = np.where(ends_piece, np.asarray(self._spaces)[piece], start + width)
 
         before, after_gap = self._codes(positions - 1), self._codes(positions + removed)
-        refused = np.isin(before, _WALLS) | np.isin(after_gap, _WALLS)
+        refused = np.isin(before, _WALLS) | np.isin(after_gap, [*_WALLS, ord(CODE)])
         is_plain_space = (width == 1) & (self._codes(character) == ord(" "))
         refused[edit[removes & ~is_plain_space]] = True
         return Fixes(first + edit, np.where(removes, start, after), removes).only(~refused[edit])

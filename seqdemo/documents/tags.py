@@ -12,9 +12,9 @@ INLINE = name_set(
 )
 READINGS = frozenset(["rt", "rp", "rtc"])  # these stand above the sentence, not in it
 OBJECTS = frozenset(["img", "input", "embed"])
-NOT_PROSE = name_set(
-    "code del iframe kbd listing math noembed plaintext pre samp script style sub sup svg "
-    "textarea tt var xmp"
+INLINE_CODE = name_set("code kbd samp tt var")
+NOT_PROSE = INLINE_CODE | name_set(
+    "del iframe listing math noembed plaintext pre script style sub sup svg textarea xmp"
 )
 TAG = re.compile(r"<(/?)([^\s/>.]*)")
 TEMPLATE = r"\{\{[^{}]*+\}\}|\{%[^%]*+%\}|\{#[^#]*+#\}|\$\{[^{}]*+\}"
@@ -41,7 +41,7 @@ class TaggedText:
 
     def hide(self, tag: str) -> None:
         self._hidden_by, self._depth = tag, 1
-        if tag not in READINGS:
+        if tag not in READINGS | INLINE_CODE:
             self.prose.add_mark(OPAQUE)
 
     def open(self, tag: str) -> None:
@@ -62,6 +62,8 @@ class TaggedText:
             if self._depth and not (tag == "ruby" and self._hidden_by in READINGS):
                 return
             self._hidden_by = ""
+            if tag in INLINE_CODE:
+                self.code(end)
         elif tag not in INLINE:
             self.prose.new_passage()
         self._after_link |= tag == "a"
@@ -71,6 +73,11 @@ class TaggedText:
     def mark(self, mark: str) -> None:
         if not self._hidden_by:
             self.prose.add_mark(mark)
+
+    def code(self, end: int) -> None:
+        if not self._hidden_by:
+            self.prose.add_code(end)
+            self._after_text, self._after_link = True, False
 
     def literal(self, text: str, start: int) -> None:
         if text and not self._hidden_by:

@@ -2,7 +2,8 @@
 
 import re
 
-OBJECT = "\ufffc"  # a document's reader puts this in place of a picture or a piece of code
+OBJECT = "\ufffc"  # a document's reader puts this in place of a picture or a field
+CODE = "\ufff9"  # and this in place of inline code
 
 # Each has a longest length, so that an unclosed one can't make the search slow.
 _PATTERNS = {
@@ -17,10 +18,10 @@ _PATTERNS = {
     "emphasis mark": r"\*\**|~~+",
     "table bar": r"\|",
     "colour code": r"\x1b\[[0-9;]*m",
-    "object": OBJECT,
+    "object": f"[{OBJECT}{CODE}]",
 }
 # Looking at the first character alone is far quicker than trying every pattern everywhere.
-_MARKUP = re.compile(rf"(?=[#@<&${{%\\`\]*~|\x1b{OBJECT}])(?:{'|'.join(_PATTERNS.values())})")
+_MARKUP = re.compile(rf"(?=[#@<&${{%\\`\]*~|\x1b{OBJECT}{CODE}])(?:{'|'.join(_PATTERNS.values())})")
 
 
 def find_markup(text: str) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from seqdemo import InputError, documents
+from seqdemo.documents.prose import CODE
 from tests.documents.samples import fix, joined, rule_edits, seeds, squeezed
 
 
@@ -153,6 +154,18 @@ def test_an_edit_that_would_do_damage_is_reported_as_not_made():
     document = documents.read("_학교_ 에간다".encode(), "a.md")
     assert document.apply(rule_edits(document.text))[1].tolist() == [False, True]
     assert document.apply(np.zeros((0, 2)))[0] == document.file.data
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("a.md", "`a b`"), ("a.md", "[`a`](b)"), ("a.html", "<b><code>a b</code></b>")],
+)
+def test_only_the_gap_after_inline_code_can_change(name, code):
+    apart = documents.read(f"값 {code} 를".encode(), name)
+    assert apart.text.rstrip() == f"\n값 {CODE} 를"
+    assert apart.apply(np.array([(2, 1), (4, 1)]))[0].decode() == f"값 {code}를"
+    joined = documents.read(f"값{code}를".encode(), name)
+    assert joined.apply(np.array([(2, 0), (3, 0)]))[0].decode() == f"값{code} 를"
 
 
 @pytest.mark.parametrize(
