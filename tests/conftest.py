@@ -13,6 +13,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_TOKEN_PATH"] = os.path.join(os.path.dirname(__file__), "no-token")
 os.environ.pop("HF_TOKEN", None)
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import ONNX Runtime themselves
 
 # TensorFlow has no wheel for some machines. In CI its absence is a failure.
 if not find_spec("tensorflow") and not os.getenv("CI"):

@@ -1,13 +1,19 @@
 """Write down an ONNX graph, node by node, and hand it to ONNX Runtime."""
 
 import itertools
+import os
 import runpy
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+# Without this, the import itself stores a device id, and later events are sent to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable
 
 # `import onnx` takes as long as all the rest of our start, and only its file format is needed.
 _FORMAT = runpy.run_path(str(Path(find_spec("onnx").origin).with_name("onnx_ml_pb2.py")))  # type: ignore[union-attr,arg-type]
@@ -58,7 +64,6 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the Spacer has its own threads, and these break a fork
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        onnxruntime.disable_telemetry_events()
         return onnxruntime.InferenceSession(
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )

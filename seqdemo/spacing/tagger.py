@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -18,11 +17,11 @@ class Tagger:
         self.settings, self.features = folder.settings(SpacingSettings), Features.load(folder)
         self.weights = folder.weights(self.settings.shapes(self.features.sizes))
         # One choice for texts of every size, or a line's result would depend on its company.
-        self.full_precision = full_precision or not (find_spec("onnxruntime") and find_spec("onnx"))
+        self.full_precision = full_precision
 
     def run(self, ids: np.ndarray) -> np.ndarray:
         """From ids [batch, time, 3] to logits [batch, time, 3]."""
-        if self.full_precision:
+        if self.full_precision or self._quantized is None:
             return forward(embed(ids, self.weights), self.weights, self.settings)
         return self._quantized(embed(ids.swapaxes(0, 1), self.weights)).swapaxes(0, 1)
 
@@ -42,8 +41,14 @@ class Tagger:
         return logits.take(places, axis=0)
 
     @cached_property
-    def _quantized(self) -> Callable[[np.ndarray], np.ndarray]:
-        from seqdemo.spacing.quantized import QuantizedNetwork
+    def _quantized(self) -> Callable[[np.ndarray], np.ndarray] | None:
+        """None where ONNX Runtime is absent, or can't start."""
+        try:
+            from seqdemo.spacing.quantized import QuantizedNetwork
+        except MemoryError:
+            raise
+        except Exception:  # a missing DLL, or a protobuf of the wrong version: each has its own
+            return None
 
         # Triples from all over the model's own vocabulary stand in for text.
         triples = self.features.grams[2]
