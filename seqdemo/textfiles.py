@@ -20,6 +20,10 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "cp949"),
     *("cp1252", "cp932", "euc-jp", "gb18030", "big5", "cp1251"),
 )
+# The least confidence at which we take chardet's word.
+SURE = 0.2  # its own threshold
+SURE_OF_USUAL = 0.025  # a Korean word, or English with curly quotes, gets little more than this
+SURE_OVER_KOREAN = 0.5  # a few Korean syllables can pass for Chinese or Japanese at 0.3
 _NOT_ASCII = re.compile(rb"(?:[\x80-\xff]++[ -~]{0,12}+)++")
 
 
@@ -30,7 +34,7 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """The text with its BOM, if it has one, and the codec that turns it back into `data`."""
-    codec = _codec(data, name, encoding)
+    codec = _codec(data, encoding)
     return "".join(_decode_chunks(iter([data]), name, codec)), codec
 
 
@@ -60,21 +64,32 @@ def check_encoding(encoding: str) -> str:
     return codecs.lookup(encoding).name
 
 
-def _codec(data: bytes, name: str, encoding: str | None) -> str:
-    if encoding is None:
-        import chardet
-
-        encoding = chardet.detect(
-            _sample(data), include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
-        )["encoding"]
-        if encoding is None:
-            raise _not_text(name)
-    codec = check_encoding(encoding)
+def _codec(data: bytes, encoding: str | None) -> str:
+    # What chardet isn't sure of is read as UTF-8, which refuses it at the first line that isn't.
+    codec = check_encoding(encoding or _sure_encoding(data) or "utf-8")
     # These codecs would drop the BOM, and write one of their own. Browsers and Windows say
     # EUC-KR where they mean CP949, which has more syllables.
     if codec in ("utf-16", "utf-32"):
         return f"{codec}-be" if data.startswith(BOM.encode(f"{codec}-be")) else f"{codec}-le"
     return {"utf-8-sig": "utf-8", "euc_kr": "cp949"}.get(codec, codec)
+
+
+def _sure_encoding(data: bytes) -> str | None:
+    import chardet
+
+    best, *others = chardet.detect_all(
+        _sample(data),
+        ignore_threshold=True,
+        include_encodings=ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    could_be_korean = any(other["encoding"] == "cp949" for other in others)
+    if best["encoding"] in ("cp949", "cp1252"):
+        least = SURE_OF_USUAL
+    else:
+        least = SURE_OVER_KOREAN if could_be_korean else SURE
+    return best["encoding"] if best["confidence"] >= least else None
 
 
 def _sample(data: bytes) -> bytes:
@@ -95,7 +110,7 @@ def _decode_stream(stream: io.BufferedIOBase, name: str, encoding: str | None) -
         return
     if not chunk.endswith((b"\n", b"\n\0")):
         chunk += stream.readline(BLOCK_BYTES)  # a character or two would be too small a sample
-    texts = _decode_chunks(chain([chunk], chunks), name, _codec(chunk, name, encoding), lines)
+    texts = _decode_chunks(chain([chunk], chunks), name, _codec(chunk, encoding), lines)
     yield next(texts).removeprefix(BOM)
     yield from texts
 
@@ -108,13 +123,14 @@ def _decode_chunks(chunks: Iterator[bytes], name: str, codec: str, lines: int = 
         except UnicodeDecodeError as error:
             lines += error.object[: error.start].decode(codec, "replace").count("\n")
             raise InputError(
-                "{name}, line {line}: this is not text in {encoding}.",
+                "{name}, line {line}: this is not text in {encoding}. "
+                "Mend that line, or name the file's encoding, as in --encoding cp949.",
                 name=name,
                 line=lines + 1,
                 encoding=codec.upper(),
             ) from None
         if "\0" in text:
-            raise _not_text(name)
+            raise InputError("{name} is not text in an encoding that we know.", name=name)
         lines += text.count("\n")
         yield text
 
@@ -129,7 +145,3 @@ def _read_arrived(stream: io.BufferedIOBase) -> bytes:
                 break
             data += (more := stream.read1(BLOCK_BYTES - len(data)))
     return data
-
-
-def _not_text(name: str) -> InputError:
-    return InputError("{name} is not text in an encoding that we know.", name=name)

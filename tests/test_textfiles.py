@@ -92,3 +92,36 @@ def test_all_that_has_arrived_in_a_pipe_comes_as_one_block():
     with io.BufferedReader(Trickle(reading)) as stream:
         assert len(next(textfiles.read_blocks(stream, "it"))) == 15_000
     os.close(writing)
+
+
+def read_or_none(data):
+    try:
+        return textfiles.decode(data, "it")[0]
+    except InputError as error:
+        assert "line 1" in str(error) and "--encoding" in str(error)
+        return None
+
+
+def test_a_few_syllables_of_cp949_are_read_right_or_refused():
+    text = "".join(SENTENCES)
+    pieces = {text[at : at + n] for n in (2, 3, 5) for at in range(len(text))}
+    pieces |= {"ㅋㅋㅋㅋㅋ", "ㅎㅎ ㅠㅠ", "大韓民國"}
+    # A few, such as 청, are valid UTF-8 as well. Those are read as that.
+    pieces = {
+        piece for piece in pieces if "\ufffd" in piece.encode("cp949").decode(errors="replace")
+    }
+    found = {piece: read_or_none(piece.encode("cp949")) for piece in pieces}
+    assert {piece for piece in pieces if found[piece] not in (piece, None)} == set()
+    assert sum(found[piece] == piece for piece in pieces) > 0.85 * len(pieces)
+
+
+@pytest.mark.parametrize("text", [*SENTENCES, "바꿀수 있다", "To start, press the 시작 button."])
+@pytest.mark.parametrize("bad", [b"\x92", b"\xa0", b"\xe9", b"\xff"])
+def test_utf_8_with_one_bad_byte_is_refused(text, bad):
+    data = text.encode()
+    assert {read_or_none(data[:at] + bad + data[at:]) for at in range(len(data) + 1)} == {None}
+
+
+def test_a_bad_byte_is_refused_with_its_line():
+    with pytest.raises(InputError, match=r"it, line 3: this is not text in UTF-8"):
+        textfiles.decode("\n".join(SENTENCES[:3]).encode() + b"\xff\n", "it")
