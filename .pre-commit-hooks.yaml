@@ -3,7 +3,7 @@
   description: Lists spacing mistakes in the prose of Korean documents, and changes nothing.
   entry: seqdemo space --check
   language: python
-  files: &prose (?i)\.(txt|md|markdown|html?|srt|vtt|smi|ass|ssa|docx|hwpx)$
+  files: &prose (?i)\.(txt|md|markdown|mdown|mkd|mdx|ipynb|po|html?|srt|vtt|smi|ass|ssa|docx|hwpx)$
   require_serial: true
 - id: korean-spacing-fix
   name: Fix Korean spacing

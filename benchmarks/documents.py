@@ -40,6 +40,23 @@ def hangul_paragraph(line: str) -> str:
     return f"<hp:p>{start}{marked(line, end + start, end + start)}{end}{LAYOUT}</hp:p>"
 
 
+def without_jsx(line: str) -> str:
+    return line.replace("<", "&lt;").replace("{", "\\{")
+
+
+def mdx_block(line: str) -> str:
+    text = without_jsx(marked(line, "**", "**"))
+    return f'<Note title="참고" level={{2}}>\n  {text}\n</Note>'
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def notebook_cell(line: str) -> str:
+    return f'{{"cell_type": "markdown", "metadata": {{}}, "source": [{quoted(line)}]}},\n'
+
+
 def sheet_row(number: int) -> str:
     row = number + 1
     cells = f'<c r="A{row}"><v>{row}</v></c><c r="B{row}" t="s"><v>{number}</v></c>'
@@ -54,6 +71,9 @@ RECORDS: dict[str, Callable[[int, str], str]] = {
     "json": lambda i, line: json.dumps({"id": i, "text": line}, ensure_ascii=False) + ",\n",
     "jsonl": lambda i, line: json.dumps({"id": i, "text": line}) + "\n",  # with \uXXXX
     "markdown": lambda i, line: (marked(line, "**", "**") if i % 2 else line) + "\n\n",
+    "mdx": lambda i, line: (mdx_block(line) if i % 2 else without_jsx(line)) + "\n\n",
+    "ipynb": lambda i, line: notebook_cell(marked(line, "**", "**") if i % 2 else line),
+    "po": lambda i, line: f'#: a.py:{i}\nmsgid "Text {i}"\nmsgstr {quoted(line)}\n\n',
     "html": lambda i, line: f'<p class="body">{marked(line, "<b>", "</b>")}</p>\n',
     "srt": lambda i, line: f"{i + 1}\n{TIMES.replace('.', ',')}\n{line}\n\n",
     "vtt": lambda i, line: f"{TIMES}\n{escape(line)}\n\n",
@@ -66,6 +86,7 @@ FRAMES = {
     "csv": "id,name,text,score\r\n{}",
     "tsv": "id\tname\ttext\tscore\n{}",
     "json": "[{}null]",
+    "ipynb": '{{"cells": [{}{{"cell_type": "code", "source": []}}]}}',
     "vtt": "WEBVTT\n\n{}",
     "ass": "[Events]\n{}",
 }

@@ -30,17 +30,19 @@ def read(
     need_each_column: bool = True,
     max_unpacked: int = MAX_UNPACKED,
     max_text: float = math.inf,
+    linked: frozenset[str] = frozenset(),
 ) -> "Document":
     """Find the prose in a file's bytes. `name` is for messages, and its extension gives the format.
 
     A table or JSON file needs `columns` or `all_columns`; other formats ignore them. Without
-    `need_each_column`, it is enough for the file to have one of the columns.
+    `need_each_column`, it is enough for the file to have one of the columns. `linked` is what
+    `links.incoming` says of this file: the headings that other files link to.
     """
     names = tuple(columns) if isinstance(columns, Iterable) else (columns,)
     if not all(isinstance(column, str) for column in names):
         raise InputError("Give the columns by name.")
     choice = Columns((columns,) if isinstance(columns, str) else names, all_columns)
-    document = _open(data, name, format, encoding, choice, max_unpacked, max_text)
+    document = _open(data, name, format, encoding, choice, max_unpacked, max_text, linked)
     if FORMATS[document.format].has_columns:
         choice.check(name, document.columns, need_each=need_each_column)
     return document
@@ -68,9 +70,10 @@ def _open(
     columns: Columns,
     max_unpacked: int,
     max_text: float = math.inf,
+    linked: frozenset[str] = frozenset(),
 ) -> "Document":
     from seqdemo.documents.document import File
 
     module, _, reader = FORMATS[format_of(name, format)].reader.partition(".")
-    file = File(data, name, encoding, columns, max_unpacked, max_text)
+    file = File(data, name, encoding, columns, max_unpacked, max_text, linked)
     return getattr(import_module(f"{__name__}.{module}"), reader)(file)

@@ -24,6 +24,7 @@ class File:
     columns: Columns
     max_unpacked: int
     max_text: float = math.inf  # characters of prose
+    linked: frozenset[str] = frozenset()  # headings that other files link to: see links.py
 
 
 class Place(NamedTuple):
@@ -43,6 +44,11 @@ class LeftAlone(NamedTuple):
     place: Place
     text: str
     reason: str  # an English sentence, which is also the key of its translations
+
+
+def label(english: str) -> str:
+    """Marks a reason as a text that the page's catalogs must have."""
+    return english
 
 
 class Document:
@@ -133,17 +139,27 @@ class TextDocument(Document):
 
     def __init__(self, file: File) -> None:
         super().__init__(file)
-        self.source, self.encoding = decode(file.data, file.name, file.encoding)
+        encoding = file.encoding or self.declared_encoding(file.data, file.name)
+        self.source, self.encoding = decode(file.data, file.name, encoding)
         self.start = int(self.source.startswith("\ufeff"))  # past the BOM
         self.prose = Prose(self.source, self.count)
         self.parts = [self.prose]
         self._parse()
 
+    @staticmethod
+    def declared_encoding(data: bytes, name: str) -> str | None:
+        """In some formats, a file can name its own encoding."""
+        return None
+
     def _parse(self) -> None:
         self.prose.add(self.source[self.start :], self.start)
 
+    def _in_file(self, fixes: Fixes) -> Fixes:
+        """Where the prose's source isn't the file's own text, this carries fixes over."""
+        return fixes
+
     def places(self, edits: np.ndarray) -> list[Place]:
-        fixes = self.prose.locate(edits)
+        fixes = self._in_file(self.prose.locate(edits))
         at = fixes.at[np.unique(fixes.edit, return_index=True)[1]]
         starts = np.array([self.start, *line_starts(self.source)[1:]])
         lines = np.searchsorted(starts, at, side="right")
@@ -166,4 +182,4 @@ class TextDocument(Document):
         return text.encode(self.encoding)
 
     def _write(self, fixes: list[Fixes]) -> bytes:
-        return self.encode(spliced(self.source, fixes[0].splices()))
+        return self.encode(spliced(self.source, self._in_file(fixes[0]).splices()))

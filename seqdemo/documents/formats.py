@@ -21,7 +21,10 @@ FORMATS = {
     "xlsx": Format("xlsx.Xlsx", "xlsx xlsm", has_columns=True),
     "json": Format("json.Json", "json", has_columns=True),
     "jsonl": Format("json.JsonLines", "jsonl ndjson", has_columns=True),
-    "markdown": Format("markdown.Markdown", "md markdown"),
+    "markdown": Format("markdown.Markdown", "md markdown mdown mkd"),
+    "mdx": Format("mdx.Mdx", "mdx"),
+    "ipynb": Format("notebook.Notebook", "ipynb"),
+    "po": Format("po.Po", "po pot"),
     "html": Format("html.Html", "html htm xhtml"),
     "srt": Format("subtitles.Srt", "srt"),
     "vtt": Format("subtitles.Vtt", "vtt"),
@@ -41,12 +44,16 @@ _SAVE_AS = {
 _COPY_THE_TEXT = "pdf ppt pptx odp key show epub xps eml msg mht mhtml"
 _PICTURES = "png jpg jpeg gif bmp webp tif tiff heic avif ico psd"
 _PACKED = "zip gz bz2 xz zst 7z rar tar tgz"
+_MARKUP = (
+    "rst rest adoc asciidoc asc tex ltx sty bib typ org textile wiki mediawiki creole pod rdoc "
+    "texi texinfo man roff rmd qmd rnw mdoc mdsvex svx xml dita xlf xliff ttml resx ftl liquid "
+    "njk hbs mustache twig jinja jinja2 j2 erb ejs pug haml slim cshtml razor"
+)
 _CODE = (
-    "py pyi ipynb js mjs cjs jsx ts tsx vue svelte astro mdx java kt kts scala gradle c h cc "
-    "cpp cxx hpp cs vb go rs rb php pl lua r rmd qmd jl m mm swift dart hs ex exs erl clj sh bash "
-    "zsh bat cmd ps1 sql css scss sass less jsp asp aspx erb ejs jinja j2 xml xsl svg plist resx "
-    "xaml xlf xliff ttml yaml yml toml ini cfg conf env properties po pot strings arb json5 jsonc "
-    "geojson proto tf tex bib rst adoc diff patch ics vcf reg"
+    "py pyi js mjs cjs jsx ts tsx vue svelte astro java kt kts scala gradle c h cc cpp cxx hpp cs "
+    "vb go rs rb php pl lua r jl m mm swift dart hs ex exs erl clj sh bash zsh bat cmd ps1 sql css "
+    "scss sass less jsp asp aspx xsl svg plist xaml yaml yml toml ini cfg conf env properties "
+    "strings arb json5 jsonc geojson proto tf diff patch ics vcf reg mo"
 )
 
 
@@ -86,6 +93,11 @@ def refusal(name: str) -> InputError | None:
         return InputError("{name} is a picture. Turn it into text with OCR first.", name=name)
     if extension in _PACKED.split():
         return InputError("{name} is an archive. Unpack it first.", name=name)
+    if extension in _MARKUP.split():
+        return InputError(
+            "{name} is in a markup that we can't tell from prose, and a space could break it.",
+            name=name,
+        )
     if extension in _CODE.split() or PurePath(name).name in ("Makefile", "Dockerfile"):
         return InputError(
             "{name} is code or settings, which a space could break. "

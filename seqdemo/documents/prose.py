@@ -20,6 +20,8 @@ FIXED_SPACE = "\u00a0"  # white space that must stay, such as a line end inside 
 KOREAN = re.compile("[가-힣\u1100-\u11ff\u3131-\u318e]")
 LINE_END = re.compile(r"\r\n?|\n")
 _WALLS = [ord(mark) for mark in f"{OPAQUE}{FIXED_SPACE}\r\n\t"]  # no gap beside one may change
+_SWITCH = re.compile(r"\W*+seqdemo ?: *(on|off)\b", re.IGNORECASE)
+_HIDDEN_OR_NOT = re.compile(b"\0+|\1+")
 _BATCH = 1 << 16  # edits that are handled at a time, to keep memory down
 
 Splice = tuple[int, int, str]  # put this text in place of source[start:end]
@@ -57,18 +59,47 @@ class Prose:
         self._spaces = array("q")  # where in the source a space after the piece goes
         self._labelled, self._labels = array("q", [0]), [""]  # from which piece each label holds
         self._last_mark = ""
+        self._hidden = bytearray()  # 1 for each such character of the source, once there is any
+        self._is_exempt = False
         self.new_passage()
+
+    def hide(self, spans: Iterable[tuple[int, int]]) -> None:
+        """Whatever is added later from these stretches of the source counts as OPAQUE."""
+        done = 0
+        for start, end in sorted(spans):
+            self._hidden = self._hidden or bytearray(len(self.source))
+            start, done = max(start, done), max(end, done)
+            self._hidden[start:done] = b"\1" * (done - start)
+
+    def comment(self, text: str) -> None:
+        """Obey `seqdemo: off` and `seqdemo: on`, if one of them begins this comment."""
+        if switch := _SWITCH.match(text):
+            self.add_mark(OPAQUE)
+            self._is_exempt = switch[1].lower() == "off"
 
     def add(self, text: str, start: int, width: int = 1) -> None:
         """Add prose that lies at `start`. Escapes such as \\uac00 are `width` characters each."""
-        if text:
-            length = self._text.write(text)
-            self._count(length)
-            self._positions.append(self._positions[-1] + length)
-            self._starts.append(start)
-            self._widths.append(width)
-            self._spaces.append(start + length * width)
-            self._last_mark = ""
+        end = start + len(text) * width
+        if not text or self._is_exempt:
+            return
+        if self._hidden.find(1, start, end) < 0:
+            self._add_piece(text, start, width)
+            return
+        for run in _HIDDEN_OR_NOT.finditer(self._hidden, start, end):
+            first, last = ((offset - start) // width for offset in run.span())
+            if self._hidden[run.start()]:
+                self.add_mark(OPAQUE)
+            elif first < last:
+                self._add_piece(text[first:last], start + first * width, width)
+
+    def _add_piece(self, text: str, start: int, width: int) -> None:
+        length = self._text.write(text)
+        self._count(length)
+        self._positions.append(self._positions[-1] + length)
+        self._starts.append(start)
+        self._widths.append(width)
+        self._spaces.append(start + length * width)
+        self._last_mark = ""
 
     def add_escape(self, character: str, start: int, end: int) -> None:
         """Add what source[start:end] stands for. An escaped space is never removed."""
@@ -79,8 +110,8 @@ class Prose:
 
     def add_mark(self, mark: str) -> None:
         """Add OPAQUE, FIXED_SPACE or a line end, for the network to read."""
-        if mark != self._last_mark:
-            self.add(mark, 0, 0)
+        if mark != self._last_mark and (mark == "\n" or not self._is_exempt):
+            self._add_piece(mark, 0, 0)
             self._last_mark = mark
 
     def add_code(self, end: int) -> None:
@@ -100,6 +131,11 @@ class Prose:
     def move_space(self, offset: int) -> None:
         """A space after the prose so far goes at `offset`: past a closing tag, for example."""
         self._spaces[-1] = offset
+
+    @property
+    def length(self) -> int:
+        """Of the text so far."""
+        return self._positions[-1]
 
     @cached_property
     def text(self) -> str:

@@ -62,6 +62,8 @@ class Vtt(Srt):
                 cue = None
             elif cue:
                 self._add_line(cue, start, start + len(line))
+            else:
+                self.prose.comment(line.removeprefix("NOTE"))
 
 
 class Ass(TextDocument):
@@ -73,7 +75,11 @@ class Ass(TextDocument):
             kind, _, values = line.strip().lower().partition(":")
             if kind.startswith("[") and kind.endswith("]"):
                 section = kind
-            elif not section and kind and not kind.startswith(";"):
+            elif kind.startswith(";"):
+                self.prose.comment(line)
+            elif section == "[events]" and kind == "comment":
+                self.prose.comment(values.split(",", fields - 1)[-1])
+            elif not section and kind:
                 raise self.malformed(number, "text before the first [section]")
             elif section == "[events]" and kind == "format":
                 fields = values.count(",") + 1
@@ -97,5 +103,7 @@ class Ass(TextDocument):
             elif scales := _DRAWING.findall(code[0]):
                 is_drawing = bool(scales[-1].strip("0"))
                 prose.add_mark(OPAQUE)
+            else:
+                prose.comment(code[0])
         if not is_drawing:
             prose.add(self.source[start:end], start)

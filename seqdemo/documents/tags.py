@@ -17,11 +17,10 @@ NOT_PROSE = INLINE_CODE | name_set(
     "del iframe listing math noembed plaintext pre script style sub sup svg textarea xmp"
 )
 TAG = re.compile(r"<(/?)([^\s/>.]*)")
-TEMPLATE = r"\{\{[^{}]*+\}\}|\{%[^%]*+%\}|\{#[^#]*+#\}|\$\{[^{}]*+\}"
 _SPECIAL = re.compile(
     r"(?P<blank>[\t\r\n\f][ \t\r\n\f]*+)"
     r"|(?P<entity>&#?[0-9A-Za-z]{1,32};?)"
-    rf"|[<&]|{TEMPLATE}"
+    r"|[<&]"
 )
 
 
@@ -41,7 +40,7 @@ class TaggedText:
 
     def hide(self, tag: str) -> None:
         self._hidden_by, self._depth = tag, 1
-        if tag not in READINGS | INLINE_CODE:
+        if tag not in READINGS and tag not in INLINE_CODE:
             self.prose.add_mark(OPAQUE)
 
     def open(self, tag: str) -> None:

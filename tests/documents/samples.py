@@ -1,6 +1,7 @@
 """Small documents to test on, and stand-ins for a spacer, so that most tests need no model."""
 
 import io
+import json
 import random
 import re
 import zipfile
@@ -24,6 +25,11 @@ def joined(*pieces, most=8):
     """Texts made of words and of these pieces."""
     parts = st.one_of(words, st.sampled_from(pieces)) if pieces else words
     return st.lists(parts, max_size=most).map("".join)
+
+
+def both(marked):
+    """In a case, ∨ is a space that should go in, and ∧ one that should go."""
+    return marked.replace("∨", "").replace("∧", " "), marked.replace("∨", " ").replace("∧", "")
 
 
 def rule_edits(text):
@@ -57,6 +63,17 @@ def squeezed(value):
     if isinstance(value, list | tuple):
         return [squeezed(item) for item in value]
     return value.replace(" ", "") if isinstance(value, str) else value
+
+
+def notebook(*cells, **options):
+    """A text is a Markdown cell. The kind comes last, as a writer may put it."""
+    cells = [
+        {"source": cell.splitlines(True), "metadata": {"source": "나는나"}, "cell_type": "markdown"}
+        if isinstance(cell, str)
+        else cell
+        for cell in cells
+    ]
+    return json.dumps({"metadata": {"a": {"source": "나는나"}}, "cells": cells}, **options)
 
 
 def zipped(parts):

@@ -9,13 +9,7 @@ from markdown_it import MarkdownIt
 
 from seqdemo import InputError, documents
 from seqdemo.documents.prose import CODE
-from tests.documents.samples import fix, joined, rule_edits, seeds, squeezed
-
-
-def both(marked):
-    """In a case, ∨ is a space that should go in, and ∧ one that should go."""
-    return marked.replace("∨", "").replace("∧", " "), marked.replace("∨", " ").replace("∧", "")
-
+from tests.documents.samples import both, fix, joined, rule_edits, seeds, squeezed
 
 CASES = {
     "a.html": [
