@@ -32,7 +32,7 @@ def columns_of(file: File) -> list[str] | None:
 
 
 def read_document(file: File, columns: list[str]) -> "Document":
-    if documents.format_of(file.name) == "markdown":  # its parser reads all before it yields any
+    if documents.format_of(file.name) in ("markdown", "mdx"):  # parsed whole before any is counted
         limits.check_text(_text_of(file), limits.MAX_TEXT)
     document = documents.read(
         file.content, file.name, columns=columns, max_unpacked=_UNPACKED, max_text=limits.MAX_TEXT

@@ -16,7 +16,7 @@ from seqdemo.views.review import BLOCK, PROPOSALS, TILES
 from seqdemo.views.tabs import spacing
 from seqdemo.views.verdicts import verdict
 from seqdemo.views.visitors import Visitor
-from tests.documents.samples import docx, hwpx, run, unzipped, xlsx, zipped
+from tests.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
 from tests.helpers import SENTENCES
 
 PARAGRAPH = spacing.EXAMPLES[0]
@@ -204,6 +204,9 @@ FILES = {
     "a.csv": lambda text: f"\ufeff이름,글\r\n{WRONG},{text}\r\n".encode(),
     "a.json": lambda text: f'{{"이름": "{WRONG}", "글": "{text}"}}'.encode(),
     "a.md": lambda text: f"# {text}\n\n`{WRONG}`\n".encode(),
+    "a.mdx": lambda text: f'<A b="{WRONG}">\n  {text}\n</A>'.encode(),
+    "a.ipynb": lambda text: notebook(text).encode(),
+    "a.po": lambda text: f'msgid "{WRONG}"\nmsgstr "{text}"'.encode(),
     "a.html": lambda text: f'<p title="{WRONG}">{text}</p>'.encode(),
     "a.srt": lambda text: f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n".encode(),
     "a.docx": lambda text: docx(f"<w:p>{run(text)}</w:p>"),
@@ -215,7 +218,7 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_comes_back_under_its_name_with_the_choices_made(browser, name):
     def content(data):
-        return unzipped(data) if name.endswith("x") else data
+        return unzipped(data) if data.startswith(b"PK") else data
 
     browser.run(upload=File(name, FILES[name](WRONG)), columns=["글", "of an earlier file"])
     assert browser.values["download"].name == name
@@ -243,6 +246,14 @@ def test_tracked_changes_follow_the_choices_and_the_language(browser):
     assert comments.count("조사는 앞말에 붙여 씁니다.") == 1 and "제41항" in comments
     browser.run(upload=File("a.txt", WRONG.encode()))
     assert browser.values["download"].content == RIGHT.encode()
+
+
+def test_a_linked_heading_is_left_and_named(browser):
+    file = File("a.md", f"# {WRONG} <i>\n\n[a](#{WRONG.replace(' ', '-')})".encode())
+    status = browser.run(upload=file)["status"]
+    assert browser.gaps == [] and browser.values["download"] == file
+    assert f"{WRONG} &lt;i&gt;" in status and "<i>" not in status
+    assert "A link points to this heading" in browser.read("status")
 
 
 def test_a_change_that_the_file_cannot_take_is_not_offered(browser):

@@ -84,8 +84,8 @@ def tab(models: Models) -> Tab:
         "change. Or paste correct text, and test the model on it."
     )
     formats = t(
-        "Text, Word, HWPX, Excel, CSV, JSON, Markdown, HTML or subtitles. Up to {size} MB "
-        "({unpacked} MB unpacked) and {length:,} characters.",
+        "Text, Word, HWPX, Excel, CSV, JSON, Markdown, MDX, notebooks, PO, HTML or subtitles. "
+        "Up to {size} MB ({unpacked} MB unpacked) and {length:,} characters.",
         size=limits.MAX_UPLOAD_MB,
         unpacked=limits.MAX_UNPACKED_MB,
         length=limits.MAX_TEXT,
@@ -207,6 +207,7 @@ def proofread(
         if not columns:
             yield updates | status("spacing.no_columns")
             return
+    left_alone = []
     try:
         text, document = _source(spacer, text, upload, columns, unwrap and format == "text")
         if testing is True and not upload:
@@ -216,6 +217,8 @@ def proofread(
             spaced = yield from space_in_steps(
                 spacer, text, options, lambda share: status("spacing.progress", share)
             )
+            # Asked before the review, which takes the edits that can't be made out of `spaced`.
+            left_alone = document.left_alone(spaced.edits) if document else []
             comments = str(language) if track and format == "docx" else None
             review = Review(spacer, spaced, options, document=document, comments=comments)
         updates |= _outcome(review, choices) | _changes(review, list_place)
@@ -224,7 +227,7 @@ def proofread(
         yield updates | status("page.error", t(error.template, **error.values))
         return
     updates["ticket"] = visitor.own(Desk).keep(review)
-    yield updates | status("spacing.notices", unwrap and format != "text")
+    yield updates | status("spacing.notices", unwrap and format != "text", left_alone)
 
 
 def _source(
