@@ -1,9 +1,11 @@
 """How every command ends: bad input gives one line on stderr, never a traceback."""
 
 import os
+import re
 import sys
+import traceback
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from seqdemo.errors import SeqdemoError
 
@@ -25,31 +27,56 @@ NO_WHEEL = {
     "train": "(TensorFlow has no wheel for Intel Macs, Windows on ARM or Python 3.15)",
     "vectors": "(gensim has no wheel for Windows on ARM or Python 3.14 and later)",
 }
+OUT_OF_MEMORY = "There isn't enough memory. Free some, or work on less at a time."
+# What a terminal or a log would obey: control characters, line ends, changes of writing direction,
+# and the bracket with which GitHub's and Azure's runners find a command anywhere in a line.
+# Surrogates stand for the bytes of a file's name that aren't UTF-8.
+NOT_TEXT = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[|(?<=##vso)\["
+)
 
 
-def run_command(main: Callable[[], int | None]) -> NoReturn:
+def run_command(main: Callable[[], int | None], error_status: int = 1) -> NoReturn:
+    status = None
     try:
         status = main()
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has left, as `| head` does. Python flushes stdout once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    except BrokenPipeError:  # the reader has left, as `| head` does
+        discard(sys.stdout)
     except KeyboardInterrupt:
         status = 130
-    except SeqdemoError as error:
-        sys.exit(f"error: {error}")
-    except ModuleNotFoundError as error:
-        module = str(error.name).partition(".")[0]
-        if module not in EXTRAS:
-            raise
-        advice = f"In seqdemo's folder, run: pip install '.[{EXTRAS[module]}]'"
-        sys.exit(f"error: This needs {module}. {advice} {NO_WHEEL.get(EXTRAS[module], '')}".strip())
-    except OSError as error:
-        sys.exit(
-            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
-        )
+    except Exception as error:
+        cause = cause_of(error)
+        note(f"error: {as_text(cause)}" if cause else traceback.format_exc().rstrip())
+        status = error_status
     sys.exit(status)
+
+
+def cause_of(error: Exception) -> str | None:
+    """What to tell the user. None for a bug of ours, which needs its traceback."""
+    if isinstance(error, SeqdemoError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    if isinstance(error, ModuleNotFoundError):
+        module = str(error.name).partition(".")[0]
+        if extra := EXTRAS.get(module):
+            advice = f"In seqdemo's folder, run: pip install '.[{extra}]'"
+            return f"This needs {module}. {advice} {NO_WHEEL.get(extra, '')}".strip()
+    return None
+
+
+def as_text(text: str) -> str:
+    """One line that is only shown, whatever a file's name or content put into it."""
+    return NOT_TEXT.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def discard(stream: TextIO) -> None:
+    """From now on, what is written goes nowhere. That includes Python's last flush as it exits."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def note_unknown(tokens: tuple[str, ...]) -> None:
@@ -59,4 +86,7 @@ def note_unknown(tokens: tuple[str, ...]) -> None:
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    try:
+        print(message, file=sys.stderr)
+    except BrokenPipeError:  # no reason to leave the work unfinished
+        discard(sys.stderr)

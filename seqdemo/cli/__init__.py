@@ -34,4 +34,5 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     args.command = ["seqdemo", *arguments]  # for a model's card
     # UTF-8 whatever the locale, and line ends exactly as they came in.
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
-    run_command(lambda: args.run(args))
+    # A check keeps 1 for its findings.
+    run_command(lambda: args.run(args), error_status=2 if getattr(args, "check", False) else 1)

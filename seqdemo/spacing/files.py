@@ -1,29 +1,38 @@
 """Spacing a file: `documents` finds its prose, and the Spacer edits that."""
 
 import os
-import secrets
-import shutil
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from errno import EACCES
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from seqdemo import documents
-from seqdemo.documents.document import Document, LeftAlone, TextDocument
+from seqdemo.documents.document import Document, LeftAlone, Place, TextDocument
 from seqdemo.documents.docx import Docx
+from seqdemo.documents.saving import check_extension, identity, write_atomically
 from seqdemo.errors import InputError
+from seqdemo.languages import check_language, translate
+from seqdemo.spacing import reasons
 from seqdemo.spacing.changes import Change
 from seqdemo.spacing.results import Spaced
 
 if TYPE_CHECKING:
     from seqdemo.spacing.spacer import Spacer
 
-MAX_COMMENTS = 1000  # Word slows to a crawl with many more
+
+class Origin(NamedTuple):
+    """A file on disk, as it was when it was read."""
+
+    path: Path
+    data: bytes
+    mode: int
+
+    @classmethod
+    def read(cls, path: Path) -> "Origin":
+        return cls(path.absolute(), path.read_bytes(), path.stat().st_mode)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +42,7 @@ class FileChange(Change):
     line: int | None  # type: ignore[assignment]
     column: int | None  # type: ignore[assignment]
     place: str  # such as "line 3, review", "Sheet1!B2" or "paragraph 12"
+    explanation: str  # the reason, example and article in one line; empty if there is none
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +54,8 @@ class SpacedFile:
     document: Document = field(repr=False)  # what was spaced: after unwrapping, if that was asked
     spaced: Spaced = field(repr=False)  # the result for `document.text`
     made: np.ndarray = field(repr=False)  # which of `spaced.edits` the file could take
+    language: str = "en"  # of the reasons
+    origin: Origin | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -61,17 +73,32 @@ class SpacedFile:
     def changes(self) -> tuple[FileChange, ...]:
         made = (self.spaced.changes[i] for i in np.flatnonzero(self.made))
         places = self.document.places(self.spaced.edits[self.made])
-        return tuple(
-            FileChange(**{**vars(change), "line": at.line, "column": at.column, "place": str(at)})
-            for change, at in zip(made, places, strict=True)
-        )
+        return tuple(map(self._file_change, made, places))
+
+    def _file_change(self, change: Change, at: Place) -> FileChange:
+        own: dict[str, Any] = {
+            "line": at.line,
+            "column": at.column,
+            "place": str(at),
+            "reason": reasons.reason(change, self.language),
+            "explanation": reasons.explanation(change, self.language),
+        }
+        return FileChange(**vars(change) | own)
 
     @cached_property
     def left_alone(self) -> tuple[LeftAlone, ...]:
-        return tuple(self.document.left_alone(self.spaced.edits))
+        texts = self.document.left_alone(self.spaced.edits)
+        return tuple(one._replace(reason=translate(one.reason, self.language)) for one in texts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(_path(path), self.data)
+        path, origin = _path(path), self.origin
+        check_extension(path, self.format, self.name)
+        if origin is None:
+            write_atomically(path, self.data)
+        elif identity(path) == identity(origin.path):
+            write_atomically(path, self.data, only_over=(origin.data, self.data))
+        else:  # a copy is as private as its original
+            write_atomically(path, self.data, new_mode=origin.mode & 0o666 | 0o600)
 
 
 def space_file(
@@ -83,10 +110,15 @@ def space_file(
     """Space a file, and save the result if `output` is given. The options are `space_bytes`'s."""
     path = _path(path)
     documents.format_of(str(path), options.get("format"))  # refuse a video before reading it
-    result = space_bytes(spacer, path.read_bytes(), str(path), **options)
+    origin = Origin.read(path)
+    result = replace(space_bytes(spacer, origin.data, str(path), **options), origin=origin)
     if output is not None:
-        output = _path(output)
-        if result.changed or not (output.exists() and output.samefile(path)):
+        output, words = _path(output), options.get("words")
+        if isinstance(words, Path) and identity(output) == identity(words):
+            raise InputError(
+                "The result for {name} would overwrite {other}.", name=path, other=words
+            )
+        if result.changed or identity(output) != identity(path):
             result.save(output)
     return result
 
@@ -115,10 +147,12 @@ def space_document(
     *,
     unwrap: bool = False,
     track_changes: bool = False,
+    language: str = "en",
     **options: Any,
 ) -> SpacedFile:
     """The other options are those of `Spacer.space`."""
     original, name = document.file.data, document.file.name
+    check_language(language)
     if track_changes and not isinstance(document, Docx):
         raise InputError("{name}: only a DOCX file can carry tracked changes.", name=name)
     if unwrap:
@@ -126,13 +160,13 @@ def space_document(
 
     spaced = spacer.space(document.text, **options)
     if track_changes and isinstance(document, Docx):
-        data, made = document.track(spaced.edits, _comments(spaced))
+        changed = np.flatnonzero(spaced.tags != spaced.gaps["typed"])
+        data, made = document.track(spaced.edits, reasons.comments(spaced, changed, language))
     else:
         data, made = document.apply(spaced.edits)
     removed = int((spaced.edits[made, 1] > 0).sum())
-    return SpacedFile(
-        data, int(made.sum()) - removed, removed, data != original, document, spaced, made
-    )
+    added = int(made.sum()) - removed
+    return SpacedFile(data, added, removed, data != original, document, spaced, made, language)
 
 
 def unwrap_document(spacer: "Spacer", document: Document) -> Document:
@@ -142,63 +176,6 @@ def unwrap_document(spacer: "Spacer", document: Document) -> Document:
     bom, text = document.source[: document.start], document.source[document.start :]
     joined = document.encode(bom + spacer.unwrap(text))
     return documents.read(joined, name, format="text", encoding=document.encoding)
-
-
-def explanation(change: Change) -> str:
-    """Why a change was made, in one line. Empty if the Spacer isn't sure."""
-    if not change.reason:
-        return "It is spaced so in your word list." if change.decided_by == "word list" else ""
-    example = f" Example: {change.example}" if change.example else ""
-    article = f" (한글 맞춤법 제{change.article}항)" if change.article else ""
-    return f"{change.reason}{example}{article}"
-
-
-def _comments(spaced: Spaced) -> dict[int, str]:
-    comments = {}
-    for number, change in enumerate(spaced.changes):
-        if text := explanation(change):
-            comments[number] = f"{change.kind}: {text}" if change.kind else text
-            if len(comments) == MAX_COMMENTS:
-                break
-    return comments
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Whatever goes wrong, the file holds all of its old bytes or all of the new."""
-    if path.exists() and not path.is_file():  # /dev/stdout or a pipe must not be replaced
-        path.write_bytes(data)
-        return
-    target = Path(os.path.realpath(path))  # a link stays a link
-    old = target.stat() if target.exists() else None
-    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise PermissionError(EACCES, "The file is read-only", str(path))
-    temporary = target.with_name(f".seqdemo-{secrets.token_hex(6)}")
-    try:
-        # Until it has the old file's permissions, no one else may read it.
-        with open(temporary, "xb", opener=_opener(0o600 if old else 0o666)) as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if old:
-            _copy_owner(old, temporary)
-            shutil.copystat(target, temporary)  # with extended attributes, which hold any ACL
-            os.utime(temporary)
-        os.replace(temporary, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def _opener(mode: int) -> Callable[[str, int], int]:
-    return lambda name, flags: os.open(name, flags, mode)
-
-
-def _copy_owner(old: os.stat_result, path: Path) -> None:
-    if hasattr(os, "chown"):
-        for user, group in ((-1, old.st_gid), (old.st_uid, -1)):
-            with suppress(PermissionError):  # only root may give a file away
-                os.chown(path, user, group)
 
 
 def _path(path: object) -> Path:

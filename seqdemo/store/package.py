@@ -8,7 +8,7 @@ from seqdemo.terminal import note
 
 PACKAGE = Path(__file__).parent.parent
 # By name, because the top of the package is where a scratch script is likeliest to lie.
-TOP_MODULES = "blas cores errors experiment gates layers tasks terminal textfiles"
+TOP_MODULES = "blas cores errors experiment gates languages layers tasks terminal textfiles"
 PATTERNS = (
     "__*__.py",
     *(f"{name}.py" for name in TOP_MODULES.split()),

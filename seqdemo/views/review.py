@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
-from seqdemo.documents.prose import OPAQUE
+from seqdemo.documents.prose import CODE, OPAQUE
+from seqdemo.spacing import reasons
 from seqdemo.spacing.changes import Change, describe
 from seqdemo.spacing.deciding import Options
 from seqdemo.spacing.gaps import NETWORK, RULE, apply_edits, edits_of
 from seqdemo.spacing.results import DOUBTFUL, Mark, Spaced
 from seqdemo.spacing.spacer import Spacer
 from seqdemo.views.controls import File
-from seqdemo.views.i18n import CATALOGS
 
 if TYPE_CHECKING:
     from seqdemo.documents.document import Document
@@ -197,15 +197,7 @@ class Review:
     def _write(self, document: Any, accepted: np.ndarray) -> tuple[bytes, np.ndarray]:
         if self.comments is None:
             return document.apply(self.edits[accepted])
-        from seqdemo.spacing.files import MAX_COMMENTS
-
-        catalog, indexes = CATALOGS.get(self.comments, {}), self.indexes[accepted][:MAX_COMMENTS]
-        comments = {
-            number: f"{catalog.get(change.reason, change.reason)} [{change.example}]"
-            + (f" (한글 맞춤법 제{change.article}항)" if change.article else "")
-            for number, change in enumerate(describe(self.spaced.source, self.spaced.gaps, indexes))
-            if change.reason
-        }
+        comments = reasons.comments(self.spaced, self.indexes[accepted], self.comments)
         return document.track(self.edits[accepted], comments)
 
     def _blocks(self, text: str, made: np.ndarray) -> list[list[tuple[str, int | None, str]]]:
@@ -246,7 +238,7 @@ def _in_signs(label: str) -> str:
 
 def _word_and_rest(text: str) -> tuple[str, str]:
     """The first word, and the whole words that follow it on its line."""
-    line = text.replace(OPAQUE, "▫").splitlines()[0]  # few fonts have that sign
+    line = text.replace(OPAQUE, "▫").replace(CODE, "▫").splitlines()[0]  # few fonts have those
     word = line.partition(" ")[0]
     rest = line.removeprefix(word)
     return word, rest.rpartition(" ")[0] if len(line) >= CONTEXT else rest

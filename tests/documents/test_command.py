@@ -8,8 +8,7 @@ import sys
 
 import pytest
 
-from seqdemo import InputError, Spacer
-from seqdemo.cli import build_parser
+from seqdemo import InputError
 from tests.documents.samples import docx, run, unzipped, xlsx
 from tests.helpers import ROOT
 
@@ -21,21 +20,6 @@ TEXTS = {
     "b/e.srt": ("1\n00:00:01,000 --> 00:00:02,000\n{}", "utf-16"),
 }
 LEFT_ALONE = [".git/a.txt", "node_modules/a.md", "a.py", "a.unknown", "b/~$lock.docx"]
-
-
-@pytest.fixture
-def space(spacer, capfdbinary, monkeypatch, tmp_path):
-    """Runs the command in this process and in an empty folder: (status, stdout, stderr)."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Spacer, "load", lambda model: spacer)
-
-    def command(*arguments, binary=False):
-        args = build_parser().parse_args(["space", *map(str, arguments)])
-        status = args.run(args)
-        out, err = capfdbinary.readouterr()
-        return status, out if binary else out.decode(), err.decode()
-
-    return command
 
 
 @pytest.fixture
@@ -174,7 +158,7 @@ def test_tracked_changes_say_why(space, tmp_path):
     [
         (["in"], "-o FOLDER"),
         (["--in-place"], "needs a file"),
-        (["in/a.py"], "--format text"),
+        (["in/a.py"], "code or settings"),
         (["in/a.txt", "--format", "pdf"], "no format 'pdf'"),
         (["in/a.txt", "--column", "말"], "no columns"),
         (["in/f.docx", "-o", "f.txt"], "can't be named"),
@@ -182,6 +166,14 @@ def test_tracked_changes_say_why(space, tmp_path):
         (["in/a.txt", "in/.git/a.txt", "-o", "out"], "would overwrite"),
         (["in", "-o", "in/a.txt"], "a folder for several"),
         (["in/a.txt", "--unwrap", "--json"], "use --diff"),
+        (["in/a.txt", "--unwrap", "--report", "sarif"], "use --diff"),
+        *((["in/b/c.MD", "-o", f"c.{kind}"], "can't be named") for kind in ("html", "txt", "pdf")),
+        (["in/b/d.csv", "--all-columns", "-o", "d.tsv"], "is CSV"),
+        (["in/f.docx", "-o", "f.docm"], "is DOCX"),
+        (["in/a.txt", "--words", "in/.git/a.txt", "-o", "in/.git/a.txt"], "would overwrite"),
+        (["in/a.txt", "--words", "in/.git/a.txt", "-o", "in/.git"], "would overwrite"),
+        (["in/a.txt", "--words", "in/a.txt", "-o", "in/a.txt"], "would overwrite"),
+        (["in/.git/a.txt", "in/a.txt", "-o", "in"], "would overwrite in/a.txt"),
     ],
 )
 def test_refusals_come_before_any_writing(space, folder, tmp_path, arguments, cause):

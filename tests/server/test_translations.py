@@ -14,6 +14,7 @@ from seqdemo.views.i18n import CATALOGS, t
 TRANSLATED = {
     "t",
     "label",
+    "translate",
     "InputError",
     "NoColumnError",
     "check_number",
@@ -26,9 +27,10 @@ def english_texts():
     yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
     yield from (kind.reason for kind in LABELS)
     english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
-    for file in set(PACKAGE.rglob("*.py")) - english_only:
+    for file in PACKAGE.rglob("*.py"):
+        callers = {"translate"} if file in english_only else TRANSLATED
         for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in TRANSLATED:
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in callers:
                 assert not isinstance(node.args[0], ast.JoinedStr), f"an f-string in {file}"
                 yield from [node.args[0].value] if isinstance(node.args[0], ast.Constant) else []
     for file in PACKAGE.rglob("*.html"):

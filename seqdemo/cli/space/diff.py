@@ -1,80 +1,37 @@
-"""What `seqdemo space` prints for --check, --json and --diff."""
+"""What `seqdemo space --diff` prints."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
+from seqdemo.cli.space.wording import shown
 from seqdemo.documents.document import Document, TextDocument
-from seqdemo.documents.prose import OPAQUE, spliced
-from seqdemo.spacing.files import SpacedFile, explanation
+from seqdemo.documents.prose import spliced
+from seqdemo.spacing.files import SpacedFile
+from seqdemo.terminal import as_text
 
-CONTEXT = 3  # lines of a diff
+CONTEXT = 3  # lines
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_SHOWN = str.maketrans({OPAQUE: "…", "\u00a0": " "} | dict.fromkeys(map(chr, range(32)), " "))
-
-Records = Iterable[dict[str, Any]]
-
-
-def findings(result: SpacedFile) -> Iterator[str]:
-    """A line for each change, in the form that editors and CI services link to its place."""
-    for change in result.changes:
-        place = f"{change.line}:{change.column}" if change.line else f" {change.place}"
-        before, after = change.before.translate(_SHOWN), change.after.translate(_SHOWN)
-        old, new = (" " * change.removed, "") if change.removed else ("", " ")
-        why = " ".join(filter(None, [change.kind and f"[{change.kind}]", explanation(change)]))
-        line = f"{result.name}:{place}: {before}{old}{after} → {before}{new}{after}  {why}"
-        yield line.rstrip() + "\n"
-
-
-def records(result: SpacedFile) -> Records:
-    for change in result.changes:
-        yield {
-            "file": result.name,
-            "place": change.place,
-            "line": change.line,
-            "column": change.column,
-            "action": "remove" if change.removed else "add",
-            "before": change.before.translate(_SHOWN),
-            "after": change.after.translate(_SHOWN),
-            "confidence": round(change.confidence, 4),
-            "kind": change.kind,
-            "reason": change.reason,
-            "example": change.example,
-            "article": change.article,
-            "decided_by": change.decided_by,
-        }
-
-
-@contextmanager
-def json_array(wanted: bool) -> Iterator[Callable[[Records], None]]:
-    """Print one array for all files, an item a line, as the items come."""
-    separator = "["
-
-    def print_items(items: Records) -> None:
-        nonlocal separator
-        for item in items:
-            print(separator, json.dumps(item, ensure_ascii=False), sep="\n", end="")
-            separator = ","
-
-    yield print_items
-    if wanted:
-        print("[]" if separator == "[" else "\n]")
 
 
 def diff(original: Document, result: SpacedFile) -> Iterator[str]:
     if not result.changed:
         return
-    yield f"--- {result.name}\n+++ {result.name}\n"
+    name = _quoted(result.name)
+    yield f"--- {name}\n+++ {name}\n"
     if isinstance(original, TextDocument):
         new = result.data.decode(original.encoding)
         yield from _hunks(_LINE.findall(original.source), _LINE.findall(new))
     else:
         yield from _passages(result)
+
+
+def _quoted(name: str) -> str:
+    """As git and patch read a name with a line end or the like in it."""
+    escaped = re.sub(r'[\x00-\x1f\x7f"\\]', lambda match: f"\\{ord(match[0]):03o}", name)
+    return f'"{escaped}"' if re.search(r'[\x00-\x1f\x7f"]', name) else name
 
 
 def _passages(result: SpacedFile) -> Iterator[str]:
@@ -87,7 +44,8 @@ def _passages(result: SpacedFile) -> Iterator[str]:
         _, own, places = zip(*group, strict=True)
         start, end = ends[passage - 1] + 1, ends[passage]
         new = spliced(text, ((at, at + n, "" if n else " ") for at, n in own), start, end)
-        yield f"@@ {places[0]} @@\n-{text[start:end].translate(_SHOWN)}\n+{new.translate(_SHOWN)}\n"
+        lines = [f"@@ {places[0]} @@", f"-{shown(text[start:end])}", f"+{shown(new)}"]
+        yield from (f"{as_text(line)}\n" for line in lines)
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
@@ -95,8 +53,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
     groups = list(_groups(old, new))
     changed = [old[a] != new[b] for a, b in groups]
     is_shown = [any(changed[max(i - CONTEXT, 0) : i + CONTEXT + 1]) for i in range(len(groups))]
-    for shown, members in groupby(range(len(groups)), key=is_shown.__getitem__):
-        if not shown:
+    for in_hunk, members in groupby(range(len(groups)), key=is_shown.__getitem__):
+        if not in_hunk:
             continue
         numbers = list(members)
         (a, b), (last_a, last_b) = groups[numbers[0]], groups[numbers[-1]]

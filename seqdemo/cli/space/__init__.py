@@ -1,0 +1,37 @@
+"""`seqdemo space`. Plain text for stdout goes through stream.py, and all else through batch.py."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from seqdemo.cli.space.options import STDIN, add_options, is_stdout, prints_result
+from seqdemo.documents.formats import format_of
+from seqdemo.errors import InputError
+
+__all__ = ["SUMMARY", "add_options", "run"]
+
+SUMMARY = "correct the spaces in Korean text and documents"
+
+
+def run(args: Namespace) -> int:
+    args.format = args.format and format_of("", args.format)
+    args.files = args.files or [STDIN]
+    for path in args.files:
+        if is_stdout(path):
+            name = "The input" if path == STDIN else path
+            raise InputError("{name} is both input and output. Write to another file.", name=name)
+
+    if prints_result(args) and all(_is_plain_text(path, args) for path in args.files):
+        from seqdemo.cli.space.stream import stream
+
+        stream(args)
+        return 0
+    if args.tags:
+        raise InputError("--tags works only on plain text that goes to stdout.")
+    from seqdemo.cli.space.batch import Batch
+
+    return Batch(args).run()
+
+
+def _is_plain_text(path: Path, args: Namespace) -> bool:
+    for_documents = args.column or args.all_columns or args.track_changes
+    return not (for_documents or path.is_dir()) and format_of(str(path), args.format) == "text"

@@ -1,0 +1,176 @@
+"""`seqdemo space` on whole files and folders. A bad file is reported, and the rest go on."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from seqdemo import documents
+from seqdemo.cli.space.options import STDIN, prints_result
+from seqdemo.cli.space.plan import Job, Plan
+from seqdemo.cli.space.reports import choose_report
+from seqdemo.cli.space.settings import SettingsTree
+from seqdemo.cli.space.wording import left_alone_note
+from seqdemo.documents.columns import Columns
+from seqdemo.documents.document import Document
+from seqdemo.documents.saving import ZIPPED
+from seqdemo.errors import InputError
+from seqdemo.spacing.files import Origin, SpacedFile, space_document
+from seqdemo.terminal import as_text, cause_of, discard, note
+
+
+class Batch:
+    def __init__(self, args: Namespace) -> None:
+        self.args, self.tree = args, SettingsTree(args)
+        self.plan = Plan(args, self.tree)
+        self.report = choose_report(args)
+        self.counts: Counter[str] = Counter()
+        self.skipped = [*self.plan.skipped, *self.plan.passed_over]
+        self.columns_seen: set[str] = set()
+        self.folders_read: set[Path] = set()
+
+    def run(self) -> int:
+        """Returns the exit status."""
+        # A bad word list or model ends the run, and had better do so before a report has begun.
+        for settings in {job.settings for job in self.plan.jobs}:
+            _ = settings.for_spacer, self.tree.spacer(settings.options.model)
+        self._print(self.report.start())
+        for path, why in self.plan.passed_over.items():
+            _tell(f"skipped: {path}: {why}.")
+        for error in self.plan.unreadable:
+            self._failed(str(cause_of(error)))
+        for job in tqdm(self.plan.jobs, unit="file", delay=2, leave=False, disable=None):
+            self._try(job)
+        self._check_all_was_found()
+        self._print(self.report.end())
+        self._sum_up()
+        if self.counts["errors"]:
+            return 2 if self.args.check else 1
+        return int(self.args.check and self.counts["changed"] > 0)
+
+    def _try(self, job: Job) -> None:
+        try:
+            format = documents.format_of(job.name, self.args.format)
+            if self.args.track_changes and format != "docx" and not job.is_named:
+                self.skipped.append(job.path)  # its changes could not be rejected
+                return
+            document, result = self._space(job, format)
+            self._save(job, result)
+        except documents.NoColumnError as error:
+            # A column in the settings is meant for the files that have it.
+            is_from_settings = job.settings.options.column and not self.args.column
+            if job.is_named and (self.plan.wants_one_result or not is_from_settings):
+                self._failed(str(error), job)
+            else:
+                _tell(f"skipped: {error}")
+                self.skipped.append(job.path)
+        except InputError as error:
+            self._failed(str(error), job)
+        except OSError as error:
+            self._failed(f"{error.filename or job.name}: {error.strerror}", job)
+        except MemoryError as error:
+            self._failed(f"{job.name}: {cause_of(error)}", job)
+        else:
+            self._done(job, document, result)
+
+    def _space(self, job: Job, format: str) -> tuple[Document, SpacedFile]:
+        args, options = self.args, job.settings.options
+        if prints_result(args) and format in ZIPPED and sys.stdout.isatty():
+            raise InputError("{name} can't be shown here. Use -o FILE or --diff.", name=job.name)
+        origin = None if job.path == STDIN else Origin.read(job.path)
+        document = documents.read(
+            origin.data if origin else sys.stdin.buffer.read(),
+            job.name,
+            format=format,
+            encoding=options.encoding,
+            columns=options.column or (),
+            all_columns=bool(options.all_columns),
+            need_each_column=bool(args.column) and not self.plan.is_many,
+        )
+        self.columns_seen.update(document.columns)
+        result = space_document(
+            self.tree.spacer(options.model),
+            document,
+            unwrap=args.unwrap and (format == "text" or not self.plan.is_many),
+            track_changes=args.track_changes,
+            language=options.language or "en",
+            **job.settings.for_spacer,
+        )
+        return document, replace(result, origin=origin)
+
+    def _save(self, job: Job, result: SpacedFile) -> None:
+        target = self.plan.targets.get(job)
+        if target is None or (self.args.in_place and not result.changed):
+            return
+        # A new folder is as private as the one that it stands for.
+        depth = len(job.path.relative_to(job.named).parts)
+        for new, old in reversed(list(zip(target.parents[:depth], job.path.parents, strict=False))):
+            new.mkdir(old.stat().st_mode & 0o777 | 0o700, parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        result.save(target)
+
+    def _done(self, job: Job, document: Document, result: SpacedFile) -> None:
+        self.folders_read.update(job.path.resolve().parents)
+        self.counts.update(
+            done=1, changed=result.changed, added=result.added, removed=result.removed
+        )
+        if prints_result(self.args):
+            sys.stdout.buffer.write(result.data)
+        else:
+            self._print(self.report.file(document, result))
+        for text in result.left_alone:
+            _tell(left_alone_note(result, text))
+
+    def _failed(self, cause: str, job: Job | None = None) -> None:
+        self.counts.update(errors=1, failed=job is not None)
+        _tell(f"error: {cause}")
+        self._print(self.report.error(cause))
+
+    def _check_all_was_found(self) -> None:
+        """A mistyped column or folder must not pass for a text without faults."""
+        if self.counts["errors"]:
+            return
+        if missing := Columns(tuple(self.args.column or ())).missing(self.columns_seen):
+            self._failed(f"No file has a column {missing[0]!r}.")
+        for named in self.args.files if self.args.check else ():
+            if named.is_dir() and named.resolve() not in self.folders_read:
+                self._failed(f"There is nothing to check in {named}.")
+
+    def _print(self, texts: Iterable[str]) -> None:
+        try:
+            sys.stdout.writelines(texts)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            if not (self.args.check or self.plan.targets):
+                raise
+            discard(sys.stdout)  # `| head` has left, but the files and the status still matter
+
+    def _sum_up(self) -> None:
+        counts = self.counts
+        if prints_result(self.args) or (counts["failed"] and not self.plan.is_many):
+            return
+        verb = "changed" if self.args.output or self.args.in_place else "would change"
+        summary = (
+            f"{counts['changed']:,} of {counts['done']:,} files {verb}: "
+            f"{counts['added']:,} spaces added, {counts['removed']:,} removed."
+        )
+        if self.skipped:
+            kinds = sorted(set(map(_kind, self.skipped)))
+            more = " …" if len(kinds) > 10 else ""
+            summary += f" Skipped {len(self.skipped):,}: {' '.join(kinds[:10])}{more}."
+        _tell(summary + (f" {counts['failed']:,} failed." if counts["failed"] else ""))
+
+
+def _kind(path: Path) -> str:
+    """A skipped file's type, or its name where others of that type are read."""
+    extension = path.suffix.lower()
+    return extension if extension and extension not in documents.EXTENSIONS else path.name
+
+
+def _tell(message: str) -> None:
+    with tqdm.external_write_mode(sys.stderr):
+        note(as_text(message))

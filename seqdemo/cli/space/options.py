@@ -1,0 +1,91 @@
+"""The options of `seqdemo space`, and what they imply."""
+
+import os
+import stat
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from seqdemo.cli.options import MODEL_HELP, number
+from seqdemo.documents.formats import FORMATS
+from seqdemo.languages import LANGUAGES
+from seqdemo.spacing.kinds import KINDS
+
+STDIN = Path("-")
+
+# The options that a settings file may hold too, with their types there. None of them writes a file.
+# They have no default here, so that None tells that the command line leaves them to the file.
+SPACER_SETTINGS = {  # these go to Spacer.space
+    "keep-spaces": bool,
+    "words": str,
+    "threshold": float,
+    "ignore": list,
+}
+SETTINGS = SPACER_SETTINGS | {
+    "model": str,
+    "encoding": str,
+    "column": list,
+    "all-columns": bool,
+    "exclude": list,
+    "language": str,
+}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="PATH", help="files and folders; default: stdin")
+    add("--model", metavar="M", help=MODEL_HELP)
+    add("--no-settings", action="store_true", help="don't read seqdemo.toml or pyproject.toml")
+
+    add = parser.add_argument_group("spacing").add_argument
+    add("--keep-spaces", action=BooleanOptionalAction, help="only add spaces, never remove one")
+    add("--words", type=Path, metavar="FILE", help="names and terms, one a line, spaced as wanted")
+    add("--threshold", type=number(float, 0, 1), help="higher gives fewer spaces; default: 0.5")
+    add(
+        "--ignore",
+        action="append",
+        choices=KINDS,
+        metavar="KIND",
+        help=f"leave this kind of gap as typed; repeatable: {', '.join(KINDS)}",
+    )
+    add("--unwrap", action="store_true", help="rejoin hard-wrapped lines, as from a PDF or OCR")
+
+    group = parser.add_argument_group("reading")
+    add = group.add_argument
+    add("--exclude", action="append", metavar="GLOB", help="skip, as in .gitignore; repeatable")
+    add("--format", metavar="F", help=f"default: by extension. One of {', '.join(FORMATS)}")
+    add("--encoding", metavar="E", help="such as cp949; default: detected")
+    add = group.add_mutually_exclusive_group().add_argument
+    add(
+        "--column",
+        action="append",
+        metavar="NAME",
+        help="a table's column or a JSON key to space; repeatable",
+    )
+    add("--all-columns", action="store_true", default=None, help="space every column or key")
+
+    group = parser.add_argument_group("results (default: the spaced text or document, on stdout)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("-o", "--output", metavar="PATH", help="write to this file, or into this folder")
+    add("--in-place", action="store_true", help="replace each file that changes")
+    add("--check", action="store_true", help="list the changes; exit 1 if any, and 2 on an error")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--diff", action="store_true", help="print the changes as a unified diff")
+    add("--json", action="store_true", help="print the changes as JSON, with their reasons")
+    add("--report", choices=("github", "sarif"), help="print the changes as annotations, or SARIF")
+    add("--tags", action="store_true", help="print each character's tag: 1 if a space follows")
+    add = group.add_argument
+    add("--track-changes", action="store_true", help="in a DOCX, make each fix a tracked change")
+    add("--language", choices=LANGUAGES, help="of the reasons and Word's comments; default: en")
+
+
+def prints_result(args: Namespace) -> bool:
+    return not (args.output or args.in_place or args.check or args.diff or args.json or args.report)
+
+
+def is_stdout(path: Path) -> bool:
+    """`space a.txt >> a.txt` would read its own output without end, as would `< a.txt`."""
+    output = os.fstat(sys.stdout.fileno())
+    if not stat.S_ISREG(output.st_mode) or not (path == STDIN or os.path.exists(path)):
+        return False
+    return os.path.samestat(os.fstat(0) if path == STDIN else path.stat(), output)

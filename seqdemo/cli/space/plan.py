@@ -1,0 +1,144 @@
+"""Which files a run reads, and where it writes. All refusals come before any writing."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import NamedTuple
+
+from seqdemo import documents
+from seqdemo.cli.space.excluding import Excluded
+from seqdemo.cli.space.options import STDIN, is_stdout, prints_result
+from seqdemo.cli.space.settings import Settings, SettingsTree
+from seqdemo.documents.folders import is_document, is_not_prose, walk
+from seqdemo.documents.saving import check_extension, identity
+from seqdemo.errors import InputError
+
+
+class Job(NamedTuple):
+    path: Path
+    named: Path  # what the user named: the file itself, or a folder above it
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return _name(self.path)
+
+    @property
+    def is_named(self) -> bool:
+        return self.path == self.named
+
+
+class Plan:
+    def __init__(self, args: Namespace, tree: SettingsTree) -> None:
+        self._args, self._tree = args, tree
+        self.is_many = len(args.files) > 1 or os.path.isdir(args.files[0])
+        # Whoever asks for one file's result must get it. pre-commit and `*.txt` name files blindly.
+        self.wants_one_result = not self.is_many and bool(prints_result(args) or args.output)
+        self.skipped: list[Path] = []  # files that aren't documents
+        self.passed_over: dict[Path, str] = {}  # named ones that are not to be read, with why
+        self.unreadable: list[OSError] = []  # folders
+        self._check_options()
+        self.jobs = self._find_jobs()
+        self.targets = self._find_targets()
+
+    def _check_options(self) -> None:
+        args = self._args
+        if prints_result(args) and self.is_many:
+            raise InputError(
+                "For a folder or several documents, use -o FOLDER, --in-place, --diff or --check."
+            )
+        if args.in_place and STDIN in args.files:
+            raise InputError("--in-place needs a file or folder.")
+        if args.unwrap and (args.json or args.report or (args.check and not args.diff)):
+            raise InputError("To see what --unwrap changes, use --diff.")
+        if (args.column or args.all_columns) and not self.is_many:
+            format = documents.format_of(str(args.files[0]), args.format)
+            if not documents.FORMATS[format].has_columns:
+                raise InputError(
+                    "{name} is read as {format}, which has no columns. Use --format csv, say.",
+                    name=_name(args.files[0]),
+                    format=format,
+                )
+
+    def _find_jobs(self) -> list[Job]:
+        args = self._args
+        excluded = Excluded(args.exclude or [], args.files, self._tree)
+        output = identity(Path(args.output)) if args.output else None
+
+        def is_left_out(path: Path, is_folder: bool) -> bool:
+            return excluded.itself(path, is_folder) or (is_folder and identity(path) == output)
+
+        jobs: dict[str, Job] = {}  # by real path, so that no file is done twice
+        for named in args.files:
+            may_pass = not self.wants_one_result and named != STDIN and os.path.exists(named)
+            if may_pass and excluded.with_its_folders(named):
+                self.passed_over[named] = "it is excluded"
+            elif os.path.isdir(named):
+                for path in walk(named, is_left_out, self.unreadable.append):
+                    if not is_document(path, args.format):
+                        self.skipped.append(path)
+                    elif not is_stdout(path):
+                        job = Job(path, named, self._tree.of(path))
+                        jobs.setdefault(os.path.realpath(path), job)
+            elif may_pass and is_not_prose(named) and not args.format:
+                self.passed_over[named] = "such a file is not prose; --format reads it all the same"
+            else:
+                jobs[os.path.realpath(named)] = Job(named, named, self._tree.of(named))
+
+        # A word list says how things are spaced.
+        word_lists = {job.settings.options.words for job in jobs.values()} - {None}
+        for words in word_lists if not self.wants_one_result else ():
+            if job_of_words := jobs.pop(os.path.realpath(words), None):
+                self.skipped.append(job_of_words.path)
+        return list(jobs.values())
+
+    def _find_targets(self) -> dict[Job, Path]:
+        args = self._args
+        if not args.output:
+            return {job: job.path for job in self.jobs if args.in_place}
+        output = Path(args.output)
+        if not (self.is_many or output.is_dir() or args.output.endswith(("/", os.sep))):
+            [job] = self.jobs
+            targets = {job: output}
+            check_extension(output, documents.format_of(job.name, args.format), job.name)
+        elif STDIN in args.files or (output.exists() and not output.is_dir()):
+            raise InputError("-o takes a file for stdin, and a folder for several files.")
+        else:
+            targets = {job: output / self._place_in_output(job) for job in self.jobs}
+        self._check_overwriting(targets)
+        return targets
+
+    def _place_in_output(self, job: Job) -> Path:
+        if job.is_named:
+            return Path(job.path.name)
+        top = job.named.resolve().name if len(self._args.files) > 1 else ""
+        return top / job.path.relative_to(job.named)
+
+    def _check_overwriting(self, targets: dict[Job, Path]) -> None:
+        """A result may replace its own source, but no other input, and no other result."""
+        sources = [job.path for job in self.jobs if job.path != STDIN]
+        inputs = {identity(path): path for path in [*sources, *self.skipped, *self.passed_over]}
+        aids = {identity(path): path for path in self._aids()}
+        results: dict[object, Path] = {}
+        for job, target in targets.items():
+            key = identity(target)
+            other = aids.get(key) or (key != identity(job.path) and inputs.get(key))
+            if not other and results.setdefault(key, job.path) != job.path:
+                other = f"that for {results[key]}"
+            if other:
+                raise InputError(
+                    "The result for {name} would overwrite {other}.", name=job.name, other=other
+                )
+
+    def _aids(self) -> list[Path]:
+        """The files that say how the others are spaced."""
+        paths = []
+        for settings in {job.settings for job in self.jobs}:
+            words, model = settings.options.words, settings.options.model
+            paths += [file.path for file in settings.files] + ([words] if words else [])
+            paths += Path(model).glob("*") if model else []
+        return paths
+
+
+def _name(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path)
