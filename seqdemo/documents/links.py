@@ -20,7 +20,7 @@ from seqdemo.documents.templates import front_matter_end
 from seqdemo.errors import InputError
 from seqdemo.textfiles import decode
 
-_WITH_HEADINGS = ("markdown", "mdx", "ipynb")
+WITH_HEADINGS = ("markdown", "mdx", "ipynb")
 _HASH = r"(?:#|\?id=)"  # the latter is Docsify's
 _IN_PARENTHESES = r"(?:[^()#\n]|\([^()#\n]*+\))"
 # Each gives a page and a fragment.
@@ -66,10 +66,10 @@ def incoming(paths: Iterable[Path], encoding: str | None = None) -> dict[str, fr
     targets: dict[str, set[str]] = {}
     for path in paths:
         format = EXTENSIONS.get(path.suffix.lower())
-        if format not in (*_WITH_HEADINGS, "html"):
+        if format not in (*WITH_HEADINGS, "html"):
             continue
         text = _text_of(path, format, encoding)
-        if format in _WITH_HEADINGS:
+        if format in WITH_HEADINGS:
             targets[os.path.realpath(path)] = _names(path, text)
         for page, heading in _links(text):
             if not page:

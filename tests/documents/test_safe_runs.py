@@ -13,7 +13,7 @@ import pytest
 from seqdemo import InputError, Spacer
 from seqdemo.cli import main
 from seqdemo.documents import FORMATS
-from tests.documents.repository import FIXED, SLIP, write
+from tests.documents.repository import FIXED, SLIP, git, write
 from tests.documents.samples import docx, hwpx, run, xlsx
 from tests.helpers import ROOT, SENTENCES
 
@@ -27,6 +27,11 @@ AROUND = {
     "json": lambda a, b: json.dumps({"말": [a, b]}),
     "jsonl": '{{"말": "{}"}}\n{{"말": "{}"}}\n'.format,
     "markdown": "# {}\n\n- **{}** `a b`\n".format,
+    "mdx": "import A from 'a'\n\n<A>{}</A>\n\n{} {{a}}\n".format,
+    "ipynb": lambda a, b: json.dumps(
+        {"nbformat": 4, "cells": [{"cell_type": "markdown", "source": [f"{a}\n", "\n", b]}]}
+    ),
+    "po": 'msgid "a"\nmsgstr "{}"\n\nmsgid "b"\nmsgstr ""\n"{}\\n"\n'.format,
     "html": "<p>{} <b>{}</b></p>".format,
     "srt": f"1\n{CUE.format(',')}\n{{}}\n<i>{{}}</i>\n".format,
     "vtt": f"WEBVTT\n\n{CUE.format('.')}\n{{}}\n{{}}\n".format,
@@ -62,6 +67,17 @@ def test_after_in_place_a_check_passes(space, seed):
     assert status == 0
     assert len({one["file"] for one in json.loads(out) if one["file"][0] == "0"}) == len(AROUND)
     assert space(".", "--all-columns", "--check")[:2] == (0, "")
+
+
+@pytest.mark.parametrize("named", [".", "docs/a.md"])
+def test_a_heading_that_another_file_links_to_stays(space, named):
+    write({"docs/a.md": f"# {SLIP}\n\n{SLIP}\n", "b.md": "[a](docs/a.md#이것을-바꿀수-있습니다)"})
+    if named != ".":  # as pre-commit names it. The link is then outside the run
+        git("init", "-q")
+    status, _, err = space(named, "--in-place")
+    assert status == 0 and err.startswith("note: docs/a.md:1:")
+    assert Path("docs/a.md").read_text("utf-8") == f"# {SLIP}\n\n{FIXED}\n"
+    assert space(named, "--check")[:2] == (0, "")
 
 
 def meanwhile(monkeypatch, action):

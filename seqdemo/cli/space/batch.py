@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from seqdemo import documents
+from seqdemo.cli.space.linking import Linked
 from seqdemo.cli.space.options import STDIN, prints_result
 from seqdemo.cli.space.plan import Job, Plan
 from seqdemo.cli.space.reports import choose_report
@@ -28,6 +29,7 @@ class Batch:
         self.args, self.tree = args, SettingsTree(args)
         self.plan = Plan(args, self.tree)
         self.report = choose_report(args)
+        self.linked = Linked(self.plan.jobs)
         self.counts: Counter[str] = Counter()
         self.skipped = [*self.plan.skipped, *self.plan.passed_over]
         self.columns_seen: set[str] = set()
@@ -58,7 +60,7 @@ class Batch:
             if self.args.track_changes and format != "docx" and not job.is_named:
                 self.skipped.append(job.path)  # its changes could not be rejected
                 return
-            document, result = self._space(job, format)
+            document, result = self._read_and_space(job, format)
             self._save(job, result)
         except documents.NoColumnError as error:
             # A column in the settings is meant for the files that have it.
@@ -77,19 +79,30 @@ class Batch:
         else:
             self._done(job, document, result)
 
-    def _space(self, job: Job, format: str) -> tuple[Document, SpacedFile]:
-        args, options = self.args, job.settings.options
-        if prints_result(args) and format in ZIPPED and sys.stdout.isatty():
+    def _read_and_space(self, job: Job, format: str) -> tuple[Document, SpacedFile]:
+        if prints_result(self.args) and format in ZIPPED and sys.stdout.isatty():
             raise InputError("{name} can't be shown here. Use -o FILE or --diff.", name=job.name)
         origin = None if job.path == STDIN else Origin.read(job.path)
+        data = origin.data if origin else sys.stdin.buffer.read()
+        document, result = self._space(job, format, data, frozenset())
+        # Only now, so that a check that finds nothing needn't read the whole repository.
+        if origin and result.changed and (linked := self.linked.headings(job, format)):
+            document, result = self._space(job, format, data, linked)
+        return document, replace(result, origin=origin)
+
+    def _space(
+        self, job: Job, format: str, data: bytes, linked: frozenset[str]
+    ) -> tuple[Document, SpacedFile]:
+        args, options = self.args, job.settings.options
         document = documents.read(
-            origin.data if origin else sys.stdin.buffer.read(),
+            data,
             job.name,
             format=format,
             encoding=options.encoding,
             columns=options.column or (),
             all_columns=bool(options.all_columns),
             need_each_column=bool(args.column) and not self.plan.is_many,
+            linked=linked,
         )
         self.columns_seen.update(document.columns)
         result = space_document(
@@ -100,7 +113,7 @@ class Batch:
             language=options.language or "en",
             **job.settings.for_spacer,
         )
-        return document, replace(result, origin=origin)
+        return document, result
 
     def _save(self, job: Job, result: SpacedFile) -> None:
         target = self.plan.targets.get(job)
@@ -114,7 +127,7 @@ class Batch:
         result.save(target)
 
     def _done(self, job: Job, document: Document, result: SpacedFile) -> None:
-        self.folders_read.update(job.path.resolve().parents)
+        self.folders_read.update(Path(job.real_path).parents)
         self.counts.update(
             done=1, changed=result.changed, added=result.added, removed=result.removed
         )

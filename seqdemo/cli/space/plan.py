@@ -24,6 +24,10 @@ class Job(NamedTuple):
         return _name(self.path)
 
     @property
+    def real_path(self) -> str:
+        return os.path.realpath(self.path)
+
+    @property
     def is_named(self) -> bool:
         return self.path == self.named
 
