@@ -10,6 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from seqdemo.errors import SeqdemoError, check_whole_number
+from seqdemo.store.cache import keep_library_files_in_cache
 
 
 def training_allowed(setting: str, host: str) -> bool:
@@ -40,6 +41,7 @@ def serve(
     # By default Gradio keeps its last 10,000 events, and builds a table of them after each one.
     os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "200")
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
+    keep_library_files_in_cache()  # Gradio imports matplotlib, and the Train tab's worker Keras
 
     # Visitors run side by side already, and NumPy's idle threads would spin on their cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -18,4 +18,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from seqdemo.store.cache import keep_library_files_in_cache
+
+    keep_library_files_in_cache()
     args.train(args)
