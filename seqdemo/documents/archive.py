@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from urllib.parse import unquote
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 import numpy as np
@@ -87,6 +88,10 @@ class Archive(Document):
                 found[relation.get("Id", "")] = kind, target
         return found
 
+    def listed(self, name: str, kind: str) -> list["Listing"]:
+        """The small parts of one kind that a part refers to."""
+        return [Listing(self, part) for its, part in self.related(name).values() if its == kind]
+
     def main_part(self) -> str:
         for kind, name in self.related("").values():
             if kind == "officeDocument":
@@ -152,6 +157,19 @@ class XmlPart:
         self._parser.StartElementHandler = self.start
         self.start(tag, attributes)
 
+    def rest_as_tree(self) -> Element:
+        """A tree, without prefixes, that takes all further elements in place of `start`."""
+        builder = TreeBuilder()
+        tree = builder.start("rest", {})
+
+        def start(tag: str, attributes: Attributes) -> None:
+            builder.start(_local(tag), {_local(name): text for name, text in attributes.items()})
+
+        self._parser.StartElementHandler = start
+        self._parser.EndElementHandler = lambda tag: builder.end(_local(tag))
+        self._parser.CharacterDataHandler = builder.data
+        return tree
+
     def _refuse_doctype(self, *_: object) -> None:
         # Its entities could expand without limit, and no office program writes one.
         raise self.archive.malformed(self._parser.CurrentLineNumber, "a DOCTYPE", self.name)
@@ -175,12 +193,14 @@ class XmlPart:
     def tag_end(self, start: int) -> int:
         return self.source.index(">", start) + 1
 
-    def add_text(self, text: str, start: int) -> None:
-        """Add what `characters` was given. Expat gives each entity and line end by itself."""
+    def add_text(self, text: str, start: int) -> int:
+        """Add what `characters` was given, and return where in the source it ends."""
+        # Expat gives each entity and line end by itself.
         if len(text) == 1 and (entity := _ENTITY.match(self.source, start)):
             self.prose.add_escape(text, start, entity.end())
-        else:
-            self.prose.add(text, start)
+            return entity.end()
+        self.prose.add(text, start)
+        return start + len(text)
 
     def written(self, splices: Iterable[Splice]) -> bytes:
         return spliced(self.source, splices).encode(self._codec)
@@ -204,16 +224,19 @@ class XmlPart:
 
 
 class Listing(XmlPart):
-    """A small part that matters only for its elements' attributes."""
+    """A small part that holds no prose, as a tree."""
 
     def __init__(self, archive: Archive, name: str) -> None:
         super().__init__(archive, name)
-        self._elements: list[tuple[str, Attributes]] = []
         self.parse()
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        local = {name.rpartition(":")[2]: value for name, value in attributes.items()}
-        self._elements.append((tag.rpartition(":")[2], local))
+        self.tree = self.rest_as_tree()
+        self.tree.tag, self.tree.attrib = self.root, attributes
 
-    def of(self, tag: str) -> list[Attributes]:
-        return [attributes for name, attributes in self._elements if name == tag]
+    def of(self, tag: str) -> list[Element]:
+        return list(self.tree.iter(tag))
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2]

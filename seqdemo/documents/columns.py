@@ -1,16 +1,11 @@
 """Which columns of a table, or keys of a JSON file, hold prose. Only the user can say."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from seqdemo.errors import InputError
-
-TOP_ROWS = 100  # the header is looked for among this many rows that aren't empty
-
-Row = dict[int, str]  # the cells that aren't empty, by column from 0
 
 
 class NoColumnError(InputError):
@@ -63,25 +58,3 @@ def tidy(name: str) -> str:
 
 def _key(name: str) -> str:
     return tidy(name).casefold()
-
-
-def find_header(rows: Sequence[Row], columns: Columns) -> int:
-    """Which of a table's top rows is its header. Those above it are titles and notes."""
-    usual_end = most_common(max(row) for row in rows)
-    usual_count = most_common(len(row) for row in rows)
-
-    def spans_table(row: Row) -> bool:
-        # pandas leaves the first cell of its header empty.
-        is_filled = len(row) * 2 > usual_count or (0 not in row and len(row) + 1 == usual_count)
-        return max(row) >= usual_end and is_filled
-
-    guess = next((i for i, row in enumerate(rows) if spans_table(row)), 0)
-    # A name that the user gave is better evidence than the shape of the rows.
-    named = (i for i in (guess, *range(len(rows))) if any(map(columns.is_named, rows[i].values())))
-    return next(named, guess)
-
-
-def most_common(numbers: Iterable[int]) -> int:
-    """Of those that are equally common, the largest."""
-    counts = Counter(numbers)
-    return max(counts, key=lambda number: (counts[number], number))

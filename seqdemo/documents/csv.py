@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from seqdemo.documents.columns import TOP_ROWS, Row, find_header, most_common, tidy
 from seqdemo.documents.document import TextDocument
 from seqdemo.documents.prose import KOREAN, line_starts
+from seqdemo.documents.tables import TOP_ROWS, Block, Row, Table, find_tables, most_common
 
 _EXCEL_HINT = re.compile(r"sep=([^\r\n\" ])(?:\r\n?|\n)")
 _SAMPLE = 1 << 16  # characters
@@ -26,22 +26,27 @@ class Csv(TextDocument):
         hint = _EXCEL_HINT.match(self.source, self.start)
         self._body = self.source[hint.end() if hint else self.start :]
         self._delimiter = hint[1] if hint else max(self.delimiters, key=self._fit)
-        self._dialect = self._find_dialect(first_line=2 if hint else 1)
-
-        rows = ((start, cells) for start, cells in self._rows() if any(map(str.strip, cells)))
-        top = list(islice(rows, TOP_ROWS))
-        if not top:
-            return
-        choice = self.file.columns
-        header = find_header([_filled(cells) for _, cells in top], choice)
-        names = [tidy(cell) for cell in top[header][1]]
+        self._dialect, blocks = self._survey(first_line=2 if hint else 1)
+        [tables] = find_tables([blocks], self.file.columns)
+        names = (name for table in tables for name in table.names.values())
         self.columns = list(dict.fromkeys(filter(None, names)))
-        chosen = {i: name for i, name in enumerate(names) if name in choice}
-        if chosen:
-            for start, cells in top[header + 1 :]:
-                self._add_row(start, cells, chosen, len(names))
-            for start, cells in rows:
-                self._add_row(start, cells, chosen, len(names))
+        if self.file.columns.all or any(map(self.file.columns.is_named, self.columns)):
+            rows, done = self._rows(), 0
+            for table in tables:
+                self._add_table(table, islice(rows, table.last + 1 - done), done)
+                done = table.last + 1
+
+    def _add_table(self, table: Table, rows: Iterator[tuple[int, list[str]]], first: int) -> None:
+        """`rows` run from the one of number `first` to the table's end."""
+        chosen = {i: name for i, name in table.names.items() if name in self.file.columns}
+        if table.first == table.header.number:  # those are no names, but its first cells
+            chosen = dict.fromkeys(chosen, "")
+        width = 0
+        for number, (start, cells) in enumerate(rows, first):
+            if number == table.header.number:
+                width = len(cells)
+            if chosen and number >= table.first:
+                self._add_row(start, cells, chosen, width)
 
     def _fit(self, delimiter: str) -> tuple[int, int]:
         """How many of the top rows this delimiter cuts into the same number of cells."""
@@ -55,16 +60,22 @@ class Csv(TextDocument):
         is_stray = delimiter != self.delimiters[0] and widths[0] == 1 and len(split) < 2
         return (0, 0) if is_stray else (split.count(usual), usual)
 
-    def _find_dialect(self, first_line: int) -> dict[str, Any]:
+    def _survey(self, first_line: int) -> tuple[dict[str, Any], list[Block]]:
+        """The first dialect that reads all the rows, and their blocks."""
         for dialect in self.dialects:
             reader, line = self._reader(dialect), 0
+            blocks: list[Block] = [[]]
             try:
-                for _ in reader:
+                for number, cells in enumerate(reader):
                     line = reader.line_num
+                    if not any(map(str.strip, cells)):
+                        blocks.append([])
+                    elif len(blocks[-1]) < TOP_ROWS:
+                        blocks[-1].append(Row(number, _filled(cells)))
             except csv.Error as error:
                 cause = str(error).replace("unexpected end of data", "a quote is never closed")
             else:
-                return dialect
+                return dialect, list(filter(None, blocks))
         raise self.malformed(first_line + line, cause)
 
     def _reader(self, dialect: dict[str, Any]) -> Any:
@@ -114,5 +125,5 @@ class Tsv(Csv):
     dialects = ({}, {"quoting": csv.QUOTE_NONE})
 
 
-def _filled(cells: list[str]) -> Row:
+def _filled(cells: list[str]) -> dict[int, str]:
     return {i: cell for i, cell in enumerate(cells) if cell.strip()}

@@ -8,7 +8,10 @@ from heapq import merge
 import numpy as np
 
 from seqdemo.documents.archive import Archive, Attributes, XmlPart
-from seqdemo.documents.prose import OPAQUE, Fixes
+from seqdemo.documents.fallbacks import Branch, with_fallbacks
+from seqdemo.documents.prose import OPAQUE, Fixes, Prose
+from seqdemo.documents.word_styles import OFF, SWITCHES, Marks, Styles
+from seqdemo.errors import InputError
 
 _STORIES = ("header", "footer", "footnotes", "endnotes")
 _BREAKS = frozenset(["tab", "ptab", "br", "cr"])
@@ -16,9 +19,8 @@ _UNSEEN = frozenset(["rPr", "lastRenderedPageBreak", "softHyphen", "commentRefer
 _SHOWS_SPACES = frozenset(["u", "strike", "dstrike", "highlight", "shd", "bdr", "vertAlign"])
 # A content control with one of these takes its text from elsewhere.
 _FILLED_IN = frozenset(["dataBinding", "showingPlcHdr", "dropDownList", "comboBox", "date"])
+_LOCKS_CONTENT = ("contentLocked", "sdtContentLocked")
 _TYPED_FIELD = re.compile(r"\s*(HYPERLINK|FORMTEXT)\b", re.IGNORECASE)
-_CODE_STYLE = re.compile(r"(?:^|[a-z ]|HTML)Code|^code|Verbatim|Preformatted")
-_OFF = ("0", "false", "off", "none")
 
 
 @dataclass(slots=True)
@@ -29,18 +31,23 @@ class Run:
     insertion: int | None  # where the tracked insertion that holds it starts
     in_text_box: bool
     shows_spaces: bool  # it is underlined or a link, say, so a space at its edge is better outside
+    marks: Marks  # it is prose if none is set
     properties: tuple[int, int] = (0, 0)
-    is_prose: bool = True
 
 
 class Story(XmlPart):
     """The body, a header, a footer or the notes."""
 
-    def __init__(self, archive: Archive, name: str, label: str) -> None:
+    def __init__(self, archive: Archive, name: str, label: str, styles: Styles) -> None:
         super().__init__(archive, name)
         self.texts: list[tuple[int, Run]] = []  # where each text starts, and its run
         self.unpreserved: list[tuple[int, int]] = []
+        self.alternatives: list[list[Branch]] = []  # the forms of each text box
         self._label, self._paragraphs = label, 0
+        self._styles = styles
+        self._paragraph_marks: list[Marks] = [{}]  # of those that are open
+        self._alternatives_at = 0  # the depth of the open mc:AlternateContent
+        self._shown, self._repeated = self.prose, Prose(self.source, lambda _: None)
         self._path = [""]
         self._runs: list[Run] = []  # those that are open: a run can hold a text box
         self._insertion = 0
@@ -66,9 +73,11 @@ class Story(XmlPart):
         elif tag == "r":
             insertion = self._insertion if parent == "ins" else None
             stands_out = parent in ("ins", "hyperlink", "sdtContent") or bool(self._fields)
-            self._runs.append(Run(self.offset(), insertion, bool(self._runs), stands_out))
+            marks = self._paragraph_marks[-1]
+            self._runs.append(Run(self.offset(), insertion, bool(self._runs), stands_out, marks))
         elif tag == "p":
-            self._paragraphs += 1
+            self._paragraphs += self.prose is self._shown
+            self._paragraph_marks.append({})
             self.prose.new_passage(f"{self._label}paragraph {self._paragraphs}")
         elif tag == "ins":
             self._insertion = self.offset()
@@ -79,27 +88,47 @@ class Story(XmlPart):
         elif tag == "fldSimple":
             if not _TYPED_FIELD.match(attributes.get(f"{self.prefix}instr", "")):
                 self._hide()
-        elif (parent == "sdtPr" and tag in _FILLED_IN) or (
-            tag == "pStyle" and _CODE_STYLE.search(attributes.get(f"{self.prefix}val", ""))
-        ):
-            self._hide(levels_up=2)
+        elif tag == "pStyle" and path[-3:-1] == ["p", "pPr"]:  # not the one before a change
+            self._paragraph_marks[-1] = self._styles.marks(attributes.get(f"{self.prefix}val", ""))
+        elif parent == "sdtPr":
+            is_locked = tag == "lock" and attributes.get(f"{self.prefix}val") in _LOCKS_CONTENT
+            if is_locked or tag == "group" or tag.rpartition(":")[2] in _FILLED_IN:
+                self._hide(levels_up=2)
+        elif parent.endswith(":AlternateContent"):
+            self._start_branch()
+
+    def _start_branch(self) -> None:
+        depth = len(self._path) - 1
+        if not self._alternatives_at:
+            self._alternatives_at = depth
+            self.alternatives.append([Branch()])
+        elif self._alternatives_at == depth:
+            self.alternatives[-1].append(Branch())
+            self.prose = self._repeated
 
     def _hide(self, levels_up: int = 0) -> None:
         self._hidden_at = len(self._path) - levels_up
         self.prose.add_mark(OPAQUE)
 
     def _run_property(self, tag: str, value: str) -> None:
-        if tag in _SHOWS_SPACES and value not in _OFF:
-            self._runs[-1].shows_spaces = True
-        elif (tag == "vanish" and value not in _OFF) or (
-            tag == "rStyle" and _CODE_STYLE.search(value)
-        ):
-            self._runs[-1].is_prose = False
+        run = self._runs[-1]
+        if tag in _SHOWS_SPACES and value not in OFF:
+            run.shows_spaces = True
+        elif tag == "rStyle":
+            run.marks = run.marks | {
+                mark: on for mark, on in self._styles.marks(value).items() if on
+            }
+        elif tag in SWITCHES:
+            run.marks = run.marks | {tag: value not in OFF}
 
     def _run_content(self, tag: str, attributes: Attributes) -> None:
         run = self._runs[-1]
         # Word computes what other fields show, such as a table of contents.
-        if tag == "t" and run.is_prose and all(map(_TYPED_FIELD.match, self._fields)):
+        if (
+            tag == "t"
+            and not any(run.marks.values())
+            and all(map(_TYPED_FIELD.match, self._fields))
+        ):
             self._text = self.tag_end(self.offset())
             self._is_preserved = "xml:space" in attributes
         elif tag == "rPr":
@@ -124,7 +153,9 @@ class Story(XmlPart):
                 if self.texts and self.texts[-1][1].shows_spaces and not run.shows_spaces:
                     self.prose.move_space(start)
                 self.texts.append((self._text, run))
-            self.add_text(text, start)
+            end = self.add_text(text, start)
+            if self._alternatives_at:
+                self.alternatives[-1][-1].add(text, start, end)
         elif self._path[-1] == "instrText" and self._fields:
             self._fields[-1] = (self._fields[-1] + text)[:100]
 
@@ -138,6 +169,8 @@ class Story(XmlPart):
             if not self._is_preserved and self.texts and self.texts[-1][0] == self._text:
                 self.unpreserved.append((self._text, self.offset()))
             self._text = None
+        elif len(path) < self._alternatives_at:
+            self._alternatives_at, self.prose = 0, self._shown
         elif path[-1] == "r":
             if tag == "rPr":
                 run, end = self._runs[-1], self.offset()
@@ -145,7 +178,8 @@ class Story(XmlPart):
                 run.properties = run.properties[0], end if is_empty else self.tag_end(end)
         elif tag == "r" and path[-1] != "rPr":
             self._runs.pop()
-        elif tag == "p":
+        elif tag == "p" and path[-1] != "rPr":
+            self._paragraph_marks.pop()
             self.prose.new_passage()
 
 
@@ -153,18 +187,39 @@ class Docx(Archive):
     format = "docx"
 
     def _parse(self) -> None:
-        self.stories = [Story(self, self.main_part(), "")]
+        main = self.main_part()
+        restriction = self._restriction(main)
+        if restriction not in ("none", "trackedChanges"):
+            raise InputError(
+                "{name} is protected against editing. Stop the protection in Word first.",
+                name=self.file.name,
+            )
+        self._enforces_tracking = restriction == "trackedChanges"
+        styles = Styles(
+            [style for part in self.listed(main, "styles") for style in part.of("style")]
+        )
+        self.stories = [Story(self, main, "", styles)]
         if self.stories[0].root != "document":
             raise self.damaged("it holds no Word document")
-        for kind, name in sorted(set(self.related(self.stories[0].name).values())):
+        for kind, name in sorted(set(self.related(main).values())):
             if kind in _STORIES:
                 label = name.rpartition("/")[2].removesuffix(".xml")
-                self.stories.append(Story(self, name, f"{label}, "))
+                self.stories.append(Story(self, name, f"{label}, ", styles))
         self.parts = [story.prose for story in self.stories]
 
+    def _restriction(self, main: str) -> str:
+        """What the author has limited editing to, such as "forms" or "readOnly"."""
+        for settings in self.listed(main, "settings"):
+            for protection in settings.of("documentProtection"):
+                if protection.get("enforcement", "0") not in OFF:
+                    return protection.get("edit", "none")
+        return "none"
+
     def _write(self, fixes: list[Fixes]) -> bytes:
+        if self._enforces_tracking:
+            return self._write_tracked(fixes, {})
         changed = {}
-        for story, own in zip(self.stories, fixes, strict=True):
+        for story, own in zip(self.stories, self._with_fallbacks(fixes), strict=True):
             if len(own.at):
                 preserving = story.preserving(own, story.unpreserved)
                 changed[story.name] = story.written(merge(own.splices(), preserving))
@@ -172,9 +227,14 @@ class Docx(Archive):
 
     def track(self, edits: np.ndarray, comments: Mapping[int, str]) -> tuple[bytes, np.ndarray]:
         """Like `apply`, as tracked changes. `comments` go beside the edits of those numbers."""
+        fixes, made = self.locate(edits)
+        return self._write_tracked(fixes, comments) if made.any() else self.file.data, made
+
+    def _write_tracked(self, fixes: list[Fixes], comments: Mapping[int, str]) -> bytes:
         from seqdemo.documents.tracking import Tracker
 
-        fixes, made = self.locate(edits)
-        if not made.any():
-            return self.file.data, made
-        return self.rezipped(Tracker(self, comments).parts(fixes)), made
+        return self.rezipped(Tracker(self, comments).parts(self._with_fallbacks(fixes)))
+
+    def _with_fallbacks(self, fixes: list[Fixes]) -> list[Fixes]:
+        pairs = zip(fixes, self.stories, strict=True)
+        return [with_fallbacks(own, story.alternatives) for own, story in pairs]

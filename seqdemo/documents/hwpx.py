@@ -6,7 +6,7 @@ from heapq import merge
 import numpy as np
 
 from seqdemo.documents.archive import Archive, Attributes, XmlPart
-from seqdemo.documents.prose import FIXED_SPACE, OPAQUE, Fixes, Splice, name_set
+from seqdemo.documents.prose import FIXED_SPACE, OPAQUE, Fixes, Splice
 
 _SECTION = re.compile(r"Contents/(section|masterpage)(\d{1,9})\.xml")
 _IN_TEXT = {
@@ -17,9 +17,8 @@ _IN_TEXT = {
     "hyphen": OPAQUE,
 }
 _UNSEEN = frozenset(["t", "ctrl", "secPr", "colPr", "bookmark", "fieldBegin", "fieldEnd"])
-_COMPUTED_FIELDS = name_set(
-    "CROSSREF DATE DOC_DATE FORMULA MAILMERGE PATH SUMMARY SUMMERY TABLEOFCONTENTS USER_INFO"
-)
+# Hangul computes what any other field shows, such as a date, a citation or a bibliography.
+_TYPED_FIELDS = ("BOOKMARK", "CLICK_HERE", "HYPERLINK", "MEMO", "METADATA", "PROOFREADING_MARKS")
 
 
 class Section(XmlPart):
@@ -50,7 +49,7 @@ class Section(XmlPart):
         elif tag in ("deleteBegin", "deleteEnd"):
             self._is_deleted = tag == "deleteBegin"
         elif tag == "fieldBegin":
-            self._fields.append(attributes.get("type") not in _COMPUTED_FIELDS)
+            self._fields.append(attributes.get("type", "").startswith(_TYPED_FIELDS))
             self._hidden_at = len(self._path)  # a memo's text lies inside
         elif tag == "fieldEnd":
             if self._fields and not self._fields.pop():
