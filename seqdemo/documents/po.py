@@ -17,6 +17,7 @@ _ITEM = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|x[0-9A-Fa-f]++|\r\n|.)", re.DOTALL)
 _CHARACTERS = {"\\n": "\n", "\\r": "\r", "\\t": "\t", '\\"': '"', "\\\\": "\\"}
+_ARGUMENT = re.compile(r"<[^<>]{1,40}+>")  # as in `git mv <원본> <대상>`
 # The header, and the entries in which translators put their names.
 _NOT_MESSAGES = ("", "translator-credits", "translator_credits", "Your names")
 
@@ -46,6 +47,8 @@ class Po(TextDocument):
             elif item["keyword"] == "msgid":
                 is_message = "".join(_STRING.findall(item["strings"])) not in _NOT_MESSAGES
             elif item["keyword"] == "msgstr" and is_message and KOREAN.search(item["strings"]):
+                arguments = _ARGUMENT.finditer(self.source, *item.span("strings"))
+                self.prose.hide(argument.span() for argument in arguments)
                 self._add_message(list(self._pieces(*item.span("strings"))))
 
     def _pieces(self, start: int, end: int) -> Iterator[Piece]:

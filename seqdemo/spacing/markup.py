@@ -20,6 +20,8 @@ _PATTERNS = {
     "named in percent signs": r"%(?<!\d.)[가-힣A-Z_][\w.]{1,60}+%(?!\()",
     "printf or strftime": rf"%(?<!\d.)(?:\([^()\n]{{1,60}}+\)|<\w{{1,60}}+>)?{_CONVERSION}",
     "other percent forms": r"%(?<!\d.)(?:<\w{1,60}+>|#@\w{1,60}+@|\d++)",
+    # After a digit, % is most often a percentage, as in 5%p.
+    "printf after a digit": r"%(?:\(\w{1,60}+\)|\d\$)?[sd@](?![A-Za-z])",
     "escaped line end": r"\\[nNt]",
     "code span": r"```[^`\n]{0,1000}+```|``[^`\n]{1,1000}+``|`[^`\n]{1,1000}+`",
     "wiki link": r"\[\[[^\[\]\n]{1,300}+\]\]",
