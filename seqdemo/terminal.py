@@ -27,11 +27,12 @@ NO_WHEEL = {
     "train": "(TensorFlow has no wheel for Intel Macs, Windows on ARM or Python 3.15)",
     "vectors": "(gensim has no wheel for Windows on ARM or Python 3.14 and later)",
 }
-OUT_OF_MEMORY = "There isn't enough memory. Free some, or work on less at a time."
+# How a new thread, the loading of a library and ONNX Runtime say it.
+_NO_MEMORY = re.compile("can't start new thread|failed to map segment|bad_alloc|Failed to allocate")
 # What a terminal or a log would obey: control characters, line ends, changes of writing direction,
 # and the bracket with which GitHub's and Azure's runners find a command anywhere in a line.
 # Surrogates stand for the bytes of a file's name that aren't UTF-8.
-NOT_TEXT = re.compile(
+_NOT_TEXT = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[|(?<=##vso)\["
 )
 
@@ -56,8 +57,8 @@ def cause_of(error: Exception) -> str | None:
     """What to tell the user. None for a bug of ours, which needs its traceback."""
     if isinstance(error, SeqdemoError):
         return str(error)
-    if isinstance(error, MemoryError):
-        return OUT_OF_MEMORY
+    if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+        return "There isn't enough memory. Free some, or work on less at a time."
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
     if isinstance(error, ModuleNotFoundError):
@@ -70,7 +71,7 @@ def cause_of(error: Exception) -> str | None:
 
 def as_text(text: str) -> str:
     """One line that is only shown, whatever a file's name or content put into it."""
-    return NOT_TEXT.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return _NOT_TEXT.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def discard(stream: TextIO) -> None:

@@ -7,6 +7,7 @@ import stat
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -155,16 +156,17 @@ def test_a_check_exits_with_1_for_findings_and_2_for_errors(monkeypatch):
     assert [status_of(name, "--check") for name in ("good.md", "slip.md", ".")] == [0, 1, 2]
     for wrong in (["missing.md"], ["--words", "missing.txt"], ["--format", "pdf"], ["--tags"]):
         assert status_of("slip.md", *wrong, "--check") == 2
-        assert status_of("slip.md", *wrong, "--diff") in (1, 2)
+        assert status_of("slip.md", *wrong, "-o", "out") == 1
     meanwhile(monkeypatch, lambda: 1 / 0)  # a bug of ours is no finding either
     assert status_of("good.md", "--check") == 2
 
 
 @pytest.mark.usefixtures("space")
 @pytest.mark.parametrize("how", [[], ["--in-place"]])
-def test_running_out_of_memory_gives_one_line(monkeypatch, capfdbinary, how):
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("can't start new thread")])
+def test_running_out_of_memory_gives_one_line(monkeypatch, capfdbinary, how, error):
     write(["a.txt"])
-    meanwhile(monkeypatch, lambda: bytes(2**62))
+    meanwhile(monkeypatch, Mock(side_effect=error))
     assert status_of("a.txt", *how) == 1
     [line] = capfdbinary.readouterr().err.decode().splitlines()
     assert line.startswith("error: ") and "isn't enough memory" in line

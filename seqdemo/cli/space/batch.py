@@ -18,6 +18,7 @@ from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.cli.space.wording import left_alone_note
 from seqdemo.documents.columns import Columns
 from seqdemo.documents.document import Document
+from seqdemo.documents.folders import is_not_prose
 from seqdemo.documents.saving import ZIPPED
 from seqdemo.errors import InputError
 from seqdemo.spacing.files import Origin, SpacedFile, space_document
@@ -179,9 +180,8 @@ class Batch:
 
 
 def _kind(path: Path) -> str:
-    """A skipped file's type, or its name where others of that type are read."""
-    extension = path.suffix.lower()
-    return extension if extension and extension not in documents.EXTENSIONS else path.name
+    """A skipped file's type, or its name if it was skipped for that."""
+    return path.name if is_not_prose(path) else path.suffix.lower() or path.name
 
 
 def _tell(message: str) -> None:

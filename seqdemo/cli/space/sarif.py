@@ -39,13 +39,14 @@ class Sarif(Json):
         if result.changes and result.encoding:
             encoding = _CHARSETS.get(result.encoding, result.encoding)
             self._artifacts.append({"location": file, "encoding": encoding})
-        return self.items(self._result(change, file, result.language) for change in result.changes)
+        return self.items(self._result(change, file, result) for change in result.changes)
 
-    def _result(self, change: FileChange, file: dict[str, str], language: str) -> dict[str, Any]:
+    def _result(self, change: FileChange, file: dict[str, str], spaced: SpacedFile) -> dict[str, Any]:
         rule = change.kind or ("word-list" if change.decided_by == "word list" else "spacing")
-        title = translate("Korean spacing: {kind}", language, kind=rule)
+        title = translate("Korean spacing: {kind}", spaced.language, kind=rule)
         self._rules.setdefault(rule, {"id": rule, "shortDescription": {"text": title}})
-        where: dict[str, Any] = {"artifactLocation": file}
+        whole_file = {"byteOffset": 0, "byteLength": len(spaced.document.file.data)}
+        where: dict[str, Any] = {"artifactLocation": file, "region": whole_file}
         result = {
             "ruleId": rule,
             "level": self._level,
