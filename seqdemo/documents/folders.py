@@ -27,7 +27,7 @@ _NOT_PROSE = _any_of(
     "package.json composer.json deno.json [jt]sconfig*.json vocab*.json tokenizer*.json "
     "*.lock *[-.]lock.json npm-shrinkwrap.json go.mod go.sum "
     "Gemfile Rakefile Pipfile Procfile Jenkinsfile Vagrantfile Containerfile CODEOWNERS "
-    "LICEN[CS]E LICEN[CS]E[-.]* COPYING COPYING.*"
+    "LICEN[CS]E LICEN[CS]E.* LICEN[CS]E-*.txt COPYING COPYING.*"
 )
 
 

@@ -41,7 +41,9 @@ class Sarif(Json):
             self._artifacts.append({"location": file, "encoding": encoding})
         return self.items(self._result(change, file, result) for change in result.changes)
 
-    def _result(self, change: FileChange, file: dict[str, str], spaced: SpacedFile) -> dict[str, Any]:
+    def _result(
+        self, change: FileChange, file: dict[str, str], spaced: SpacedFile
+    ) -> dict[str, Any]:
         rule = change.kind or ("word-list" if change.decided_by == "word list" else "spacing")
         title = translate("Korean spacing: {kind}", spaced.language, kind=rule)
         self._rules.setdefault(rule, {"id": rule, "shortDescription": {"text": title}})

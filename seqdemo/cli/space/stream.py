@@ -48,5 +48,5 @@ def _progress(paths: list[Path]) -> Iterator[Callable[[int], object]]:
     from tqdm import tqdm
 
     total = sum(os.path.getsize(path) for path in paths if path != STDIN)
-    with tqdm(total=total, unit="B", unit_scale=True, delay=2, leave=False) as bar:
+    with tqdm(total=total, unit="B", unit_scale=True, delay=2, leave=False, disable=None) as bar:
         yield bar.update
