@@ -123,16 +123,15 @@ class Plan:
         sources = [job.path for job in self.jobs if job.path != STDIN]
         inputs = {identity(path): path for path in [*sources, *self.skipped, *self.passed_over]}
         aids = {identity(path): path for path in self._aids()}
-        results: dict[object, Path] = {}
+        owners: dict[object, Job] = {}
         for job, target in targets.items():
             key = identity(target)
-            other = aids.get(key) or (key != identity(job.path) and inputs.get(key))
-            if not other and results.setdefault(key, job.path) != job.path:
-                other = f"that for {results[key]}"
-            if other:
-                raise InputError(
-                    "The result for {name} would overwrite {other}.", name=job.name, other=other
-                )
+            if key in aids:
+                raise _overwriting(job, aids[key])
+            if key in inputs and key != identity(job.path):
+                raise _overwriting(job, inputs[key])
+            if owners.setdefault(key, job) != job:
+                raise _overwriting(job, f"the result for {owners[key].name}")
 
     def _aids(self) -> list[Path]:
         """The files that say how the others are spaced."""
@@ -142,6 +141,10 @@ class Plan:
             paths += [file.path for file in settings.files] + ([words] if words else [])
             paths += Path(model).glob("*") if model else []
         return paths
+
+
+def _overwriting(job: Job, other: object) -> InputError:
+    return InputError("The result for {name} would overwrite {other}.", name=job.name, other=other)
 
 
 def _name(path: Path) -> str:
