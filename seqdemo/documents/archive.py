@@ -90,7 +90,8 @@ class Archive(Document):
 
     def listed(self, name: str, kind: str) -> list["Listing"]:
         """The small parts of one kind that a part refers to."""
-        return [Listing(self, part) for its, part in self.related(name).values() if its == kind]
+        parts = (part for its_kind, part in self.related(name).values() if its_kind == kind)
+        return [Listing(self, part) for part in parts if part in self.members]
 
     def main_part(self) -> str:
         for kind, name in self.related("").values():

@@ -27,7 +27,6 @@ _TYPED_FIELD = re.compile(r"\s*(HYPERLINK|FORMTEXT)\b", re.IGNORECASE)
 class Run:
     """A stretch of a paragraph in one format."""
 
-    start: int
     insertion: int | None  # where the tracked insertion that holds it starts
     in_text_box: bool
     shows_spaces: bool  # it is underlined or a link, say, so a space at its edge is better outside
@@ -74,7 +73,7 @@ class Story(XmlPart):
             insertion = self._insertion if parent == "ins" else None
             stands_out = parent in ("ins", "hyperlink", "sdtContent") or bool(self._fields)
             marks = self._paragraph_marks[-1]
-            self._runs.append(Run(self.offset(), insertion, bool(self._runs), stands_out, marks))
+            self._runs.append(Run(insertion, bool(self._runs), stands_out, marks))
         elif tag == "p":
             self._paragraphs += self.prose is self._shown
             self._paragraph_marks.append({})

@@ -62,7 +62,7 @@ def most_common(numbers: Iterable[int]) -> int:
 
 class _Finder(NamedTuple):
     columns: Columns
-    anywhere: bool
+    anywhere: bool  # whether a named row may be a header though it stands below another
 
     def tables(self, blocks: list[Block]) -> list[Table]:
         if not blocks:
@@ -72,9 +72,10 @@ class _Finder(NamedTuple):
         titles_from = None  # where the lone cells begin that stand just before this block
         for index, block in enumerate(blocks):
             if block[0].number <= tables[-1].header.number or block[0] is above.rows[0]:
-                continue
-            if len(block) == len(block[0].cells) == 1:
-                titles_from = titles_from or (block[0].number if above.is_wide else None)
+                continue  # the header, or the data that it begins with
+            if len(block) == len(block[0].cells) == 1:  # a title, if a header follows
+                if above.is_wide and not titles_from:
+                    titles_from = block[0].number
                 continue
             if table := self._next_table(block, above):
                 tables[-1] = tables[-1]._replace(last=(titles_from or block[0].number) - 1)
@@ -102,11 +103,9 @@ class _Finder(NamedTuple):
         first = guess + 1
         while first and _is_data(rows, first - 1, guess):
             first -= 1
-        return (
-            Table(rows[first - 1], rows[first - 1].number + 1)
-            if first
-            else Table(rows[0], rows[0].number)
-        )
+        if first == 0:
+            return Table(rows[0], rows[0].number)
+        return Table(rows[first - 1], rows[first - 1].number + 1)
 
     def _named_header(self, rows: list[Row], guess: int) -> Row | None:
         """A name that the user gave is good evidence, but a title or a cell can spell it too."""
@@ -125,10 +124,8 @@ class _Finder(NamedTuple):
                 is_fullest = all(len(other.cells) < len(row.cells) for other in rows[:index])
                 is_lower_half = index == guess + 1 and min(row.cells) > min(rows[guess].cells)
                 is_likely = is_fullest or is_lower_half
-            is_possible = self.anywhere and (
-                below.leaning(row) < 0 or self._heads_prose(row, below)
-            )
-            if (is_likely or is_possible) and below.leaning(row) <= 0:
+            is_possible = below.leaning(row) < 0 or self._heads_prose(row, below)
+            if (is_likely or (self.anywhere and is_possible)) and below.leaning(row) <= 0:
                 return row
         return None
 

@@ -49,13 +49,14 @@ class Xlsx(Archive):
         self.parts = [part.prose for part in self._xml]
 
         # The chosen cells of each string, by its part and start. Other cells need some as they are.
-        self._users: dict[tuple[Strings, int], list[Cell]] = defaultdict(list)
+        self._users: dict[Strings, dict[int, list[Cell]]] = {part: {} for part in self._xml}
         self._needed_as_is: set[int] = set()
         self._choose_cells()
-        for (part, _), users in sorted(self._users.items(), key=lambda item: item[0][1]):
-            if KOREAN.search(users[0].string.text):
-                others = f" and {len(users) - 1:,} more" if len(users) > 1 else ""
-                part.add_string(users[0].string, users[0].address + others)
+        for part in self._xml:
+            for string in part.strings:
+                if (users := self._users[part].get(string.start)) and KOREAN.search(string.text):
+                    others = f" and {len(users) - 1:,} more" if len(users) > 1 else ""
+                    part.add_string(string, users[0].address + others)
 
     def _read_sheet(self, name: str, title: str) -> None:
         if any(sheet.name == name or sheet.title == title for sheet in self._sheets):
@@ -72,14 +73,14 @@ class Xlsx(Archive):
                 at = sheet.key, cell.row, cell.column
                 chosen = by_table if sheet.tables and in_table.has(*at) else by_header
                 if chosen.has(*at) and not (sheet.formulas and sheet.spilled.has(*at)):
-                    part = self._shared if self._shared and cell.number else sheet
-                    self._users[part, cell.string.start].append(cell)
-                elif cell.number:
+                    part = self._shared if self._shared and cell.number_end else sheet
+                    self._users[part].setdefault(cell.string.start, []).append(cell)
+                elif cell.number_end:
                     self._needed_as_is.add(cell.string.start)
         self.columns = list(dict.fromkeys(filter(None, self.columns)))
 
     def _chosen_by_header(self) -> Iterator[Area]:
-        stacks = [stack for sheet in self._sheets for stack in sheet.stacks()]
+        stacks = [stack for sheet in self._sheets for stack in sheet.take_stacks()]
         found = find_tables([blocks for _, blocks in stacks], self.file.columns)
         for (area, _), tables in zip(stacks, found, strict=True):
             for table in tables:
@@ -108,7 +109,7 @@ class Xlsx(Archive):
         if not len(fixes.at) or not self._needs:
             return
         for string in part.added:
-            users = self._users[part, string.start]
+            users = self._users[part][string.start]
             readers = [
                 (cell, needs) for cell in users for needs in self._needs if needs.reads(cell.area)
             ]
@@ -172,9 +173,9 @@ class Xlsx(Archive):
             ]
             for splice in moved:
                 del others[splice]
-            number = str(len(table.strings) + len(copies))
-            for cell in self._users[table, string.start]:
-                renumbered[cell.sheet.name].append((*cell.number, number))  # type: ignore[misc, arg-type]
+            number = len(table.strings) + len(copies)
+            for cell in self._users[table][string.start]:
+                renumbered[cell.sheet.name].append(cell.renumbering(number))
             splices = merge(fixes.only(own).splices(), moved)
             copies.append(spliced(table.source, splices, string.start, table.tag_end(string.end)))
         if copies:

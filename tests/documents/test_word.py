@@ -5,7 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqdemo import InputError, documents
-from tests.documents.samples import docx, fix, hwpx, random_edits, rule_edits, run, seeds, unzipped
+from tests.documents.samples import (
+    docx,
+    fix,
+    hwpx,
+    random_edits,
+    rule_edits,
+    run,
+    seeds,
+    unzipped,
+    zipped,
+)
 from tests.documents.test_archives import BODY, contents, paragraph, word_text
 
 MC = "http://schemas.openxmlformats.org/markup-compatibility/2006"
@@ -81,6 +91,12 @@ def test_a_style_is_known_by_its_definition(number):
     old = docx(f"{whole}<w:p>{part}{run('나는나')}</w:p>", styles=STYLES)
     styled = "나는 나" if number in ("a", "a6", "a8", "a9") else "나는나"
     assert word_text(fix(old, "a.docx")) == [styled, styled, "나는 나"]
+
+
+def test_styles_that_are_listed_but_absent_do_no_harm():
+    parts = unzipped(docx(f"<w:p>{run('나는나')}</w:p>", styles=STYLES))
+    del parts["word/styles.xml"]
+    assert word_text(fix(zipped(parts), "a.docx")) == ["나는 나"]
 
 
 def control(properties):

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from seqdemo.documents.archive import Archive, Attributes
 from seqdemo.documents.excel.areas import Area, Region, column_letters, column_number, read_area
 from seqdemo.documents.excel.strings import String, Strings, unescaped
+from seqdemo.documents.prose import Splice
 from seqdemo.documents.tables import Block, Row, in_blocks
 
 
@@ -20,7 +21,12 @@ class Cell(NamedTuple):
     row: int  # from 1
     column: int  # from 0
     string: String
-    number: tuple[int, int] | None  # where a shared string's number is written
+    number_end: int  # where a shared string's number ends in the sheet; 0 for an inline string
+
+    def renumbering(self, number: int) -> Splice:
+        """The splice that points it to another shared string."""
+        start = self.sheet.source.rindex(">", 0, self.number_end) + 1
+        return start, self.number_end, str(number)
 
     @property
     def address(self) -> str:
@@ -66,7 +72,6 @@ class Sheet(Strings):
         self._values: dict[int, dict[int, str]] = defaultdict(dict)  # by row and column
         self._row, self._column, self._kind = 0, -1, ""
         self._content: str | None = None  # of a value or a formula, while it is being read
-        self._value_start = 0
         self._formula: Attributes | None = None
         self.parse()
 
@@ -82,7 +87,6 @@ class Sheet(Strings):
                 self._in_text, self._unpreserved_start = True, 0
             else:
                 self._content = ""
-                self._value_start = self.offset() if self._kind == "s" else 0
         elif name == "row":
             number = attributes.get("r", "")
             self._row, self._column = int(number[:9]) if number.isdecimal() else self._row + 1, -1
@@ -112,11 +116,11 @@ class Sheet(Strings):
         elif self._kind == "str" and self._in_text:
             self._in_text = False
             self.strings[-1].close(self.offset())
-            self._add_cell(self.strings[-1], None)
+            self._add_cell(self.strings[-1])
         elif self._kind in ("inlineStr", "formula"):
             super().end(tag)
             if self._kind == "inlineStr" and tag.removeprefix(self.prefix) == "is":
-                self._add_cell(self.strings[-1], None)
+                self._add_cell(self.strings[-1])
 
     def _add_formula(self, text: str, attributes: Attributes) -> None:
         self._formula = None
@@ -126,14 +130,13 @@ class Sheet(Strings):
             self.formulas.append(CellFormula(self._row, self._column, text, kind, address))
 
     def _add_shared(self, number: str) -> None:
-        if number.isdecimal() and int(number[:10]) < len(self._shared):
-            written = self.tag_end(self._value_start), self.offset()
-            self._add_cell(self._shared[int(number[:10])], written)
+        if number.isdecimal() and (index := int(number[:10])) < len(self._shared):
+            self._add_cell(self._shared[index], self.offset())
         elif number:
             raise self.archive.damaged(f"{self.name}, row {self._row}: no such string")
 
-    def _add_cell(self, string: String, number: tuple[int, int] | None) -> None:
-        self.cells.append(Cell(self, self._row, self._column, string, number))
+    def _add_cell(self, string: String, number_end: int = 0) -> None:
+        self.cells.append(Cell(self, self._row, self._column, string, number_end))
         if (text := string.text) and not text.isspace():
             self._values[self._row][self._column] = unescaped(text)
 
@@ -148,15 +151,16 @@ class Sheet(Strings):
             if region.has(self.key, cell.row, cell.column):
                 yield unescaped(cell.string.text)
 
-    def stacks(self) -> list[tuple[Area, list[Block]]]:
+    def take_stacks(self) -> list[tuple[Area, list[Block]]]:
         """The sheet cut at its empty columns, and each piece at its empty rows."""
-        used = set().union(*self._values.values())
+        values, self._values = self._values, {}  # a large sheet has millions, needed only here
+        used = set().union(*values.values())
         left_of: dict[int, int] = {}  # for each column in use, the first one of its piece
         for column in sorted(used):
             left_of[column] = left_of.get(column - 1, column)
         rights = {left: column for column, left in left_of.items()}
         rows: dict[int, list[Row]] = {left: [] for left in rights}
-        for number, cells in sorted(self._values.items()):
+        for number, cells in sorted(values.items()):
             if len(rows) == 1:  # as on most sheets
                 rows[min(rows)].append(Row(number, cells))
                 continue
