@@ -45,7 +45,7 @@ _COPY_THE_TEXT = "pdf ppt pptx odp key show epub xps eml msg mht mhtml"
 _PICTURES = "png jpg jpeg gif bmp webp tif tiff heic avif ico psd"
 _PACKED = "zip gz bz2 xz zst 7z rar tar tgz"
 _MARKUP = (
-    "rst rest adoc asciidoc asc tex ltx sty bib typ org textile wiki mediawiki creole pod rdoc "
+    "rst rest adoc asciidoc tex ltx sty bib typ org textile wiki mediawiki creole pod rdoc "
     "texi texinfo man roff rmd qmd rnw mdoc mdsvex svx xml dita xlf xliff ttml resx ftl liquid "
     "njk hbs mustache twig jinja jinja2 j2 erb ejs pug haml slim cshtml razor"
 )
@@ -99,9 +99,5 @@ def refusal(name: str) -> InputError | None:
             name=name,
         )
     if extension in _CODE.split() or PurePath(name).name in ("Makefile", "Dockerfile"):
-        return InputError(
-            "{name} is code or settings, which a space could break. "
-            "To read all of it as prose, use --format text.",
-            name=name,
-        )
+        return InputError("{name} is code or settings, which a space could break.", name=name)
     return None

@@ -215,5 +215,5 @@ class Markdown(TextDocument):
 
 
 def _blanked(content: str, spans: list[Span], rules: tuple[str, ...]) -> str:
-    chosen = ((a, b, OPAQUE * (b - a)) for a, b, rule, _ in spans if rule in rules)
-    return spliced(content, chosen)
+    chosen = [(a, b, OPAQUE * (b - a)) for a, b, rule, _ in spans if rule in rules]
+    return spliced(content, chosen) if chosen else content

@@ -61,9 +61,9 @@ class Parser:
         parser.block.ruler.before("reference", "container", _container, {"alt": ["paragraph"]})
         configure(parser)
         ruler = parser.inline.ruler
-        for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
-            if name != "text":
-                ruler.at(name, _noting(name, rule))
+        rules = dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
+        ruler.push("markup", _by_first_character(rules))
+        ruler.enableOnly(["text", "markup"])
         self._parser = parser
         self._env: dict = {}
 
@@ -127,13 +127,24 @@ def _container(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _by_first_character(rules: dict[str, Rule]) -> Rule:
+    """One rule in place of all, which tries only those that can begin with the next character."""
+    candidates: dict[str, list[Rule]] = {}
+    for name, rule in rules.items():
+        for character in _RULE_STARTS.get(name, ""):
+            candidates.setdefault(character, []).append(_noting(name, rule))
+
+    def markup(state: StateInline, silent: bool) -> bool:
+        return any(rule(state, silent) for rule in candidates.get(state.src[state.pos], ()))
+
+    return markup
+
+
 def _noting(name: str, rule: Rule) -> Rule:
     """The same rule, which also notes in the environment what it takes."""
 
     def noted(state: StateInline, silent: bool) -> bool:
         start = state.pos
-        if state.src[start] not in _RULE_STARTS[name]:
-            return False
         spans = state.env["spans"]
         first_span, first_token = len(spans), len(state.tokens) + bool(state.pending)
         if not rule(state, silent):

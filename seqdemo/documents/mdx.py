@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 
 from seqdemo.documents import jsx
 from seqdemo.documents import markdown_extensions as extensions
-from seqdemo.documents.markdown import Markdown
+from seqdemo.documents.markdown import Block, Markdown
 from seqdemo.documents.markdown_parser import Leaf, line_start
 from seqdemo.documents.prose import OPAQUE
 from seqdemo.documents.tags import TaggedText
@@ -44,6 +44,14 @@ class Mdx(Markdown):
         except _NeverClosedError as error:
             line = self.line_at(start) + error.args[0]
             raise self.malformed(line, "a tag or expression is never closed") from None
+
+    def _add_block(self, block: Block, tagged: TaggedText) -> None:
+        content = block.content
+        if _starts_jsx(content, 0) and jsx.end_of(content, 0, len(content)) == len(content):
+            # A tag on its own is common, and needs no parser.
+            self._add_span("jsx", content, block.offset(len(content)), tagged)
+        else:
+            super()._add_block(block, tagged)
 
     def _add_span(self, rule: str, markup: str, end: int, tagged: TaggedText) -> None:
         tag = _NAME.match(markup)

@@ -169,7 +169,7 @@ def test_only_the_gap_after_inline_code_can_change(name, code):
         ("a.srt", "\n그냥 글", "line 2.*SRT"),
         ("a.vtt", "그냥 글", "WEBVTT"),
         ("a.ass", "[Events]\nDialogue: 가", "line 2.*too few"),
-        ("a.PY", "", "--format text"),
+        ("a.PY", "", "code or settings"),
         ("a.hwp", "", "Save it as HWPX"),
         ("a.pdf", "", "Copy its text"),
         ("a.jpg", "", "OCR"),
