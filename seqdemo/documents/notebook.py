@@ -24,23 +24,22 @@ class Notebook(Markdown):
 
     def _parse(self) -> None:
         validate(self)
-        self._decoded, bounds = self.prose, {}
+        self._decoded, cells = self.prose, []
         for number, cell in enumerate(self._cells()):
             if [value_of(kind[0]) for kind in cell.get("cell_type", [])] == ["markdown"]:
                 start = self._decoded.length
                 for line in cell.get("source", []):
                     add_string(self._decoded, line[0], value_of(line[0]), line.start())
-                bounds[f"cells[{number}]"] = start, self._decoded.length
+                cells.append((f"cells[{number}]", start, self._decoded.length))
                 self._decoded.new_passage()
         text = self._decoded.text
         self.prose = Prose(text, lambda characters: None)  # they have been counted
         self.parts = [self.prose]
-        self._read(
-            [
-                (name, start + front_matter_end(text[start:end], 0), end)
-                for name, (start, end) in bounds.items()
-            ]
-        )
+        # Only the first cell can hold front matter. Many others begin with a rule, `---`.
+        if cells and cells[0][0] == "cells[0]":
+            name, start, end = cells[0]
+            cells[0] = name, front_matter_end(text[:end], start), end
+        self._read(cells)
 
     def _cells(self) -> Iterator[Cell]:
         keys: list[str] = []  # for each open object, the key whose value is being read

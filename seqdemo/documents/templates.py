@@ -26,10 +26,12 @@ def _balanced(opener: str, closer: str, depth: int = 5) -> str:
 
 _BRACES, _ARGUMENTS = _balanced("{", "}"), _balanced("(", ")")
 _KEYWORDS = "if|else if|elseif|unless|for|foreach|forelse|while|switch|case|defer|using|set"
+_OPENS_BLOCK = r"\s*+\{(?![{%#!])"  # left in the text, it would make that look like a placeholder
 _CODE = [
     rf"(?=\{{\{{){_BRACES}",
     rf"(?:\$|@(?:(?:code|functions)\s*+)?){_BRACES}",
-    rf"[@#](?:(?:{_KEYWORDS}) *+|[A-Za-z][\w.]*+){_ARGUMENTS}",
+    rf"[@#](?:(?:{_KEYWORDS}) *+|[A-Za-z][\w.]*+){_ARGUMENTS}(?:{_OPENS_BLOCK})?",
+    rf"@(?:else|empty|default|defer|placeholder|loading|error){_OPENS_BLOCK}",
     r"@let [^;@]*+;",
     r"</?[#@][A-Za-z][^<>]*+>",  # FreeMarker's
     *(_between(*pair.split()) for pair in ("{{ }}", "{% %}", "{# #}", "{!! !!}", "<% %>")),

@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo import InputError, documents
+from seqdemo.documents.prose import OPAQUE
 from seqdemo.spacing.markup import find_markup
 from tests.documents.samples import both, fix, joined, notebook, seeds
 
@@ -160,6 +161,27 @@ def test_only_a_notebooks_markdown_cells_change(escaped):
 @given(joined("*", "`", "\n", "\n\n", "\n# ", "\\", '"', "\t", "[", "](가)", "<b>", most=14), seeds)
 def test_a_cell_is_spaced_as_the_same_markdown_file_is(text, seed):
     assert fix(notebook(text), "a.ipynb", seed) == notebook(fix(text, "a.md", seed))
+
+
+def test_only_a_notebooks_first_cell_has_front_matter():
+    old, new = both("---\n나는∨나\n\n---")
+    assert fix(notebook(old, old), "a.ipynb") == notebook(old, new)
+
+
+def test_the_text_in_angulars_blocks_is_no_placeholder():
+    text = documents.read("@if (a) { 가 } @else { 나 }".encode(), "a.html").text
+    found = "".join(text[start:end] for start, end in find_markup(text))
+    assert found == OPAQUE * 2 and "가" in text and "나" in text
+
+
+MARKS = ["**", "_", "~", "`", "$", "[", "]", "](가)", '"', "\n", "\n\n# ", "[a](#나는학교)", "<b/>"]
+
+
+@settings(max_examples=300)
+@given(joined(*MARKS, most=14), st.sampled_from(["a.md", "a.mdx", "a.html"]))
+def test_a_second_run_changes_nothing(text, name):
+    once = fix(text, name)
+    assert fix(once, name) == once
 
 
 @given(st.lists(joined('"', "\\", "\n", "\t"), min_size=1, max_size=3), seeds)
