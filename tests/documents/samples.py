@@ -34,7 +34,7 @@ def both(marked):
 
 def rule_edits(text):
     """A space after 는 and after 에, and none before 에."""
-    found = re.finditer(r"(?<=[는에])(?=[가-힣])|(?<=[가-힣]) +(?=에)", text)
+    found = re.finditer(r"(?<=[는에])(?=[가-힣])(?!에)|(?<=[가-힣]) +(?=에)", text)
     return np.array([(m.start(), len(m[0])) for m in found], int).reshape(-1, 2)
 
 
