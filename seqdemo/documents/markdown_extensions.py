@@ -31,9 +31,11 @@ _PASSAGES = {
     "mathematics": r"\$\$(?:[^$]++|\$(?!\$))*+\$\$",
     "LaTeX environment": r"\\begin\{([\w*]++)\}(?s:.*?)(?:\\end\{\1\}|\Z)",
     "footnote's label": r"\[\^[^\[\]\n]++\]:",
-    "a slide's front matter": r"^---\r?\n(?:[a-z]\w*+:.*+\n)++(?=---)",
+    "a slide's front matter": r"^---\r?\n(?:[a-z]\w*+:.*+\n(?:(?: |- ).*+\n)*+)++(?=---)",
+    "code in colons": r"^:::++ ?\{?(?:code(?!-group)|math|mermaid|raw|eval)(?s:.*?)(?:^:::|\Z)",
+    "PlantUML": r"^@start[a-z]++(?s:.*?)(?:^@end|\Z)",
 }
-_PASSAGE = re.compile(rf"(?=[%$\\\[-])(?:{'|'.join(_PASSAGES.values())})", re.MULTILINE)
+_PASSAGE = re.compile(rf"(?=[%$\\\[:@-])(?:{'|'.join(_PASSAGES.values())})", re.MULTILINE)
 _CODE_SPAN = re.compile(r"`[^`\n]++`")
 
 

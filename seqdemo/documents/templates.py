@@ -28,17 +28,20 @@ _BRACES, _ARGUMENTS = _balanced("{", "}"), _balanced("(", ")")
 _KEYWORDS = "if|else if|elseif|unless|for|foreach|forelse|while|switch|case|defer|using|set"
 _OPENS_BLOCK = r"\s*+\{(?![{%#!])"  # left in the text, it would make that look like a placeholder
 _CODE = [
+    _between("{{!--", "--}}"),
+    _between("{{--", "--}}"),
     rf"(?=\{{\{{){_BRACES}",
     rf"(?:\$|@(?:(?:code|functions)\s*+)?){_BRACES}",
     rf"[@#](?:(?:{_KEYWORDS}) *+|[A-Za-z][\w.]*+){_ARGUMENTS}(?:{_OPENS_BLOCK})?",
     rf"@(?:else|empty|default|defer|placeholder|loading|error){_OPENS_BLOCK}",
+    rf"\}}\s*+else(?: if *+{_ARGUMENTS})?{_OPENS_BLOCK}",  # Razor's has no @
     r"@let [^;@]*+;",
     r"</?[#@][A-Za-z][^<>]*+>",  # FreeMarker's
     *(_between(*pair.split()) for pair in ("{{ }}", "{% %}", "{# #}", "{!! !!}", "<% %>")),
     _between("@*", "*@"),
     _between("@php", "@endphp"),
 ]
-_TAG = re.compile(rf"(?=[{{$@#<])(?:{'|'.join(_CODE)})", re.DOTALL)
+_TAG = re.compile(rf"(?=[{{}}$@#<])(?:{'|'.join(_CODE)})", re.DOTALL)
 _TAG_NAME = re.compile(r"(\{%|\{\{[<%])-?\s*+(/|end_?)?\s*+([\w-]+)")
 # Between any other pair of tags there may be code, or a text that is also a key.
 _HOLD_PROSE = re.compile(

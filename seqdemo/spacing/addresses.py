@@ -48,7 +48,7 @@ def find_addresses(text: str, word_ends: np.ndarray) -> list[tuple[int, int]]:
         done = _RUN.match(text, mark.start()).end()  # type: ignore[union-attr]
         run, ends = text[start:done], word_ends[start : done + 1]
         among_words = text[start - 1 : start] == " " or bool(_MORE_WORDS.match(text, done))
-        found = [*_urls(run, ends, among_words), *(email.span() for email in _EMAIL.finditer(run))]
+        found = [*_urls(run, ends, among_words), *_emails(run, among_words)]
         found += _file_names(_blanked(run, found), ends, among_words)
         spans += [(start + first, start + last) for first, last in found]
     return spans
@@ -61,6 +61,13 @@ def _urls(run: str, word_ends: np.ndarray, among_words: bool) -> Iterator[tuple[
         if not among_words and url.start() > 0:
             end = _end_in_sentence(url, word_ends)
         yield url.start(), end
+
+
+def _emails(run: str, among_words: bool) -> Iterator[tuple[int, int]]:
+    """Hangul right before the @ is a name, which among typed spaces begins where its word does."""
+    for email in _EMAIL.finditer(run):
+        reach = MAX_NAME if among_words and _HANGUL.match(email[0]) else 0
+        yield max(email.start() - reach, 0), email.end()
 
 
 def _end_in_sentence(url: re.Match[str], word_ends: np.ndarray) -> int:

@@ -11,12 +11,14 @@ _CONVERSION = r"(?!#@)[-+#,'(_^*.\d$]{0,12}+(?:hh|ll|[hlLzjtT](?=[A-Za-z]))?[A-Z
 # Each has a longest length, so that an unclosed one can't make the search slow.
 _PATTERNS = {
     "vue-i18n link": r"@(?:\.\w{1,20})?:(?:\([^()\n]{1,100}+\)|[^\s{]*+)",
+    "member of an object": r"@(?<![\w.+-].)[A-Za-z]\w*+(?:\.\w++)++",
     "hashtag or mention": r"[#@](?<![A-Za-z0-9&].)\w++(?:[/-]\w++)*+",
     "tag": r"<[/!?]?[A-Za-z-][^<>\n]{0,1000}+>",
     "tag in a message": r"</\w{1,30}+>|<\w{1,30}+ ?/>|<(\w{1,30}+)>(?=.{0,300}</\1>)",
     "entity": r"&#?\w{1,30};",
     "i18next nesting": r"\$t\((?:[^()\n]|\([^()\n]{0,100}+\)){0,300}+\)",
-    "variable": r"\$(?<!\d.)(?:[A-Za-z_][A-Za-z0-9_]*+|[가-힣]\w*+)\$?|:(?<![^\s(].)[a-z][a-z_]*+",
+    "variable": r"\$(?<!\d.)(?:[A-Za-z_][A-Za-z0-9_]*+|[가-힣]\w*+)\$?",
+    "name after a colon": r":(?<![^\s(].)(?:[a-z][a-z_]*+|[가-힣]\w*+):?",
     "named in percent signs": r"%(?<!\d.)[가-힣A-Z_][\w.]{1,60}+%(?!\()",
     "printf or strftime": rf"%(?<!\d.)(?:\([^()\n]{{1,60}}+\)|<\w{{1,60}}+>)?{_CONVERSION}",
     "other percent forms": r"%(?<!\d.)(?:<\w{1,60}+>|#@\w{1,60}+@|\d++)",

@@ -28,12 +28,14 @@ TEMPLATES = [
     "{{% mermaid %}}\n나는나\n{{% /mermaid %}}",
     "${나는나 > 0 ? `${나는나}` : '나는나'}",
     '<% if (a > "나는나") %>',
+    "{{!-- }} 나는나 --}}",
     "{!! $나는나 !!}",
 ]
 IN_HTML = [
     "@if (나는나 > f(나는나))",
     "@for (나는 of 나는나; track 나는.id)",
     "@let 나는나 = '나는나';",
+    "} else if (나는나 > 0) {",
     "@section('나는나')",
     "@php $a = '나는나'; @endphp",
     "@{ var 나는나 = 1; }",
@@ -93,7 +95,8 @@ CASES = {
     "a.md": [
         '{\n  "tags": ["나는나"],\n  "a": {\n  }, "b": "나는나"\n}\n\n나는∨나',
         "Title: 나는나\nTags: 나는나\n\n나는∨나",
-        "나는∨나\n\n---\nlayout: 나는나\n---\n\n나는∨나",
+        "나는∨나\n\n---\nlayout: 나는나\ntags:\n  - 나는나\n---\n\n나는∨나",
+        ":::{code-block} py\n나는나\n\n나는나\n:::\n\n@startuml\n나는나\n@enduml\n\n나는∨나",
         "{{< note >}}\n나는∨나\n{{< /note >}}\n\n{% raw %}나는∨나{% endraw %}",
         '!!! note "나는나"\n\n    나는∨나\n\n    ```\n    나는나\n\n    나는나\n    ```\n\n나는∨나',
         '???+ tip\n    === "나는나"\n\n        나는∨나\n\n            나는나\n\n    나는∨나',
@@ -269,7 +272,7 @@ def test_refusals_name_the_cause(name, text, message):
         "«%<이름>s»과 «%<PRIu64>»개, «%#@수@», «%d»«%%» 완료, «%이름%»님, 50%와 5%p, 1«%s»",
         "«{0:>{너비}}» «{이름!r}» «%{이름}» «${이름}» «{{- 이름, 형식}}» «{0,choice,0:없음}»",
         "«$t(메뉴.내정보, 1)»를 «@:공통.저장하기» 또는 «@.lower:(가 나)»를",
-        "«$이름», «$NAME$»의 «:name»을 5$를 시간:a",
+        "«$이름», «$NAME$»의 «:name»을 5$를 시간:a «:이름» «:웃음:» «@Model.이름»",
         "«<0>»여기«</0>»와 «<굵게>»글«</굵게>» <제목> «[[내 글]]» «#할일/이번-주»",
         "«{누구, select, 나자신 {»내게 «{무엇}» 보냄«} other {»보냄«}}» 끝",
         "«{n, plural, offset:1 =0 {»없음 «'{'»«} other {»«#» 개 «{g, select, 여 {»그녀«}}»«}}»",
@@ -290,3 +293,9 @@ def test_a_message_of_several_lines_keeps_its_selectors(spacer, name):
     old, new = (start + json.dumps(text, ensure_ascii=False) for text in both(message))
     document = documents.read(old.encode(), name, all_columns=True)
     assert document.apply(spacer.space(document.text).edits)[0].decode() == new
+
+
+def test_an_email_address_in_hangul_stays_whole(spacer):
+    assert (
+        " 고객지원담당자@a.kr " in spacer.space("문의는 고객지원담당자@a.kr 참고", threshold=0).text
+    )
