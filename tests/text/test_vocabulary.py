@@ -22,6 +22,9 @@ def test_hyphens_and_apostrophes_stay_inside_words():
         '"Wait--" he said--"go,\nand stay."\n\n"Never closed\n\nSo "this" opens.',
         '"One.\n"Two," said he. \'Three,\' said she…',
         "¿Qué? «Rien»—nada.",
+        '그는 "사과"를 먹고 서울(한국)에서 "가자"라고 했다.',
+        "《토지》는 「서시」와는 달리 3~4%가 [참고]에서만이 아니라 한·미(FTA)였습니다.",
+        '"좋은" 나라, (1) 도로와 50% 가을, "가자." 이 말을 "왜?"라는 뜻으로',
     ],
 )
 def test_words_are_spelled_back_into_the_same_text(text):
