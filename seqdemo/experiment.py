@@ -8,6 +8,7 @@ from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.layers import CELL_NAMES
 from seqdemo.memory.network import MemorySettings
 from seqdemo.store.history import Point
+from seqdemo.text.architectures import ARCHITECTURES, USUAL, Architecture
 
 # What a visitor may choose for each task, with its defaults. The networks are small, so that a
 # minute on one core shows them learn. Every name is also an option of `seqdemo train TASK`.
@@ -20,7 +21,7 @@ CHOICES: dict[str, dict[str, Any]] = {
         "digits": 2,
         "reverse_input": False,
     },
-    "text": {"cell": "lstm", "units": 128, "layers": 2, "learning_rate": 0.008},
+    "text": {"recipe": USUAL, "cell": "lstm", "units": 128, "layers": 2, "learning_rate": 0.008},
     "memory": MemorySettings().model_dump() | {"learning_rate": 0.01},
 }
 RANGES: dict[str, tuple[Any, Any]] = {
@@ -33,8 +34,6 @@ RANGES: dict[str, tuple[Any, Any]] = {
 FIXED: dict[str, dict[str, Any]] = {
     "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0, "patience": 10},
     "text": {
-        "embedding": 32,
-        "dropout": 0.15,
         "window": 48,
         "steps": 6_000,
         "batch_size": 24,
@@ -49,7 +48,7 @@ VALIDATIONS = 40
 @dataclass(frozen=True)
 class Experiment:
     task: str
-    choices: dict[str, Any]  # a value for each name in CHOICES[task]
+    choices: dict[str, Any]  # a value for each name in CHOICES[task] that the network has
 
     @classmethod
     def of(cls, task: str, **chosen: Any) -> "Experiment":
@@ -57,7 +56,9 @@ class Experiment:
         _check_among("task", task, CHOICES)
         choices = {name: chosen.get(name, default) for name, default in CHOICES[task].items()}
         for name, value in choices.items():
-            if name == "cell":
+            if name == "recipe":
+                _check_among(name, value, ARCHITECTURES)
+            elif name == "cell":
                 _check_among(name, value, CELL_NAMES)
             elif name == "reverse_input":
                 _check_among("reversed input", value, (False, True))
@@ -65,11 +66,19 @@ class Experiment:
                 choices[name] = check_number("learning rate", value, *RANGES[name])
             else:
                 choices[name] = check_whole_number(name, value, *RANGES[name])
+        if not has_cell(task, choices.get("recipe")):
+            del choices["cell"]
         return cls(task, choices)
 
     @property
+    def architecture(self) -> Architecture:
+        """Of a text model."""
+        return ARCHITECTURES[self.choices["recipe"]]
+
+    @property
     def options(self) -> dict[str, Any]:
-        return self.choices | FIXED[self.task] | {"validations": VALIDATIONS}
+        small = self.architecture.small if self.task == "text" else {}
+        return self.choices | small | FIXED[self.task] | {"validations": VALIDATIONS}
 
     def command(self, minutes: float) -> str:
         """The same training at a terminal."""
@@ -89,6 +98,13 @@ class Report(Point):
     """A line of the worker's output: a validation, or at the very end the model that was saved."""
 
     kept: bool = False  # true for that last line, whose step may be an earlier one
+
+
+def has_cell(task: str, recipe: Any) -> bool:
+    """Whether the network has a kind of cell to choose."""
+    if task != "text" or recipe not in ARCHITECTURES:
+        return True
+    return "cell" in ARCHITECTURES[recipe].settings.model_fields
 
 
 def _check_among(name: str, value: object, allowed: Any) -> None:

@@ -43,12 +43,31 @@ def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray) -> np.ndarray
     return centred / np.sqrt(variance + NORM_EPSILON) * gamma + beta
 
 
+def rms_norm(x: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """A layer norm that doesn't centre. It takes half the time, and serves as well."""
+    mean_square = np.square(x).sum(axis=-1, keepdims=True) / x.shape[-1]
+    return x / np.sqrt(mean_square + NORM_EPSILON) * scale
+
+
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
     """A dense layer with a ReLU over each step and its neighbours, with zeros beyond the ends."""
     width, steps = len(kernel), x.shape[1]
     padded = np.pad(x, [(0, 0), (width // 2, width // 2), (0, 0)])
     neighbours = np.concatenate([padded[:, n : n + steps] for n in range(width)], axis=-1)
     return relu(dense(neighbours, kernel.reshape(-1, len(bias)), bias))
+
+
+def attention(
+    queries: np.ndarray, keys: np.ndarray, values: np.ndarray, bias: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each query takes an average of the values, weighted by how well it matches their keys.
+
+    That is softmax(Q Kᵀ / √size + bias) V, and a bias of -inf hides a key from a query. The inputs
+    are [..., token, size]. It also returns the weights, as [..., query, key].
+    """
+    scores = queries @ keys.swapaxes(-1, -2) / keys.shape[-1] ** 0.5
+    shares = softmax(scores + bias)
+    return shares @ values, shares
 
 
 class RNNStep(NamedTuple):

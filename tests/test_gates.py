@@ -9,7 +9,7 @@ from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings
 from seqdemo.addition.solvers import AttentionSolver, Seq2SeqSolver
 from seqdemo.layers import CELL_NAMES
 from seqdemo.memory.network import MemoryNetwork, MemorySettings
-from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.recurrent import RecurrentNetwork, RecurrentSettings
 from seqdemo.text.vocabulary import UNKNOWN, Vocabulary
 
 pytestmark = pytest.mark.parametrize("cell", CELL_NAMES)
@@ -35,8 +35,8 @@ def assert_equations_hold(gates, shape):
 
 
 def test_text(cell):
-    settings = TextSettings(cell=cell, embedding=3, units=5, layers=2)
-    network = TextNetwork(settings, random_weights(settings.shapes(4)))
+    settings = RecurrentSettings(cell=cell, embedding=3, units=5, layers=2)
+    network = RecurrentNetwork(settings, random_weights(settings.shapes(4)))
     writer = Writer(network, Vocabulary([UNKNOWN, "\n", "a", "b"], "char"))
     trace = writer.trace("abba?ab")
     assert trace.pieces == tuple("abba?ab")

@@ -18,7 +18,7 @@ from seqdemo.experiment import Report
 from seqdemo.memory.network import MemorySettings
 from seqdemo.store.folder import CONFIG, FORMAT_VERSION, HISTORY, VOCABULARY, WEIGHTS
 from seqdemo.store.history import History
-from seqdemo.text.network import TextSettings
+from seqdemo.text.architectures import ARCHITECTURES
 from seqdemo.text.vocabulary import UNKNOWN
 
 COMMAND = [sys.executable, "-m", __name__]
@@ -52,7 +52,10 @@ def save(task, folder, choices):
 
     model, history = folder / "model", History()
     model.mkdir()
-    kind = {"addition": Seq2SeqSettings, "text": TextSettings, "memory": MemorySettings}[task]
+    if task == "text":
+        kind = ARCHITECTURES[choices.pop("recipe")].settings
+    else:
+        kind = {"addition": Seq2SeqSettings, "memory": MemorySettings}[task]
     settings = kind(**choices)
     if task == "text":
         tokens = [UNKNOWN, *sorted(set((folder / "text.txt").read_text("utf-8")))]

@@ -68,7 +68,7 @@ def front_matter(name: str, task: str, history: History) -> str:
         library_name="seqdemo",
         license=history.license,
         pipeline_tag=history.pipeline_tag,
-        tags=["seqdemo", "rnn", task],
+        tags=["seqdemo", history.tag, task],
         model_name=name if results else None,
         eval_results=results or None,
     )

@@ -38,6 +38,7 @@ class History(BaseModel):
     summary: str = ""
     usage: str = ""  # a command that tries the model, which it calls MODEL
     pipeline_tag: str = "other"  # the Hub's name for the task
+    tag: str = "rnn"  # and for the kind of network
     commands: list[str] = []  # oldest first: those of a parent or teacher come before this run's
     hardware: str = ""
     data: str = ""

@@ -1,1 +1,1 @@
-"""Write text: tokens, the network, sampling, and the Writer."""
+"""Write text: tokens, the networks, sampling, and the Writer."""

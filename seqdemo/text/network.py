@@ -1,85 +1,89 @@
-"""The text network, a language model: from the tokens so far, a score for each next token."""
+"""What every text network is: from the tokens so far, a score for each next token.
 
-from typing import Annotated
+All have the same two ends: a table that turns tokens into vectors, and a way from vectors back to
+scores. An architecture is what lies between them.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Annotated, Generic, TypeVar
 
 import numpy as np
+from pydantic import Field
 
 from seqdemo.blas import aligned
-from seqdemo.layers import (
-    CellKind,
-    Recurrent,
-    Shapes,
-    State,
-    Step,
-    Weights,
-    dense,
-    layer_norm,
-    outputs_of,
-)
+from seqdemo.layers import Shapes, State, Weights, dense, layer_norm
 from seqdemo.store.folder import Settings, between
 from seqdemo.text.vocabulary import Unit
 
 
 class TextSettings(Settings):
-    unit: Unit = "char"
-    cell: CellKind = "lstm"
-    embedding: Annotated[int, between(1, 1024)] = 64
-    units: Annotated[int, between(1, 2048)] = 256
-    layers: Annotated[int, between(1, 4)] = 2
-    dropout: Annotated[float, between(0, 0.9)] = 0.1
+    """Each is an option of `seqdemo train text`, whose help is its description."""
+
+    architecture: str  # a key of ARCHITECTURES
+    unit: Unit = Field(default="char", description="what a token is")
+    units: Annotated[int, between(1, 2048)] = Field(default=256, description="in each layer")
+    layers: Annotated[int, between(1, 4)] = Field(default=2, description="layers, or blocks")
+    dropout: Annotated[float, between(0, 0.9)] = Field(
+        default=0.1, description="the share of units that training hides"
+    )
+
+    @property
+    def embedding_size(self) -> int:
+        return self.units
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The start of the model card's first sentence."""
+
+    @abstractmethod
+    def layer_shapes(self) -> Shapes:
+        """The weights between the two ends, by the name of their layer in the Keras form."""
 
     def shapes(self, vocabulary_size: int) -> Shapes:
-        inputs = [self.embedding] + [self.units] * (self.layers - 1)
         return {
-            "embedding": [(vocabulary_size, self.embedding)],
-            **{
-                f"{self.cell}_{n}": Recurrent.shapes(self.cell, size, self.units)
-                for n, size in enumerate(inputs)
-            },
+            "embedding": [(vocabulary_size, self.embedding_size)],
+            **self.layer_shapes(),
             "norm": [(self.units,), (self.units,)],
-            "project": [(self.units, self.embedding), (self.embedding,)],
+            "project": [(self.units, self.embedding_size), (self.embedding_size,)],
         }
 
 
-class TextNetwork:
-    def __init__(self, settings: TextSettings, weights: Weights) -> None:
-        weights = {name: list(map(aligned, arrays)) for name, arrays in weights.items()}
-        self.settings, self.weights = settings, weights
+S = TypeVar("S", bound=TextSettings)
+
+
+class TextNetwork(ABC, Generic[S]):
+    """Its state is all that it keeps of the past: named tuples of arrays, with a row a sequence."""
+
+    def __init__(self, settings: S, weights: Weights) -> None:
+        self.settings = settings
+        self.weights = {name: list(map(aligned, arrays)) for name, arrays in weights.items()}
         # One table both reads tokens and scores them ("tied" embeddings), which halves its cost.
-        [self.embedding] = weights["embedding"]
-        self.layers = [
-            Recurrent(settings.cell, *weights[f"{settings.cell}_{n}"])
-            for n in range(settings.layers)
-        ]
+        [self.embedding] = self.weights["embedding"]
 
-    def __reduce__(self) -> tuple[type, tuple[TextSettings, Weights]]:
+    def __reduce__(self) -> tuple[type, tuple[S, Weights]]:
         """A pickled copy is built anew, so that its weights are aligned too."""
-        return TextNetwork, (self.settings, self.weights)
+        return type(self), (self.settings, self.weights)
 
+    def embed(self, ids: np.ndarray | int) -> np.ndarray:
+        return self.embedding[ids] * self.settings.embedding_size**0.5
+
+    @abstractmethod
     def blank(self) -> State:
-        return [layer.blank(1) for layer in self.layers]
+        """The state of one sequence before anything is read."""
 
-    def read(self, ids: np.ndarray, state: State) -> list[State]:
-        """The state after each token of `ids`, which is [batch, time]."""
-        x = self.embedding[ids] * self.settings.embedding**0.5
-        by_layer: list[list[Step]] = []
-        for n, layer in enumerate(self.layers):
-            by_layer.append(layer.read(x, state[n]))
-            outputs = outputs_of(by_layer[n])
-            x = x + outputs if n else outputs  # a residual: each layer sees the sum of all below it
-        return [list(steps) for steps in zip(*by_layer, strict=True)]
+    @abstractmethod
+    def read(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
+        """The outputs for the embedded tokens `x`, and a new state after the last of them.
 
-    def step(self, token: int, state: State) -> State:
-        """`read` for one token, without the cost of making sequences."""
-        x, after = self.embedding[token, None] * self.settings.embedding**0.5, []
-        for n, layer in enumerate(self.layers):
-            after.append(layer.step(x, state[n]))
-            x = x + after[n].output if n else after[n].output
-        return after
+        `x` and the outputs are [batch, time, features].
+        """
 
-    def logits(self, states: list[State]) -> np.ndarray:
-        """The scores for the token after each of `states`: a row for each sequence of each."""
-        x = np.concatenate([sum(step.output for step in state) for state in states])
-        return (
-            dense(layer_norm(x, *self.weights["norm"]), *self.weights["project"]) @ self.embedding.T
-        )
+    def step(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
+        """`read` for one token of [batch, features]."""
+        outputs, state = self.read(x[:, None], state)
+        return outputs[:, 0], state
+
+    def logits(self, outputs: np.ndarray) -> np.ndarray:
+        """The score of each next token, for each row of `outputs`."""
+        x = dense(layer_norm(outputs, *self.weights["norm"]), *self.weights["project"])
+        return x @ self.embedding.T

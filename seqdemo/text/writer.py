@@ -1,6 +1,7 @@
 """The Writer: continue a prompt, score a text, or look inside the network."""
 
 import secrets
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -11,14 +12,17 @@ from pydantic import Field
 from seqdemo.blas import one_thread
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.gates import Gates
-from seqdemo.layers import State, softmax, take_rows
+from seqdemo.layers import State, Weights, softmax, take_rows
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.text import results
+from seqdemo.text.architectures import ARCHITECTURES, settings_of
 from seqdemo.text.draft import Draft
 from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.recurrent import RecurrentNetwork
 from seqdemo.text.sampling import PENALTY_WINDOW, Sampling, distribution, draw
 from seqdemo.text.spelling import Speller
+from seqdemo.text.transformer import Transformer
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 
 DEFAULT_MODEL = "shakespeare-char"
@@ -54,14 +58,39 @@ class Writer:
 
     @classmethod
     def open(cls, folder: ModelFolder) -> "Writer":
-        settings = folder.settings(TextSettings)
+        settings = settings_of(folder)
         tokens = folder.vocabulary(Annotated[list[str], Field(min_length=2)])
-        network = TextNetwork(settings, folder.weights(settings.shapes(len(tokens))))
-        return cls(network, Vocabulary(tokens, settings.unit), folder)
+        weights = folder.weights(settings.shapes(len(tokens)))
+        return cls.of(settings, weights, Vocabulary(tokens, settings.unit), folder)
+
+    @classmethod
+    def of(
+        cls,
+        settings: TextSettings,
+        weights: Weights,
+        vocabulary: Vocabulary,
+        folder: ModelFolder | None = None,
+    ) -> "Writer":
+        network = ARCHITECTURES[settings.architecture].numpy_form(settings, weights)
+        return cls(network, vocabulary, folder)
+
+    @property
+    def has_cells(self) -> bool:
+        """Whether `activity` and `trace` work."""
+        return isinstance(self.network, RecurrentNetwork)
+
+    @property
+    def has_heads(self) -> bool:
+        """Whether `attention` works."""
+        return isinstance(self.network, Transformer)
 
     def unknown(self, text: str) -> tuple[str, ...]:
         """The characters or words of `text` that the model reads as "unknown"."""
         return self.vocabulary.unknown(self.vocabulary.split(text))
+
+    def pieces(self, text: str) -> tuple[str, ...]:
+        """The tokens of `text` as they are written, so a word comes with its space."""
+        return tuple(map(self._speller("").append, self.vocabulary.split(text)))
 
     def generate(
         self,
@@ -107,16 +136,17 @@ class Writer:
     @one_thread()
     def advance(self, draft: Draft) -> list[results.Token]:
         """Read some more of the draft's prompt or, once that is read, write a few tokens."""
+        network = self.network
         if len(draft.unread):
             chunk, draft.unread = draft.unread[:CHUNK], draft.unread[CHUNK:]
-            draft.state = self.network.read(chunk[None], draft.state)[-1]
+            _, draft.state = network.read(network.embed(chunk[None]), draft.state)
             return []
         count, ids = min(STRIDE, draft.remaining), draft.recent
         logits = np.empty((count, len(self.vocabulary)), np.float32)
         for n in range(count):
             # The state holds all that came before, so each pass reads only the new token.
-            draft.state = self.network.step(ids[-1], draft.state)
-            logits[n] = self._next_logits(draft.state)
+            output, draft.state = network.step(network.embed(ids[-1])[None], draft.state)
+            logits[n] = self._next_logits(output)
             ids.append(draw(distribution(logits[n], draft.sampling, ids), draft.rng))
         draft.recent, draft.remaining = ids[-PENALTY_WINDOW:], draft.remaining - count
         return self._as_tokens(ids[-count:], logits, draft.speller)
@@ -147,7 +177,8 @@ class Writer:
     ) -> list[results.Candidate]:
         """The likeliest tokens after `prompt`, before and after the sampling controls."""
         ids, spell = self._encode(prompt), self._speller(prompt).spell
-        [logits] = self._next_logits(self._state_after(ids))
+        output, _ = self._read_to_end(ids)
+        [logits] = self._next_logits(output)
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
             results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
@@ -156,14 +187,14 @@ class Writer:
 
     @one_thread()
     def score(self, text: str) -> results.Score:
-        """The mean loss over every token of `text`, each predicted from all before it."""
+        """The mean loss over every token of `text`, each predicted from those before it."""
         ids = self._encode(text)
         targets = ids[1:]
         if not len(targets):
             raise InputError("There is no text to score.")
         total = 0.0
-        for states, wanted in zip(self._read(ids[:-1]), _chunks(targets), strict=True):
-            logits = self.network.logits(states)
+        for (outputs, _), wanted in zip(self._read(ids[:-1]), _chunks(targets), strict=True):
+            logits = self.network.logits(outputs)
             logits -= logits.max(axis=-1, keepdims=True)
             losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(wanted)), wanted]
             total += float(losses.sum())
@@ -175,9 +206,9 @@ class Writer:
         """What every unit puts out as it reads `text`."""
         chunks = [
             np.array([[step.output[0] for step in state] for state in states])
-            for states in self._read(self._encode(text))
+            for states in self._unroll(self._encode(text))
         ]
-        return results.Activity(self._pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
+        return results.Activity(self.pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
 
     @one_thread()
     def trace(self, text: str) -> results.Trace:
@@ -185,8 +216,22 @@ class Writer:
         ids = self._encode(text)
         if len(ids) - 1 > MAX_TRACED:
             raise InputError("A trace takes {limit:,} tokens at most.", limit=MAX_TRACED)
-        states = self.network.read(ids[None], self.network.blank())
-        return results.Trace(self._pieces(text), Gates.of(self.network.settings.cell, states))
+        states = [state for chunk in self._unroll(ids) for state in chunk]
+        return results.Trace(self.pieces(text), Gates.of(self.network.settings.cell, states))
+
+    @one_thread()
+    def attention(self, text: str, token: int | None = None) -> results.Attention:
+        """What each head attends to at a token of `text`, counted from 1: by default the last."""
+        if not self.has_heads:
+            raise InputError("This model has no attention heads. Choose a transformer.")
+        ids, pieces = self._encode(text), ("\n", *self.pieces(text))
+        if len(ids) == 1:
+            raise InputError("Type some text first.")
+        last = len(ids) - 1
+        end = 1 + check_whole_number("token", last if token is None else token, 1, last)
+        _, state = self._read_to_end(ids[:end])
+        shares = np.array([cache.shares[0] for cache in state])
+        return results.Attention(pieces[end - shares.shape[-1] : end], shares)
 
     @one_thread()
     def influence(self, text: str, token: str | None = None) -> results.Influence:
@@ -202,12 +247,14 @@ class Writer:
         variants = np.tile(ids[-count:], (count + 1, 1))
         np.fill_diagonal(variants, UNKNOWN_ID)  # the last row stays whole
         copies = np.zeros(len(variants), int)
-        start = [take_rows(step, copies) for step in self._state_after(ids[:-count])]
-        likely = softmax(self._next_logits(self.network.read(variants, start)[-1]))
+        _, shared = self._read_to_end(ids[:-count])
+        start = [take_rows(step, copies) for step in shared]
+        outputs, _ = self.network.read(self.network.embed(variants), start)
+        likely = softmax(self._next_logits(outputs[:, -1]))
         best, spell = int(likely[-1].argmax()), self._speller(text).spell
         chosen = best if chosen is None else chosen
         return results.Influence(
-            pieces=self._pieces(text)[-count:],
+            pieces=self.pieces(text)[-count:],
             weights=tuple((likely[-1, chosen] - likely[:-1, chosen]).tolist()),
             predicted=spell(self.vocabulary.tokens[chosen]),
             probability=float(likely[-1, chosen]),
@@ -227,24 +274,29 @@ class Writer:
     def _speller(self, written: str) -> Speller:
         return Speller(self.vocabulary.unit, written)
 
-    def _pieces(self, text: str) -> tuple[str, ...]:
-        return tuple(map(self._speller("").append, self.vocabulary.split(text)))
+    def _read(self, ids: np.ndarray) -> Iterator[tuple[np.ndarray, State]]:
+        """A chunk at a time: the output for each of its tokens, and the state after it."""
+        state = self.network.blank()
+        for chunk in _chunks(ids):
+            [outputs], state = self.network.read(self.network.embed(chunk[None]), state)
+            yield outputs, state
 
-    def _read(self, ids: np.ndarray) -> Iterator[list[State]]:
-        """The state after each token, a chunk at a time."""
+    def _read_to_end(self, ids: np.ndarray) -> tuple[np.ndarray, State]:
+        """The last token's output, as one row, and the state after it."""
+        [(outputs, state)] = deque(self._read(ids), maxlen=1)
+        return outputs[-1:], state
+
+    def _unroll(self, ids: np.ndarray) -> Iterator[list[State]]:
+        """The cells' state after each token, a chunk at a time."""
+        if not isinstance(self.network, RecurrentNetwork):
+            raise InputError("This model has no recurrent cells to look into.")
         states = [self.network.blank()]
         for chunk in _chunks(ids):
-            states = self.network.read(chunk[None], states[-1])
+            _, states = self.network.unroll(self.network.embed(chunk[None]), states[-1])
             yield states
 
-    def _state_after(self, ids: np.ndarray) -> State:
-        state = self.network.blank()
-        for states in self._read(ids):
-            state = states[-1]
-        return state
-
-    def _next_logits(self, state: State) -> np.ndarray:
-        logits = self.network.logits([state])
+    def _next_logits(self, outputs: np.ndarray) -> np.ndarray:
+        logits = self.network.logits(outputs)
         logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
         return logits
 

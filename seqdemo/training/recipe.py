@@ -95,7 +95,7 @@ class Plan:
                 weight_decay=self.weight_decay or None,
                 clipnorm=1.0,
             )
-        optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
+        optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta", "scale"])
         return optimizer
 
 

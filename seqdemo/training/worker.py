@@ -19,7 +19,6 @@ from seqdemo.experiment import Experiment, Report
 from seqdemo.memory.network import MemorySettings
 from seqdemo.store.history import History, Point
 from seqdemo.terminal import run_command
-from seqdemo.text.network import TextSettings
 from seqdemo.training.addition.seq2seq import Seq2SeqRecipe
 from seqdemo.training.memory import MemoryRecipe
 from seqdemo.training.recipe import Plan, Recipe
@@ -70,7 +69,8 @@ def main() -> None:
         elif task == "memory":
             recipe = MemoryRecipe(MemorySettings(**options(MemorySettings.model_fields)))
         else:
-            settings = TextSettings(**options(TextSettings.model_fields))
+            kind = experiment.architecture.settings
+            settings = kind(**options(kind.model_fields))
             recipe = TextRecipe([folder / "text.txt"], settings, **options(["window"]))
         recipe.history.commands.append(experiment.command(minutes))
         return recipe

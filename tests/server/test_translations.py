@@ -9,6 +9,7 @@ from seqdemo.spacing.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
 from seqdemo.text import cells as text_cells
+from seqdemo.text.architectures import ARCHITECTURES
 from seqdemo.views.i18n import CATALOGS, t
 
 TRANSLATED = {
@@ -25,6 +26,7 @@ TRANSLATED = {
 
 def english_texts():
     yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
+    yield from (architecture.title for architecture in ARCHITECTURES.values())
     yield from (kind.reason for kind in LABELS)
     english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
     for file in PACKAGE.rglob("*.py"):

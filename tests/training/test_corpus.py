@@ -9,7 +9,7 @@ import pytest
 from seqdemo import SeqdemoError
 from seqdemo.spacing.network import SpacingSettings
 from seqdemo.spacing.tags import join_tags, to_text
-from seqdemo.text.network import TextSettings
+from seqdemo.text.recurrent import RecurrentSettings
 from seqdemo.training.corpus import corpus_files, read_corpus, strip_gutenberg
 from seqdemo.training.spaced_text import is_held_out, load_spaced_text
 from seqdemo.training.spacing import SpacingRecipe
@@ -68,7 +68,7 @@ def spacing(files):
 
 
 def text(files):
-    return TextRecipe(files, TextSettings(), window=16)
+    return TextRecipe(files, RecurrentSettings(), window=16)
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,10 @@ from tests.views.training import order
     [
         {"task": "addition", "cell": "gru", "digits": 1, "reverse_input": True},
         {"task": "text", "cell": "rnn", "text": korean_corpus()[: train.MIN_CHARACTERS - 1] + "."},
+        {"task": "text", "recipe": "transformer", "text": korean_corpus()},
         {"task": "memory", "distance": 3},
     ],
-    ids=lambda choices: choices["task"],
+    ids=lambda choices: choices.get("recipe", choices["task"]),
 )
 def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
     visitor = Visitor()

@@ -10,11 +10,13 @@ from seqdemo.addition.columns import ColumnNetwork, ColumnSettings
 from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
 from seqdemo.layers import CELL_NAMES, softmax
 from seqdemo.memory.network import MemoryNetwork, MemorySettings, draw_questions
-from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.architectures import ARCHITECTURES
+from seqdemo.text.recurrent import RecurrentSettings
+from seqdemo.text.transformer import TransformerSettings
 from seqdemo.training.addition import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
 from seqdemo.training.layers import weights_of
 from seqdemo.training.memory import KerasMemoryNetwork
-from seqdemo.training.text import KerasTextNetwork
+from seqdemo.training.text.network import keras_network
 
 each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
 a_few = settings(max_examples=3)
@@ -35,18 +37,41 @@ def assert_same(ours, theirs):
     np.testing.assert_allclose(ours, np.asarray(theirs), atol=2e-4)
 
 
+def assert_text_forms_agree(chosen, rng, tokens=7):
+    """Keras reads 14 tokens at once. NumPy reads some, steps through a few, and reads the rest."""
+    theirs = keras_network(chosen, tokens)
+    weights = randomise(theirs, chosen.shapes(tokens), rng)
+    ours = ARCHITECTURES[chosen.architecture].numpy_form(chosen, weights)
+    ids, cut = rng.integers(tokens, size=(1, 14)), rng.integers(1, 10)
+    x = ours.embed(ids)
+    [first], state = ours.read(x[:, :cut], ours.blank())
+    outputs = [first]
+    for n in range(cut, cut + 3):
+        output, state = ours.step(x[:, n], state)
+        outputs.append(output)
+    [rest], _ = ours.read(x[:, cut + 3 :], state)
+    assert_same(ours.logits(np.concatenate([*outputs, rest])), theirs(ids)[0])
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_every_text_architecture(name):
+    chosen = ARCHITECTURES[name].settings(units=8)
+    assert_text_forms_agree(chosen, np.random.default_rng(0))
+
+
 @each_cell
 @a_few
 @given(embedding=SIZE, units=SIZE, layers=LAYERS, tokens=SIZE, rng=RNG)
-def test_text(cell, embedding, units, layers, tokens, rng):
-    chosen = TextSettings(cell=cell, embedding=embedding, units=units, layers=layers)
-    theirs = KerasTextNetwork(chosen, tokens)
-    ours = TextNetwork(chosen, randomise(theirs, chosen.shapes(tokens), rng))
-    ids = rng.integers(tokens, size=(1, 6))
-    first = ours.read(ids[:, :4], ours.blank())
-    fifth = ours.step(ids[0, 4], first[-1])
-    states = [*first, fifth, *ours.read(ids[:, 5:], fifth)]
-    assert_same(ours.logits(states), theirs(ids)[0])
+def test_recurrent_text(cell, embedding, units, layers, tokens, rng):
+    chosen = RecurrentSettings(cell=cell, embedding=embedding, units=units, layers=layers)
+    assert_text_forms_agree(chosen, rng, tokens)
+
+
+@settings(max_examples=8)
+@given(units=SIZE, layers=LAYERS, heads=st.integers(1, 4), context=st.integers(2, 16), rng=RNG)
+def test_transformer(units, layers, heads, context, rng):
+    chosen = TransformerSettings(units=units, layers=layers, heads=heads, context=context)
+    assert_text_forms_agree(chosen, rng)
 
 
 @each_cell

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seqdemo import InputError
+from seqdemo import InputError, Writer
 from seqdemo.views import limits, training_job, training_plots
 from seqdemo.views.controls import File
 from seqdemo.views.tabs import train, train_result
@@ -62,6 +62,18 @@ def finish(visitor, **choices):
 
 def seen(visitor, run=None, started=0):
     return train.watch(visitor, run, started, drawn=None, event="start")
+
+
+def test_a_transformer_has_no_kind_of_cell(me):
+    job = finish(me, task="text", recipe="transformer", cell="gru", text=english_corpus())
+    command = job.experiment.command(1)
+    assert "--recipe transformer" in command and "--cell" not in command
+    assert ">Transformer<" in seen(me)["runs"] and "GRU" not in seen(me)["runs"]
+    assert Writer.open(job.folder()).has_heads
+    shown = [train.offer_cells(task, "transformer")["cell"].visible for task in ("text", "memory")]
+    assert shown == [False, True]
+    with pytest.raises(InputError, match="recipe must be one of"):
+        begin(me, task="text", recipe="mamba", text=english_corpus())
 
 
 def test_done_reports_the_weights_that_were_kept(me):

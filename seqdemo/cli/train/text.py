@@ -8,33 +8,49 @@ from seqdemo.cli.train.network import add_network_options
 from seqdemo.cli.train.shared import (
     add_corpus_options,
     add_run_options,
+    given,
     run_training,
     settings_from,
 )
+from seqdemo.errors import TrainingError
 
 SUMMARY = "a language model, by character or by word, on text in any language"
-OPTIONS = {
-    "unit": "what a token is",
-    "cell": "rnn is the simple RNN, which has no gates",
-    "embedding": "numbers for each token",
-    "units": "in each layer",
-    "layers": "recurrent layers",
-    "dropout": "the share of units that training hides",
-}
 WINDOWS = {"char": 128, "word": 64}
 MIN_COUNTS = {"char": 1, "word": 3}
 
 
-def default_settings() -> dict[str, Any]:
-    from seqdemo.text.network import TextSettings
+def network_options() -> dict[str, str]:
+    """The settings of all architectures, and what each means."""
+    from seqdemo.text.architectures import ARCHITECTURES
 
-    return {"char": TextSettings(), "word": TextSettings(unit="word", embedding=192, dropout=0.3)}
+    meanings: dict[str, str] = {}
+    for architecture in ARCHITECTURES.values():
+        for name, field in architecture.settings.model_fields.items():
+            meanings[name] = meanings.get(name) or field.description or name
+    del meanings["architecture"]  # --recipe sets it
+    return meanings
+
+
+def default_settings(recipe: str, unit: Any) -> Any:
+    from seqdemo.text.architectures import ARCHITECTURES
+
+    architecture = ARCHITECTURES[recipe]
+    return architecture.settings(unit=unit, **architecture.defaults[unit])
 
 
 def add_options(parser: ArgumentParser) -> None:
+    from seqdemo.text.architectures import ARCHITECTURES, USUAL
+
+    parser.add_argument(
+        "--recipe", choices=ARCHITECTURES, help=f"the kind of network; default: {USUAL}"
+    )
     add_run_options(parser)
     add_corpus_options(parser, "download Shakespeare from Project Gutenberg")
-    add_network_options(parser, OPTIONS, default_settings())
+    variants = {}
+    for recipe in ARCHITECTURES:
+        variants[recipe] = default_settings(recipe, "char")
+        variants["word" if recipe == USUAL else f"word {recipe}"] = default_settings(recipe, "word")
+    add_network_options(parser, network_options(), variants)
     add, by_unit = (
         parser.add_argument_group("reading").add_argument,
         "default: {char}, {word} for word",
@@ -47,8 +63,23 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
+def chosen_settings(args: Namespace, inherited: Any) -> Any:
+    """`inherited` are the settings of the model in --from, if there is one."""
+    from seqdemo.text.architectures import USUAL
+
+    recipe = inherited.architecture if inherited else args.recipe or USUAL
+    if args.recipe not in (None, recipe):
+        raise TrainingError(
+            f"--recipe {args.recipe} can't be used with --from: that is a {recipe} network."
+        )
+    defaults = default_settings(recipe, inherited.unit if inherited else args.unit or "char")
+    if unused := given(args, network_options()).keys() - type(defaults).model_fields:
+        option = "--" + min(unused).replace("_", "-")
+        raise TrainingError(f"{option} can't be used with --recipe {recipe}.")
+    return settings_from(args, type(defaults), **defaults.model_dump())
+
+
 def run(args: Namespace) -> None:
-    from seqdemo.text.network import TextSettings
     from seqdemo.text.writer import Writer
     from seqdemo.training.corpus import corpus_files
     from seqdemo.training.downloads import shakespeare
@@ -56,13 +87,12 @@ def run(args: Namespace) -> None:
 
     def make_recipe() -> TextRecipe:
         parent = Writer.load(args.parent) if args.parent else None
-        unit = parent.vocabulary.unit if parent else args.unit or "char"
-        settings = settings_from(args, TextSettings, **default_settings()[unit].model_dump())
+        settings = chosen_settings(args, parent.network.settings if parent else None)
         return TextRecipe(
             corpus_files(args.corpus or [shakespeare()]),
             settings,
-            window=args.window or WINDOWS[unit],
-            min_count=args.min_count or MIN_COUNTS[unit],
+            window=args.window or WINDOWS[settings.unit],
+            min_count=args.min_count or MIN_COUNTS[settings.unit],
             validation_files=args.validation and corpus_files([args.validation]),
             parent=parent,
         )

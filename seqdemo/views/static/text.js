@@ -13,3 +13,12 @@ document.addEventListener("click", ({ target }) => {
   const candidate = target.closest("#text-odds [data-token]");
   if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });
 });
+
+// A link, or a new text, can choose a token that lies beyond the edge of its box.
+document.addEventListener("shown", ({ target }) => {
+  const chosen = target.querySelector(".to-pick .now");
+  if (!chosen) return;
+  const box = chosen.parentNode;
+  const below = chosen.offsetTop - box.scrollTop;
+  if (below < 0 || below > box.clientHeight - 20) box.scrollTop = chosen.offsetTop - box.clientHeight / 2;
+});

@@ -6,6 +6,10 @@ from markupsafe import Markup
 
 from seqdemo.layers import CELL_NAMES
 from seqdemo.store.folder import ModelFolder
+from seqdemo.text.architectures import ARCHITECTURES, settings_of
+from seqdemo.text.network import TextSettings
+from seqdemo.text.recurrent import RecurrentSettings
+from seqdemo.text.transformer import TransformerSettings
 from seqdemo.views.controls import Action, Fold, Updates, View
 from seqdemo.views.i18n import label, t
 from seqdemo.views.models import AUTOMATIC, Shelf
@@ -49,19 +53,11 @@ def model_line(shelf: Shelf, model: str) -> str:
 
 def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
     """A sentence or two on the network, and its layers in order."""
+    if folder.config.task == "text":
+        return _text_diagram(settings_of(folder))
     settings = folder.config.settings
     stack = f"{settings.get('layers', 1)} × {settings['units']}"
     cells = f"{CELL_NAMES[settings.get('cell', 'lstm')]}, {stack}"
-    if folder.config.task == "text":
-        return t(
-            "The cells read one token at a time and carry a state along. From that state the "
-            "network scores every possible next token. One is drawn, and read in turn."
-        ), [
-            Layer(t("Words") if settings["unit"] == "word" else t("Characters")),
-            Layer(t("Embedding"), str(settings["embedding"])),
-            Layer(t("Recurrent cells"), cells, recurrent=True),
-            Layer(t("Next-token scores")),
-        ]
     if folder.config.task == "spacing":
         widths = [settings[f"{gram}_embedding"] for gram in ("character", "pair", "triple")]
         return t(
@@ -105,10 +101,45 @@ def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
     ]
 
 
+def _text_diagram(settings: TextSettings) -> tuple[Markup, list[Layer]]:
+    stack = f"{settings.layers} × {settings.units}"
+    if isinstance(settings, RecurrentSettings):
+        words = t(
+            "The cells read one token at a time and carry a state along. From that state the "
+            "network scores every possible next token. One is drawn, and read in turn."
+        )
+        middle = [Layer(t("Recurrent cells"), f"{CELL_NAMES[settings.cell]}, {stack}", True)]
+    elif isinstance(settings, TransformerSettings):
+        words = t(
+            "No state sums up the past. In each block, a token's heads look back at the last "
+            "{context} tokens, and a feed-forward layer works on what they found.",
+            context=settings.context,
+        )
+        middle = [
+            Layer(t("Attention heads"), f"{settings.layers} × {settings.heads}"),
+            Layer(t("Feed-forward layers"), stack),
+        ]
+    else:
+        title = t(ARCHITECTURES[settings.architecture].title)
+        words, middle = Markup(), [Layer(title, stack)]
+    return words, [
+        Layer(t("Words") if settings.unit == "word" else t("Characters")),
+        Layer(t("Embedding"), str(settings.embedding_size)),
+        *middle,
+        Layer(t("Next-token scores")),
+    ]
+
+
 def _in_a_line(folder: ModelFolder) -> Markup:
     settings = folder.config.settings
     if folder.config.task == "text":
-        if settings["unit"] == "word":
+        if isinstance(text := settings_of(folder), TransformerSettings):
+            return t(
+                "A transformer: it looks back at the last {context} tokens, where an LSTM must "
+                "remember them.",
+                context=text.context,
+            )
+        if text.unit == "word":
             return t("Writes a word at a time, and knows only the words on its list.")
         return t("Writes a character at a time, so it had to learn to spell.")
     if settings["kind"] == "columns":

@@ -102,15 +102,19 @@ def tab(models: Models) -> Tab:
         ),
         Fold(
             "cell",
-            label("Inside the cell"),
-            parts=[Row([Column([passage]), Column(cell.controls())]), View("gates")],
+            label("Inside the cell, or the attention heads"),
+            parts=[
+                Row([Column([passage]), Column(cell.controls())]),
+                Stored("token"),  # the one that was clicked for the heads, counted from 1
+                View("gates"),
+            ],
         ),
         Fold("learning", label("Watch it learn"), parts=[View("samples")]),
         about.FOLD,
     ]
     starts = ["write", "prompt.enter", "prompt.example", "model"]
     moved = ["prompt", "model", *(slider.name for slider in sliders)]
-    reading = ["passage", "model", *cell.CHOOSERS]
+    reading = ["passage", "model", "token", *cell.CHOOSERS]
     actions = [
         Action(
             handler=write,
@@ -126,7 +130,7 @@ def tab(models: Models) -> Tab:
         Action(
             handler=write_three, on=["again", *starts], shows=["three"], at_start=True, job="write"
         ),
-        Action(handler=show_cell, on=reading, shows=["gates"], at_start=True),
+        Action(handler=show_inside, on=reading, shows=["gates"], at_start=True),
         Action(handler=show_samples, on=["model"], shows=["samples"], at_start=True),
         about.action(models.writers),
     ]
@@ -165,7 +169,11 @@ def write(
 
 
 def describe_model(models: Models, model: str) -> Updates:
-    return {"model_line": about.model_line(models.writers, model)}
+    has_cells = models.writers.get(model).has_cells
+    return {
+        "model_line": about.model_line(models.writers, model),
+        **dict.fromkeys(["suggested", "layer", "unit"], Change(visible=has_cells)),
+    }
 
 
 def show_odds(
@@ -191,8 +199,11 @@ def show_influence(models: Models, pick: Any) -> Updates:
     )
     if not before:
         raise InputError("Nothing came before this token. Pick a later one.")
-    found = models.writers.get(pick.get("model")).influence(before[-limits.MAX_PROMPT :], token)
-    return {"influence": render("text.influence", found)}
+    writer, before = models.writers.get(pick.get("model")), before[-limits.MAX_PROMPT :]
+    shown = render("text.influence", writer.influence(before, token))
+    if writer.has_heads:
+        shown += render("text.heads", writer.attention(before))
+    return {"influence": shown}
 
 
 def write_three(
@@ -213,7 +224,33 @@ def write_three(
         yield {"three": render("text.temperatures", model, used, prompt, TEMPERATURES, texts)}
 
 
-def show_cell(
+def show_inside(
+    models: Models,
+    model: str,
+    passage: str,
+    token: object,
+    follows: object,
+    layer: object,
+    unit: object,
+) -> Updates:
+    writer = models.writers.get(model)
+    if writer.has_heads:
+        return _show_heads(writer, passage, token)
+    return _show_cell(models, model, passage, follows, layer, unit)
+
+
+def _show_heads(writer: Writer, passage: str, token: object) -> Updates:
+    read = passage[: limits.MAX_INSPECTED]
+    pieces = writer.pieces(read)
+    # The text may have been shortened since the click.
+    chosen = token if type(token) is int and 1 <= token <= len(pieces) else len(pieces)
+    heads = render("text.heads", writer.attention(read, chosen))
+    return {
+        "gates": render("text.to_pick", pieces, chosen, len(passage), limits.MAX_INSPECTED) + heads
+    }
+
+
+def _show_cell(
     models: Models, model: str, passage: str, follows: object, layer: object, unit: object
 ) -> Updates:
     trace = models.writers.get(model).trace(passage[: limits.MAX_INSPECTED])

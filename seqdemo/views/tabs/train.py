@@ -11,7 +11,8 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 from seqdemo.errors import InputError, check_number
-from seqdemo.experiment import CHOICES, RANGES, Experiment
+from seqdemo.experiment import CHOICES, RANGES, Experiment, has_cell
+from seqdemo.text.architectures import ARCHITECTURES
 from seqdemo.textfiles import BOM, decode
 from seqdemo.views import limits, training_plots
 from seqdemo.views.controls import (
@@ -46,11 +47,11 @@ from seqdemo.views.visitors import Visitor
 MIN_MINUTES, MAX_MINUTES = 0.25, 5
 MIN_CHARACTERS = 1_000
 FIRST_TASK = "addition"
-FIRST_CHOICES = CHOICES["memory"] | CHOICES[FIRST_TASK]
+FIRST_CHOICES = CHOICES["text"] | CHOICES["memory"] | CHOICES[FIRST_TASK]
 SETTINGS = ["task", "minutes", *FIRST_CHOICES]
 ONLY_FOR = {
     "addition": ["digits", "reverse_input"],
-    "text": ["text", "upload", "upload_problem"],
+    "text": ["recipe", "text", "upload", "upload_problem"],
     "memory": ["distance", "memory_note"],
 }
 # The worker's own words for the one failure that a visitor can bring about. So they are translated.
@@ -99,6 +100,7 @@ def tab() -> Tab:
     ]
     actions = [
         Action(handler=switch_task, on=["task"], at_start=True),
+        Action(handler=offer_cells, on=["task", "recipe"], at_start=True),
         Action(handler=read_corpus, on=["upload"], shows=["upload_problem"]),
         Action(handler=show_command, on=SETTINGS, shows=["command"], at_start=True),
         Action(handler=start, on=["start"], shows=["problem"], job="train"),
@@ -127,6 +129,7 @@ def _ordering() -> list[Part]:
         (label("A text model"), "text"),
         (label("A memory test"), "memory"),
     ]
+    recipes = [(it.title, name) for name, it in ARCHITECTURES.items()]
     cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
     memory = t(
         "The network reads a letter, then many digits, and must name the letter. "
@@ -141,6 +144,13 @@ def _ordering() -> list[Part]:
     ]
     return [
         Choice("task", label("What to train"), FIRST_TASK, choices=tasks),
+        Choice(
+            "recipe",
+            label("Kind of network"),
+            FIRST_CHOICES["recipe"],
+            choices=recipes,
+            visible=False,
+        ),
         # `start` checks its length, because another task must not be refused over it.
         Text(
             "text",
@@ -187,6 +197,10 @@ def switch_task(
     elif task == "memory":  # its whole point is the choice of cell
         updates["network"] = True
     return updates
+
+
+def offer_cells(task: str, recipe: str) -> Updates:
+    return {"cell": Change(visible=has_cell(task, recipe))}
 
 
 def read_corpus(upload: File | None) -> Updates:

@@ -1,4 +1,4 @@
-"""The text network in Keras, and its recipe: predict each next token in windows of a corpus."""
+"""The recipe of every text network: predict each next token in windows of a corpus."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,61 +6,26 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.errors import TrainingError
-from seqdemo.layers import CELL_NAMES, Weights
-from seqdemo.store.folder import ModelFolder
+from seqdemo.layers import Weights
 from seqdemo.store.history import Figure, History
+from seqdemo.text.architectures import ARCHITECTURES
 from seqdemo.text.cells import find_telling_cells
-from seqdemo.text.network import TextNetwork, TextSettings
+from seqdemo.text.network import TextSettings
 from seqdemo.text.spelling import Speller
 from seqdemo.text.vocabulary import UNKNOWN_ID, Vocabulary
 from seqdemo.text.writer import Writer
 from seqdemo.training.corpus import describe, read_corpus
 from seqdemo.training.disk import DiskArray
-from seqdemo.training.layers import recurrent_layer, set_weights, weights_of
+from seqdemo.training.layers import set_weights, weights_of
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, inherit, is_right
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.text.network import keras_network
 
 MIN_TOKENS = 1_000
 MAX_VOCABULARY = 30_000
 MAX_VALIDATION_TOKENS = 100_000
 VALIDATION_ROWS = 32
 PROBED_TOKENS = 10_000
-
-
-class KerasTextNetwork(keras.Model):
-    def __init__(self, settings: TextSettings, vocabulary_size: int) -> None:
-        super().__init__()
-        self.settings = settings
-        self.embedding = keras.layers.ReversibleEmbedding(
-            vocabulary_size,
-            settings.embedding,
-            embeddings_initializer=keras.initializers.RandomNormal(0, settings.embedding**-0.5),
-            name="embedding",
-        )
-        self.recurrent = [
-            recurrent_layer(settings.cell, settings.units, f"{settings.cell}_{n}")
-            for n in range(settings.layers)
-        ]
-        self.norm = keras.layers.LayerNormalization(name="norm")
-        self.project = keras.layers.Dense(settings.embedding, name="project")
-        # Drops the same units at every step, so that the noise doesn't wipe out memory.
-        self.dropout = keras.layers.SpatialDropout1D(settings.dropout)
-        self(np.zeros((1, 1), np.int32))  # creates the weights
-
-    def call(self, ids: Tensor, training: bool = False) -> Tensor:
-        x = self.embedding(ids) * self.settings.embedding**0.5
-        for n, layer in enumerate(self.recurrent):
-            outputs, *_ = layer(self.dropout(x, training=training))
-            x = x + outputs if n else outputs
-        x = self.dropout(self.norm(x), training=training)
-        return self.embedding(self.project(x), reverse=True)
-
-
-def load_network(folder: ModelFolder) -> keras.Model:
-    saved = Writer.open(folder).network
-    network = KerasTextNetwork(saved.settings, len(saved.embedding))
-    set_weights(network, saved.weights)
-    return network
 
 
 class TextRecipe(Recipe):
@@ -105,11 +70,11 @@ class TextRecipe(Recipe):
         if self.window >= self.training_tokens:
             raise TrainingError("The window is longer than the corpus. Choose a shorter one.")
 
-        self.network = KerasTextNetwork(settings, len(vocabulary))
+        self.network = keras_network(settings, len(vocabulary))
         unit = {"char": "character", "word": "word"}[settings.unit]
         self.history = History(
-            summary=f"A language model of {CELL_NAMES[settings.cell]} cells that writes one {unit} "
-            "at a time.",
+            summary=f"{settings.describe()} that writes one {unit} at a time.",
+            tag=ARCHITECTURES[settings.architecture].tag,
             data=f"{self.training_tokens:,} tokens from {describe(files)}. Validation: {source}.",
             limits="It imitates the look of its training text, and can repeat parts of it. "
             "It doesn't follow instructions, and what it writes is seldom true or coherent.",
@@ -133,8 +98,8 @@ class TextRecipe(Recipe):
 
     def writer(self) -> Writer:
         """The network as it is now, run the way that a saved one is."""
-        network = TextNetwork(self.settings, weights_of(self.network))
-        return Writer(network, Vocabulary(self.vocabulary, self.settings.unit))
+        vocabulary = Vocabulary(self.vocabulary, self.settings.unit)
+        return Writer.of(self.settings, weights_of(self.network), vocabulary)
 
     def sample(self) -> str:
         length = 200 if self.settings.unit == "char" else 50
@@ -142,10 +107,13 @@ class TextRecipe(Recipe):
 
     def final_figures(self) -> list[Figure]:
         """No figure of its own, but the telling cells are noted for the page to offer."""
+        writer = self.writer()
+        if not writer.has_cells:
+            return []
         ids = np.concatenate([inputs.ravel() for inputs, _ in self.validation])[:PROBED_TOKENS]
         tokens = [self.vocabulary[i] for i in ids if i != UNKNOWN_ID]
         if text := "".join(map(Speller(self.settings.unit).append, tokens)):
-            self.history.cells = find_telling_cells(self.writer().activity(text))
+            self.history.cells = find_telling_cells(writer.activity(text))
         return []
 
 
