@@ -1,6 +1,7 @@
 """A small Hugging Face Hub on loopback, written from the calls in huggingface_hub's source.
 
-Large files go through Git LFS. Xet, the Hub's newer transfer, is switched off in `env`.
+Large files go through Git LFS, as `env` switches off Xet, the Hub's newer transfer. A test may
+switch it on for uploads. Xet's blocks are taken but not unpacked, so the repo holds `xet_pointer`.
 """
 
 import base64
@@ -19,6 +20,10 @@ OWNER = "ada"
 LICENSES = ("mit", "cc-by-sa-4.0")
 INLINE_LIMIT = 10_000_000
 REPO = r"(?P<repo>[\w.-]+/[\w.-]+)"
+
+
+def xet_pointer(sha256, size):
+    return f"{size} bytes in Xet's store, with SHA-256 {sha256}".encode()
 
 
 class Refusal(Exception):
@@ -57,6 +62,7 @@ class HubStandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.large_files, self.pages, self.downloads = {}, {}, {}, []
+        self.xet_uploads = []  # "xorbs" are blocks of content, and "shards" list each file's
         self.paid, self.full, self.stalled, self.stopped = True, False, False, threading.Event()
         self.env = {
             "HF_ENDPOINT": self.url,
@@ -64,6 +70,7 @@ class HubStandIn(ThreadingHTTPServer):
             "HF_HUB_CACHE": str(home / "hub"),
             "HF_TOKEN": TOKEN,
             "HF_HUB_DISABLE_XET": "1",
+            "HF_XET_CACHE": str(home / "xet"),
             "HF_HUB_OFFLINE": "0",
         }
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -89,6 +96,8 @@ class Handler(BaseHTTPRequestHandler):
         ("/api/repos/create", "create"),
         ("/api/validate-yaml", "validate"),
         (r"/lfs/(?P<oid>\w+)", "store_large_file"),
+        (r"/xet/(?:v\d/)?(?P<what>xorbs|shards).*", "store_in_xet"),
+        (rf"{API}/xet-write-token/main", "xet_token"),
         (rf"{API}(?:/revision/(?P<revision>[^/]+))?", "info"),
         (rf"{API}/tree/(?P<revision>[^/]+)", "tree"),
         (rf"{API}/commits/main", "commits"),
@@ -228,6 +237,14 @@ class Handler(BaseHTTPRequestHandler):
         self.server.large_files[oid] = self.body
         return {}
 
+    def xet_token(self, repo):
+        self.check_may_write(self.name)
+        return {"casUrl": f"{self.server.url}/xet", "accessToken": "xet", "exp": 2**32}
+
+    def store_in_xet(self, what):
+        self.server.xet_uploads.append(what)
+        return {"was_inserted": True} if what == "xorbs" else {"type": "result", "result": 1}
+
     def commit(self, repo):
         if self.server.full:
             raise Refusal(402, message="Storage limit reached")
@@ -238,6 +255,8 @@ class Handler(BaseHTTPRequestHandler):
                 title = change["summary"]
             elif line["key"] == "file":
                 files[change["path"]] = base64.b64decode(change["content"])
+            elif line["key"] == "lfsFile" and "shards" in self.server.xet_uploads:
+                files[change["path"]] = xet_pointer(change["oid"], change["size"])
             elif line["key"] == "lfsFile":
                 files[change["path"]] = self.server.large_files[change["oid"]]
             elif line["key"] == "deletedFile":

@@ -1,15 +1,21 @@
 """Upload to the Hugging Face Hub: a fixed list of files, in one commit."""
 
-import logging
 import shlex
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from fnmatch import fnmatchcase
 from http import HTTPStatus
 from pathlib import Path
 
-from huggingface_hub import HfApi, ModelCard, ModelCardData, get_token
+from huggingface_hub import (
+    CommitOperationAdd,
+    CommitOperationDelete,
+    HfApi,
+    ModelCard,
+    ModelCardData,
+    get_token,
+)
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import disable_progress_bars
 
@@ -84,27 +90,22 @@ def create_repo(repo: str, kind: str, *, private: bool, space_sdk: str | None = 
     return str(address)
 
 
-def _worth_showing(record: logging.LogRecord) -> bool:
-    """Without Xet, the client calls any 200 files "a large folder". A Space has more, all small."""
-    return "upload a large folder" not in record.getMessage()
-
-
 def upload(repo: str, kind: str, files: Files, *, ours: Sequence[str]) -> None:
     """Commit `files`. Older files that match a pattern in `ours` go; the repo's others stay."""
+    api = HfApi()
     contents = {name: f if isinstance(f, bytes) else f.read_bytes() for name, f in files.items()}
-    kept = _card_to_keep(repo, kind, contents[CARD])
-    logging.getLogger("huggingface_hub.hf_api").addFilter(_worth_showing)
-    # A folder of copies, so that nothing but `files` can be sent.
-    with tempfile.TemporaryDirectory() as copies, _progress_bars():
-        for name, content in (contents | kept).items():
-            Path(copies, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(copies, name).write_bytes(content)
-        HfApi().upload_folder(
-            repo_id=repo,
-            repo_type=kind,
-            folder_path=copies,
-            delete_patterns=list(ours),
-            commit_message=COMMIT_TITLE.format(kind),
+    earlier = api.list_repo_files(repo, repo_type=kind)
+    kept = _card_to_keep(repo, kind, earlier, contents[CARD])
+    deletions = [
+        CommitOperationDelete(name)
+        for name in earlier
+        if name not in contents and any(fnmatchcase(name, pattern) for pattern in ours)
+    ]
+    additions = [CommitOperationAdd(name, content) for name, content in (contents | kept).items()]
+    # Not upload_folder: with Xet it commits 250 files at a time, and a Space builds from the first.
+    with _progress_bars():
+        api.create_commit(
+            repo, [*deletions, *additions], repo_type=kind, commit_message=COMMIT_TITLE.format(kind)
         )
     for name in kept:
         note(f"The card of {repo} was edited on the Hub, so it is kept there as {name}.")
@@ -115,7 +116,7 @@ def _progress_bars() -> AbstractContextManager:
     return nullcontext() if sys.stderr.isatty() else disable_progress_bars()
 
 
-def _card_to_keep(repo: str, kind: str, new_card: bytes) -> dict[str, bytes]:
+def _card_to_keep(repo: str, kind: str, names: list[str], new_card: bytes) -> dict[str, bytes]:
     """The repo's card under a new name, if it was edited there, and so has no other copy."""
     api = HfApi()
 
@@ -124,7 +125,7 @@ def _card_to_keep(repo: str, kind: str, new_card: bytes) -> dict[str, bytes]:
             file = api.hf_hub_download(repo, CARD, repo_type=kind, revision=revision)
         return Path(file).read_bytes()
 
-    if CARD not in (names := api.list_repo_files(repo, repo_type=kind)):
+    if CARD not in names:
         return {}
     card = card_at(None)
     if card == new_card or not is_edited(card) or _is_the_hubs_own(card):

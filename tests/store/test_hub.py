@@ -1,5 +1,6 @@
 """The real huggingface_hub client, against a stand-in for the Hub."""
 
+import hashlib
 import shutil
 import subprocess
 
@@ -10,7 +11,7 @@ from seqdemo.store.find import PRETRAINED
 from seqdemo.store.folder import FILES_TO_LOAD, MODEL_FILES
 from seqdemo.store.package import PACKAGE, package_files, tracked_by_git
 from tests.helpers import ROOT, assert_refused, python, run
-from tests.hub_stand_in import TOKEN
+from tests.hub_stand_in import TOKEN, xet_pointer
 
 
 def files_of(name):
@@ -173,6 +174,26 @@ def test_deploy_uploads_the_list_and_nothing_else(hub, tmp_path):
     assert space.variables == {"SEQDEMO_ADDITION_MODEL": "ada/adder"}
     settings = yaml.safe_load(space.files["README.md"].split(b"---\n")[1])
     assert (settings["sdk"], settings["python_version"]) == ("gradio", "3.12")
+
+
+def test_with_xet_a_space_gets_all_its_files_in_one_commit(hub):
+    space = hub.add("ada/demo", {"seqdemo/gone.py": b"old", "notes.md": b"mine"}, "space")
+    done = seqdemo(hub, "deploy", "ada/demo", HF_HUB_DISABLE_XET="0")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(space.commits) == 2  # the one that was there, and ours
+    assert set(space.files) == {
+        *package_files(),
+        "README.md",
+        "app.py",
+        "requirements.txt",
+        "notes.md",
+    }
+
+    assert set(hub.xet_uploads) == {"xorbs", "shards"}
+    assert not hub.large_files
+    weights = files_of("spacing")["weights.safetensors"]
+    pointer = xet_pointer(hashlib.sha256(weights).hexdigest(), len(weights))
+    assert space.files["seqdemo/pretrained/spacing/weights.safetensors"] == pointer
 
 
 def test_a_clone_publishes_only_what_git_tracks(hub, tmp_path):
