@@ -1,15 +1,42 @@
-"""What we add to Gradio's web app: two addresses ahead of its own, and a limit on requests."""
+"""What we change in Gradio's web app: one address more, many fewer, and a limit on requests."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from seqdemo.views.limits import MAX_REQUEST_BYTES
 from seqdemo.views.visitors import Visitors
+
+# Gradio's other addresses store uploads and recordings, hand out files, or fetch from other hosts.
+# We list the open ones, so that any address that Gradio adds starts closed.
+PAGE = "assets config favicon.ico manifest.json pwa_icon robots.txt static svelte theme.css visitor"
+API = "app_id call cancel heartbeat info openapi.json queue reset startup-events"
+OPEN = (*(f"/{name}/" for name in PAGE.split()), *(f"/gradio_api/{name}/" for name in API.split()))
+
+
+@dataclass
+class OnlyOpenAddresses:
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not _is_open(scope):
+            refusal = JSONResponse({"detail": "That address is closed here."}, status_code=403)
+            await refusal(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
+
+
+def _is_open(scope: Scope) -> bool:
+    path, root = scope["path"].rstrip("/") + "/", scope.get("root_path", "").rstrip("/")
+    if path.startswith(root + "/"):  # a reverse proxy may or may not have taken its prefix off
+        path = path.removeprefix(root)
+    return path == "/" or path.startswith(OPEN)
 
 
 def app_options(visitors: Visitors) -> dict[str, Any]:
@@ -18,14 +45,10 @@ def app_options(visitors: Visitors) -> dict[str, Any]:
         visitors.heard_from(name, leaving=request.path_params["state"] == "leaving")
         return Response(status_code=204)
 
-    async def refuse_upload(request: Request) -> Response:
-        """The page sends a file inside its request, so nothing need ever write one to the disk."""
-        return Response("This server stores no files.", status_code=403)
-
     return {
-        "routes": [
-            Route("/visitor/{state}", heard_from, methods=["POST"]),
-            Route("/gradio_api/upload", refuse_upload, methods=["POST"]),
+        "routes": [Route("/visitor/{state}", heard_from, methods=["POST"])],
+        "middleware": [
+            Middleware(OnlyOpenAddresses),
+            Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES),
         ],
-        "middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)],
     }
