@@ -56,7 +56,7 @@ def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
     readme = space_readme(
         "Each model in `seqdemo/pretrained` has a card with its own licence and credits.",
         sdk="gradio",
-        sdk_version=metadata.version("gradio"),
+        sdk_version=gradio_version(metadata.version("gradio")),
         python_version=PYTHON_VERSION,
         app_file="app.py",
     )
@@ -81,6 +81,15 @@ def space_readme(credits: str, **settings: str) -> str:
         f"---\n{SpaceCardData(**about | settings).to_yaml()}\n---\n\n"  # type: ignore[arg-type]
         f"Made with `seqdemo deploy`. The code is under the MIT licence. {credits}"
     )
+
+
+def gradio_version(installed: str) -> str:
+    """For a Space. Its build fails unless that version meets its requirements.txt too."""
+    [bounds] = [
+        need.specifier for need in map(Requirement, _declared(None)) if need.name == "gradio"
+    ]
+    [oldest] = [bound.version for bound in bounds if bound.operator == ">="]
+    return installed if installed in bounds else oldest
 
 
 def requirements(extra: str | None) -> list[str]:
