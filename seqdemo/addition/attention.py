@@ -3,6 +3,10 @@
 No code lines the columns up. Each head of the attention learns where to look, from what the encoder
 says of each character and from where that head looked last (location-aware attention: Chorowski
 et al., 2015). A head hands over only the character itself, so its map shows what was really read.
+
+In a question far longer than those it learned from, a head that may look anywhere strays to some
+digit that only resembles the right one. So after its first look a head walks: it stays, or moves
+one place. Where to start, which way to go and when to stop are all learned.
 """
 
 from dataclasses import dataclass
@@ -25,7 +29,7 @@ from seqdemo.layers import (
 )
 from seqdemo.store.folder import Settings, between
 
-MAX_DIGITS = 100  # far more than it is trained on, so that one can watch it fail
+MAX_DIGITS = 100  # ten times what it is trained on
 START = " "  # stands before a question: somewhere to look when a number has run out
 KEY_SIZE = 16
 REACH = 3  # a head's last look counts for that character and its two neighbours
@@ -39,6 +43,7 @@ class AttentionSettings(Settings):
     # The decoder's. Each of the two encoders has half as many.
     units: Annotated[int, between(2, 1024), Field(multiple_of=2)] = 64
     heads: Annotated[int, between(0, 8)] = 2  # with none, it is a plain encoder-decoder
+    walks: bool = False  # the recipe turns it on. A folder that doesn't say has heads that may jump
 
     def shapes(self) -> Shapes:
         characters, keys = len(ALPHABET), self.heads * KEY_SIZE
@@ -113,4 +118,8 @@ class AttentionNetwork:
         [kernel] = self.weights["location"]
         padded = np.pad(last_look, [(0, 0), (0, 0), (REACH // 2, REACH // 2)])
         by_location = sum(kernel[n] * padded[..., n : n + length] for n in range(REACH))
-        return softmax(by_content + LOCATION_GAIN * by_location)
+        scores = by_content + LOCATION_GAIN * by_location
+        if self.settings.walks and last_look.any():
+            distances = abs(np.arange(length) - last_look.argmax(axis=-1, keepdims=True))
+            scores = np.where(distances <= 1, scores, -np.inf)
+        return softmax(scores)

@@ -102,11 +102,12 @@ def test_columns(units, layers, state_units, rng):
 
 
 @each_cell
-@pytest.mark.parametrize("heads", [0, 2])
+@pytest.mark.parametrize(("heads", "walks"), [(0, False), (2, False), (2, True)])
 @settings(max_examples=2)
 @given(half=SIZE, extra_heads=st.integers(0, 1), rng=RNG)
-def test_attention(cell, heads, half, extra_heads, rng):
-    chosen = AttentionSettings(cell=cell, units=2 * half, heads=heads and heads + extra_heads)
+def test_attention(cell, heads, walks, half, extra_heads, rng):
+    heads = heads and heads + extra_heads
+    chosen = AttentionSettings(cell=cell, units=2 * half, heads=heads, walks=walks)
     theirs = KerasAttentionNetwork(chosen)
     ours = AttentionNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
     questions = [f" {a}+{b}" for a, b in rng.integers([10, 0], [100, 10], size=(5, 2))]

@@ -36,7 +36,7 @@ def default_settings() -> dict[str, Any]:
     return {
         "good": Seq2SeqSettings(),
         "classic": Seq2SeqSettings(lowest_first=False),
-        "attention": AttentionSettings(),
+        "attention": AttentionSettings(walks=True),
         "long": ColumnSettings(),
     }
 

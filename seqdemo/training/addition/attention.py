@@ -22,6 +22,7 @@ from seqdemo.training.addition.sums import (
     digits_before,
     exact_share,
     is_held_out,
+    numbers_with_runs,
     show_answers,
     sum_metrics,
 )
@@ -30,6 +31,9 @@ from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
 
 PAIRS_PER_SHAPE = 100
+DRILL_ONE_IN = 4  # of the questions in training
+DRILL_NOISE = 2.0
+BARRED = -1e9  # a score that leaves a place no share
 
 ops = keras.ops
 
@@ -38,6 +42,7 @@ class KerasAttentionNetwork(keras.Model):
     def __init__(self, settings: AttentionSettings) -> None:
         super().__init__()
         cell, units, self.heads = settings.cell, settings.units, settings.heads
+        self.walks, self.chance = settings.walks, keras.random.SeedGenerator()
 
         def layer(name: str, units: int, **options: bool) -> keras.Layer:
             return recurrent_layer(cell, units, name, kernel_initializer=one_hot_start(), **options)
@@ -60,7 +65,7 @@ class KerasAttentionNetwork(keras.Model):
             )
         self(np.zeros((1, 2), np.int32), np.zeros((1, 2), np.int32))  # creates the weights
 
-    def call(self, questions: Tensor, answers: Tensor) -> Tensor:
+    def call(self, questions: Tensor, answers: Tensor, training: bool = False) -> Tensor:
         length = questions.shape[1]
         # A batch pads its questions to one length. The padding is masked, but not START.
         is_real = ops.logical_or(ops.not_equal(questions, PAD), np.arange(length) == 0)
@@ -76,7 +81,7 @@ class KerasAttentionNetwork(keras.Model):
             keys = ops.reshape(self.to_keys(encoded), (-1, length, self.heads, KEY_SIZE))
             look = ops.zeros_like(keys[..., 0])  # [question, place, head]
             state = [ops.zeros_like(part) for part in state]
-            barred = ops.where(is_real, 0.0, -1e9)[..., None]
+            barred = ops.where(is_real, 0.0, BARRED)[..., None]
 
         outputs = []
         for x in ops.unstack(ops.one_hot(digits_before(answers), len(ALPHABET)), axis=1):
@@ -84,12 +89,29 @@ class KerasAttentionNetwork(keras.Model):
                 queries = ops.reshape(self.to_queries(state[0]), (-1, 1, self.heads, KEY_SIZE))
                 by_content = ops.sum(queries * keys, axis=-1)
                 scores = by_content + LOCATION_GAIN * self.location(look)
+                if self.walks:
+                    scores = self._walk(scores, look if outputs else None, training)
                 look = ops.softmax(scores + barred, axis=1)
                 seen = ops.einsum("qph,qpc->qhc", look, characters)
                 x = ops.concatenate([x, ops.reshape(seen, (-1, self.heads * len(ALPHABET)))], -1)
             output, state = self.decoder.cell(x, state)
             outputs.append(output)
         return self.to_logits(ops.stack(outputs, axis=1))
+
+    def _walk(self, scores: Tensor, last_look: Tensor | None, training: bool) -> Tensor:
+        walking = scores
+        if last_look is not None:
+            places = ops.arange(scores.shape[1])[:, None]
+            distances = ops.abs(places - ops.argmax(last_look, axis=1, keepdims=True))
+            walking = ops.where(distances <= 1, scores, BARRED)
+        if not training:
+            return walking
+        # A head learns only from where it may look, so on most questions it may still jump. The
+        # others are a drill: it walks, with noise on its scores. Only a wide lead beats the noise,
+        # and only a wide lead keeps 200 characters' small shares from adding up to a blur.
+        is_drill = ops.arange(ops.shape(scores)[0]) % DRILL_ONE_IN == 0
+        noise = keras.random.normal(ops.shape(scores), stddev=DRILL_NOISE, seed=self.chance)
+        return ops.where(is_drill[:, None, None], walking + noise, scores)
 
 
 class AttentionRecipe(Recipe):
@@ -111,11 +133,11 @@ class AttentionRecipe(Recipe):
         self.history = History(
             summary=f"An encoder-decoder of {CELL_NAMES[settings.cell]} cells that reads a sum as "
             f"it is typed, and writes the answer from its lowest digit up. {way}",
-            data=f"Random sums of numbers of 1 to {settings.digits} digits, new at every step. A "
-            "tenth of all pairs was held out. The validation data comes from it, and so do the "
-            "figures for those lengths.",
+            data=f"Random sums of numbers of 1 to {settings.digits} digits, new at every step, "
+            "some with long carries or runs of one digit. A tenth of all pairs was held out. The "
+            "validation data comes from it, and so do the figures for those lengths.",
             limits=f"It takes numbers of up to {MAX_DIGITS} digits, but has seen none longer than "
-            f"{settings.digits}. The figures show where it fails.",
+            f"{settings.digits}. The figures show how far it holds.",
             license="mit",
         )
 
@@ -130,7 +152,9 @@ class AttentionRecipe(Recipe):
         lengths = np.stack([longer, rng.integers(1, longer + 1)], axis=1)
         lengths[::2, 1] = longer[::2]  # or two long numbers would seldom meet
         pairs = rng.integers(10**lengths)
-        # Chance hardly ever makes a carry run far, so some pairs add up to nearly 99…9.
+        # Chance hardly ever repeats a digit for long, but people do: 5000000000+7777.
+        pairs[::5] = numbers_with_runs(rng, lengths[::5])
+        # Nor does it make a carry run far, so some pairs add up to nearly 99…9.
         nines = 10 ** lengths[::7, 0] - 1
         pairs[::7, 1] = np.minimum(nines - pairs[::7, 0] + rng.integers(3, size=len(nines)), nines)
         return rng.permuted(pairs[is_held_out(*pairs.T) == held_out][:count], axis=1)
@@ -142,7 +166,7 @@ class AttentionRecipe(Recipe):
 
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
         questions, answers = batch
-        return sum_metrics(answers, self.network(questions, answers))
+        return sum_metrics(answers, self.network(questions, answers, training=training))
 
     def solver(self) -> AttentionSolver:
         network = AttentionNetwork(self.settings, weights_of(self.network))

@@ -30,6 +30,16 @@ def numbers_of_any_length(rng: np.random.Generator, digits: int, count: int) -> 
     return rng.integers(10 ** rng.integers(1, digits + 1, (count, 2)))
 
 
+def numbers_with_runs(rng: np.random.Generator, lengths: np.ndarray) -> np.ndarray:
+    """Numbers of these lengths. After the first digit, most repeat the last, and many are 0."""
+    numbers = digits = rng.integers(1, 10, lengths.shape)
+    for place in range(1, lengths.max()):
+        fresh = rng.integers(10, size=lengths.shape) * (rng.random(lengths.shape) < 0.5)
+        digits = np.where(rng.random(lengths.shape) < (0.5 if place == 1 else 0.15), fresh, digits)
+        numbers = np.where(place < lengths, 10 * numbers + digits, numbers)
+    return numbers
+
+
 def show_answers(solver: Solver, pairs: np.ndarray) -> str:
     answers = solver.answer([Question(str(left), str(right)) for left, right in pairs])
     return "\n".join(f"{a.question} = {a.text} {'✓' if a.correct else '✗'}" for a in answers)
