@@ -188,18 +188,19 @@ class Writer:
     @one_thread()
     def score(self, text: str) -> results.Score:
         """The mean loss over every token of `text`, each predicted from those before it."""
+        total, count, unknown = 0.0, 0, 0
+        for logits, targets in self.predictions(text):
+            total += total_loss(logits, targets)
+            count, unknown = count + len(targets), unknown + int((targets == UNKNOWN_ID).sum())
+        return results.Score(total / count, count, unknown, self.unknown(text))
+
+    def predictions(self, text: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """A chunk at a time: the logits before each token of `text`, and those tokens' ids."""
         ids = self._encode(text)
-        targets = ids[1:]
-        if not len(targets):
+        if len(ids) == 1:
             raise InputError("There is no text to score.")
-        total = 0.0
-        for (outputs, _), wanted in zip(self._read(ids[:-1]), _chunks(targets), strict=True):
-            logits = self.network.logits(outputs)
-            logits -= logits.max(axis=-1, keepdims=True)
-            losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(wanted)), wanted]
-            total += float(losses.sum())
-        unknown_tokens = int((targets == UNKNOWN_ID).sum())
-        return results.Score(total / len(targets), len(targets), unknown_tokens, self.unknown(text))
+        for (outputs, _), targets in zip(self._read(ids[:-1]), _chunks(ids[1:]), strict=True):
+            yield self.network.logits(outputs), targets
 
     @one_thread()
     def activity(self, text: str) -> results.Activity:
@@ -299,6 +300,13 @@ class Writer:
         logits = self.network.logits(outputs)
         logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
         return logits
+
+
+def total_loss(logits: np.ndarray, targets: np.ndarray) -> float:
+    """The cross-entropy of each row, summed."""
+    logits = logits - logits.max(axis=-1, keepdims=True)
+    losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(targets)), targets]
+    return float(losses.sum())
 
 
 def _chunks(ids: np.ndarray) -> list[np.ndarray]:

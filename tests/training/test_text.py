@@ -62,6 +62,20 @@ def test_an_option_that_the_network_lacks_is_refused(options, cause, tmp_path, c
     assert cause in line
 
 
+def test_calibrating_makes_a_model_less_sure_of_a_strange_text(char_writer, tmp_path):
+    text, out = "Zyx the robot logs in by wifi, okay?\n" * 5, tmp_path / "calibrated"
+    (tmp_path / "new.txt").write_text(text)
+    done = run("train.calibrate", "shakespeare-char", tmp_path / "new.txt", "--out", out)
+    assert done.returncode == 0, done.stderr
+    calibrated = Writer.load(out)
+    after, before = (figure.value for figure in calibrated.folder.history().figures)
+    assert before == pytest.approx(char_writer.score(text).loss, abs=1e-4)
+    assert after == pytest.approx(calibrated.score(text).loss, abs=1e-3)
+    assert after < before - 0.1
+    assert calibrated.next_tokens("my lor")[0].text == "d"
+    assert "its logits were divided by 1." in (out / "README.md").read_text("utf-8")
+
+
 def test_finding_cells_leaves_the_card_alone(tmp_path):
     folder = shutil.copytree(PRETRAINED / "shakespeare-char", tmp_path / "mine")
     (folder / "README.md").write_text("My own words.")
