@@ -45,6 +45,13 @@ def word_writer():
 
 
 @pytest.fixture(scope="session")
+def transformer_writer():
+    from seqdemo import Writer
+
+    return Writer.load("shakespeare-transformer")
+
+
+@pytest.fixture(scope="session")
 def spacer():
     from seqdemo import Spacer
 

@@ -1,5 +1,8 @@
 """What a visitor does."""
 
+import numpy as np
+from playwright.sync_api import expect
+
 HOSTILE = '<img src=x onerror="throw 1"> **b** $x$ ${1+1} {{2}} </script>'
 
 
@@ -16,6 +19,16 @@ def download(page, control):
     with page.expect_download(timeout=60_000) as started:
         page.locator(f"#{control} a").click()
     return started.value
+
+
+def assert_heads_shown(page, view, attention):
+    """Each head has a row of the window's tokens, coloured by their shares."""
+    rows, shares = page.locator(f"{view} .window"), np.concatenate(attention.shares)
+    expect(rows).to_have_text(["".join(attention.pieces).replace("\n", "↵")] * len(shares))
+    colours = rows.evaluate_all(
+        "rows => rows.map(row => [...row.children].map(it => +it.style.getPropertyValue('--v')))"
+    )
+    np.testing.assert_allclose(colours, shares / shares.max(axis=1, keepdims=True), atol=0.01)
 
 
 def settle(page):

@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 from seqdemo import Adder, Sampling, Spacer, Writer
 from seqdemo.site.folder import DOWNLOADS
 from seqdemo.spacing.files import space_bytes
-from tests.browser.steps import HOSTILE, download, press, settle, upload
+from seqdemo.views.tabs.text import PASSAGE
+from tests.browser.steps import HOSTILE, assert_heads_shown, download, press, settle, upload
 from tests.browser.test_firefox import firefox  # noqa: F401
 from tests.browser.test_lesson import LESSON, LINK
 from tests.documents import samples
@@ -149,9 +150,9 @@ def test_sums_are_the_native_ones(page, adder):
     assert answers == [adders[case["model"]].add(case["question"]).text for case in cases]
 
 
-def test_texts_are_the_native_ones(page, char_writer, word_writer):
+def test_texts_are_the_native_ones(page, char_writer, word_writer, transformer_writer):
     follow(page, "text?length=5")
-    writers = {"shakespeare-char": char_writer, "shakespeare-word": word_writer}
+    writers = {it.folder.name: it for it in (char_writer, word_writer, transformer_writer)}
     rng, cases, expected = random.Random(0), [], []
     for model in sorted([*writers] * 20):
         prompt = rng.choice(["ROMEO:", "thus", "The king hath\n\nlost", "안녕 🙂 sir", HOSTILE])
@@ -162,6 +163,12 @@ def test_texts_are_the_native_ones(page, char_writer, word_writer):
         sampling = Sampling(temperature=heat, top_k=top_k, top_p=top_p, repetition_penalty=penalty)
         expected.append(writers[model].generate(prompt, length=25, sampling=sampling, seed=seed))
     assert ask_all(page, "text", cases, "write", ".written") == [made.text for made in expected]
+
+
+def test_attention_is_the_native_one(page, transformer_writer):
+    follow(page, "text?length=5&model=shakespeare-transformer&cell=true")
+    page.locator(".to-pick span").nth(199).click()
+    assert_heads_shown(page, "#text-gates", transformer_writer.attention(PASSAGE, 200))
 
 
 def test_spacing_is_the_native_one(page, exact_spacer):
@@ -331,6 +338,7 @@ def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path
         assert add(page, "222+333") == ["555"]
         asked = {path.removeprefix(PATH) for path in host.asked}
         assert not asked & {paths["spacing"], paths["shakespeare-char"]}
+        assert paths["shakespeare-transformer"] not in asked
         assert sum((folder / path).stat().st_size for path in asked) < 25e6
         press(page, "Save the others too")
         expect(page.get_by_text("All of this page works offline.")).to_be_visible()

@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import HOSTILE, press, settle
+from seqdemo.views.tabs.text import PASSAGE
+from tests.browser.steps import HOSTILE, assert_heads_shown, press, settle
 
 
 def status(page):
@@ -138,6 +139,35 @@ def test_inside_the_cell(visit, char_writer):
     expect(page.locator("#text-gates .notice")).to_contain_text("the first 1,500 of 2,000")
     page.get_by_label("Cell number").fill("999")
     expect(page.get_by_role("alert")).to_contain_text("cell must be a number from 1 to 320")
+
+
+def test_a_transformer_shows_its_heads_in_place_of_the_cell(visit, transformer_writer):
+    page = visit(link="text?length=20&seed=1&cell=true", width=360)
+    tokens, attention = page.locator(".to-pick span"), transformer_writer.attention
+    for _ in range(2):
+        page.get_by_label("shakespeare-char").click()
+        expect(page.locator("#text-gates .drawing")).to_be_visible()
+        expect(page.get_by_label("Cell number")).to_be_visible()
+        page.get_by_label("shakespeare-transformer").click()
+        expect(page.get_by_label("Cell number")).to_be_hidden()
+        for number in (200, 200, 1, 9):
+            tokens.nth(number - 1).click()
+            assert_heads_shown(page, "#text-gates", attention(PASSAGE, number))
+            expect(page.locator(".to-pick .now")).to_have_id(f"text-token-{number}")
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert_heads_shown(page, "#text-gates", attention(PASSAGE, 10))
+
+    wait_for(page, "Finished")
+    text = page.locator(".written").text_content()
+    page.locator(".written span").last.click()
+    assert_heads_shown(page, "#text-influence", attention(text[:-1]))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_label("Text to read").fill("<b>No")  # too short for the token that was clicked
+    assert_heads_shown(page, "#text-gates", attention("<b>No"))
+    page.get_by_label("Text to read").fill("")
+    expect(page.locator("#text-gates")).to_contain_text("Type some text first")
 
 
 def test_a_visitors_text_stays_text(visit):

@@ -38,6 +38,23 @@ def minutes(page, value):
     page.get_by_label("number input for Minutes").fill(str(value))
 
 
+def test_a_text_model_can_be_a_transformer(visit):
+    page = visit(link="train?network=true")
+    for _ in range(2):
+        page.get_by_label("An adder").click()
+        expect(page.locator("#train-recipe")).to_be_hidden()
+        expect(page.locator("#train-cell")).to_be_visible()
+        page.get_by_label("A text model").click()
+        page.get_by_label("Transformer", exact=True).click()
+        expect(page.locator("#train-cell")).to_be_hidden()
+    page.get_by_label("Your text").fill(korean_corpus()[:2_000])
+    train(page, 1)
+    expect(page.locator("#train-model_name")).to_contain_text("Transformer ·", use_inner_text=True)
+    expect(page.locator("#train-reply .script")).not_to_be_empty()
+    page.get_by_label("Recurrent", exact=True).click()
+    expect(page.locator("#train-cell")).to_be_visible()
+
+
 def test_a_training_goes_on_through_a_reload_a_network_cut_and_a_change_of_theme(visit, tmp_path):
     page, other = visit("Train"), visit("Train")
     expect(page.locator("#train-units")).to_be_hidden()

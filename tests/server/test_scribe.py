@@ -36,11 +36,13 @@ def alone(writer, prompt, length, seed):
     return writer.generate(prompt, length=length, sampling=SAMPLING, seed=seed).tokens
 
 
-def test_visitors_at_once_get_what_each_would_alone(scribe, char_writer, word_writer):
+def test_visitors_at_once_get_what_each_would_alone(
+    scribe, char_writer, word_writer, transformer_writer
+):
     prompts = ["", 'He said "so', PASSAGE * 4, "세"]
     jobs = [
         (writer, prompt, length, seed)
-        for writer in (char_writer, word_writer)
+        for writer in (char_writer, word_writer, transformer_writer)
         for seed, (prompt, length) in enumerate(zip(prompts, [1, 1_500, 17, 40], strict=True))
     ]
     with ThreadPoolExecutor(len(jobs)) as pool:

@@ -13,7 +13,7 @@ from seqdemo.text.writer import CHUNK
 from seqdemo.views.tabs.text import PASSAGE
 
 
-@pytest.fixture(params=["char_writer", "word_writer"])
+@pytest.fixture(params=["char_writer", "word_writer", "transformer_writer"])
 def writer(request):
     return request.getfixturevalue(request.param)
 
@@ -59,8 +59,9 @@ def test_greedy_writing_follows_the_next_token_view(writer):
         text += token.text
 
 
-def test_the_character_model_knows_shakespeare(char_writer):
-    assert char_writer.score(PASSAGE).loss < 1.6 < 4 < char_writer.score(PASSAGE[::-1]).loss
+@pytest.mark.parametrize("writer", ["char_writer", "transformer_writer"], indirect=True)
+def test_the_character_models_know_shakespeare(writer):
+    assert writer.score(PASSAGE).loss < 1.6 < 4 < writer.score(PASSAGE[::-1]).loss
 
 
 def test_the_last_letters_of_a_word_drive_its_end(char_writer):
