@@ -1,4 +1,4 @@
-"""The text models: loss, the word model against a trigram, loops, and speed."""
+"""The text models side by side: size, training, loss, speed and loops."""
 
 import argparse
 import math
@@ -11,12 +11,13 @@ from nltk.lm import KneserNeyInterpolated
 from benchmarks.measuring import best_seconds, record
 from seqdemo import Writer
 from seqdemo.store.find import open_model
+from seqdemo.store.folder import WEIGHTS
 from seqdemo.store.history import Figure
 from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
 from seqdemo.training.text import load_network
 
-MODELS = ("shakespeare-char", "shakespeare-word")
+MODELS = ("shakespeare-char", "shakespeare-transformer", "shakespeare-word")
 PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text
 
 
@@ -64,46 +65,77 @@ def speed_against_predict(name: str, writer: Writer) -> tuple[float, float]:
     return 2_000 / best_seconds(lambda: writer.generate(length=2_000)), 20 / best_seconds(tutorial)
 
 
-def print_speeds(name: str) -> None:
+def size_and_training(name: str) -> dict[str, str]:
+    """As its folder records them."""
+    folder = open_model(name)
+    history = folder.history()
+    options = history.commands[-1].split()
+    batch, window = (int(options[options.index(o) + 1]) for o in ("--batch-size", "--window"))
+    return {
+        "parameters": f"{history.parameters:,}",
+        "weights, MB": f"{(folder.path / WEIGHTS).stat().st_size / 1e6:.1f}",
+        "training, seconds": f"{history.total_seconds:,.0f}",
+        "trained with": history.hardware,
+        "million tokens read in training": f"{history.curve[-1].step * batch * window / 1e6:.0f}",
+    }
+
+
+def speeds(name: str) -> dict[str, str]:
     writer = Writer.load(name)
     ours, tutorial = speed_against_predict(name, writer)
-    print(f"{name}: {ours:,.0f} tokens/s against {tutorial:.1f}, {ours / tutorial:.0f} × as fast")
     text = writer.generate(length=5_000, seed=0).text
     scoring = best_seconds(lambda: writer.score(text))
     reading = best_seconds(lambda: writer.generate(text, length=1))
-    print(f"  scores {5_000 / scoring:,.0f} tokens/s, and reads {5_000 / reading:,.0f} of a prompt")
+    return {
+        "tokens a second": f"{ours:,.0f}",
+        "tokens a second through `score`": f"{5_000 / scoring:,.0f}",
+        "tokens a second of a prompt": f"{5_000 / reading:,.0f}",
+        "against `model.predict` on the last 40 tokens": f"{ours / tutorial:.0f} ×",
+    }
+
+
+def quality(name: str, test: str, *, note_in_card: bool) -> dict[str, str]:
+    writer = Writer.load(name)
+    score = writer.score(test)
+    if note_in_card:
+        data = "the last 10% of tinyshakespeare.txt"
+        record(open_model(name), [Figure(name="loss", value=score.loss, data=data)])
+    texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
+    loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
+    return {
+        "nats per token": f"{score.loss:.4f}",
+        "perplexity": f"{score.perplexity:.1f}",
+        "longest loop in 20 seeds × 1,000 tokens": str(loop),
+    }
+
+
+def print_rows(columns: list[dict[str, str]]) -> None:
+    for row in columns[0]:
+        print("|", row, "|", " | ".join(column[row] for column in columns), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("tinyshakespeare", type=Path, nargs="?", help="its last 10%% is scored; else only speed")
+    add("tinyshakespeare", type=Path, nargs="?", help="its last 10%% is scored; else no loss")
     add("--corpus", type=Path, help="the models' training plays, for the trigram")
     add("--record", action="store_true", help="note the losses in the cards")
     args = parser.parse_args()
-    for name in MODELS:
-        print_speeds(name)
+    print_rows([{"": f"`{name}`"} for name in MODELS])
+    print("|---" * (1 + len(MODELS)) + "|")
+    print_rows([size_and_training(name) for name in MODELS])
+    print_rows([speeds(name) for name in MODELS])
     if not args.tinyshakespeare:
         return
     whole = read_text(args.tinyshakespeare)
     test = whole[int(0.9 * len(whole)) :]
-
-    for name in MODELS:
-        writer = Writer.load(name)
-        score = writer.score(test)
-        print(f"{name}: {score.loss:.4f} nats per token, perplexity {score.perplexity:.1f}")
-        if args.record and writer.folder:
-            data = "the last 10% of tinyshakespeare.txt"
-            record(writer.folder, [Figure(name="loss", value=score.loss, data=data)])
-        texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
-        loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
-        print(f"  longest loop in 20 seeds of 1,000 tokens: {loop} tokens")
+    print_rows([quality(name, test, note_in_card=args.record) for name in MODELS])
     if not args.corpus:
         return
-    count, lstm, trigram = against_trigram(writer, args.corpus, test)
+    count, lstm, trigram = against_trigram(Writer.load("shakespeare-word"), args.corpus, test)
     print(
-        f"  perplexity on {count:,} sampled tokens: {lstm:.1f} against the trigram's "
-        f"{trigram:.1f}, {1 - lstm / trigram:.0%} lower"
+        f"\nThe word model's perplexity on {count:,} sampled tokens: {lstm:.1f} against the "
+        f"trigram's {trigram:.1f}, {1 - lstm / trigram:.0%} lower"
     )
 
 
