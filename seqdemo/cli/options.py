@@ -52,6 +52,12 @@ def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], A
     return read
 
 
+def add_column_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("a spacer's text in tables and JSON").add_argument
+    add("--column", action="append", default=[], metavar="NAME", help="a column or key; repeatable")
+    add("--all-columns", action="store_true", help="read every column or key")
+
+
 def model_variable(task: str) -> str:
     """The environment variable that chooses the page's models for a task."""
     return f"SEQDEMO_{task.upper()}_MODEL"
