@@ -2,11 +2,13 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +58,40 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
 def read_corpus(files: Iterable[Path]) -> Iterator[str]:
     """Blocks of whole lines, each ending in \\n, without Project Gutenberg's header and footer."""
     for file in files:
-        try:
-            for blocks in _documents(file):
-                yield from strip_gutenberg(map(_with_unix_line_ends, blocks))
-        except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-            raise TrainingError(f"{file} can't be read: {error}.") from None
+        with reading(file):
+            for name, stream in unpacked(file):
+                yield from plain_blocks(stream, name)
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    """Each kind of compression has its own error for a damaged file, and none names the file."""
+    try:
+        yield
+    except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+        raise TrainingError(f"{file} can't be read: {error}.") from None
+
+
+def unpacked(file: Path) -> Iterator[tuple[str, io.BufferedIOBase]]:
+    """The name and the bytes of a file, or of each file in a zip archive."""
+    if file.suffix.lower() != ".zip":
+        with _OPENERS.get(file.suffix.lower(), open)(file, "rb") as stream:
+            yield file.name, stream
+        return
+    with zipfile.ZipFile(file) as archive:
+        for name in sorted(archive.namelist()):
+            if not name.endswith("/") and not _is_hidden(name.split("/")):
+                with archive.open(name) as member:
+                    yield name, member  # type: ignore[misc]
+
+
+def unpacked_name(file: Path) -> str:
+    """guide.md, for guide.md.gz."""
+    return file.stem if file.suffix.lower() in (*_OPENERS, ".zip") else file.name
+
+
+def plain_blocks(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
+    return strip_gutenberg(map(_with_unix_line_ends, read_blocks(stream, name)))
 
 
 def strip_gutenberg(blocks: Iterable[str]) -> Iterator[str]:
@@ -83,18 +114,6 @@ def describe(files: list[Path]) -> str:
     """The corpus for a model card: names only, because cards get published."""
     names = ", ".join(file.name for file in files[:40])
     return names + (f" and {len(files) - 40:,} more files" if len(files) > 40 else "")
-
-
-def _documents(file: Path) -> Iterator[Iterator[str]]:
-    if file.suffix.lower() != ".zip":
-        with _OPENERS.get(file.suffix.lower(), open)(file, "rb") as stream:
-            yield read_blocks(stream, file.name)
-        return
-    with zipfile.ZipFile(file) as archive:
-        for name in sorted(archive.namelist()):
-            if not name.endswith("/") and not _is_hidden(name.split("/")):
-                with archive.open(name) as member:
-                    yield read_blocks(member, name)  # type: ignore[arg-type]
 
 
 def _is_output(file: Path, corpus: Path) -> bool:

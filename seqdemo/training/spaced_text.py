@@ -4,7 +4,7 @@ import random
 import textwrap
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -79,7 +79,10 @@ class SpacedText:
 
 
 def load_spaced_text(
-    files: list[Path], weights: Mapping[str, float], validation_files: Iterable[Path] = ()
+    files: list[Path],
+    weights: Mapping[str, float],
+    validation_files: Iterable[Path] = (),
+    read: Callable[[Iterable[Path]], Iterator[str]] = read_corpus,
 ) -> tuple[SpacedText, SpacedText]:
     """The training text and the validation text. `weights` maps file name patterns to weights."""
     if unused := [p for p in weights if not any(fnmatch(file.name, p) for file in files)]:
@@ -89,7 +92,7 @@ def load_spaced_text(
         weight = next((w for pattern, w in weights.items() if fnmatch(file.name, pattern)), 1.0)
         training.start_source(weight)
         held_out.start_source(weight)
-        for block in read_corpus([file]):
+        for block in read([file]):
             parts: tuple[list[str], list[str]] = [], []
             for line in clean_lines(block):
                 parts[not validation_files and is_held_out(line)].append(line)
@@ -97,7 +100,7 @@ def load_spaced_text(
             held_out.add(parts[1])
     if validation_files:
         held_out.start_source(1.0)
-        for block in read_corpus(validation_files):
+        for block in read(validation_files):
             held_out.add(list(clean_lines(block)))
     _check(training, held_out)
     return training, held_out

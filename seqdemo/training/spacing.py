@@ -12,9 +12,11 @@ from seqdemo.spacing.network import SpacingSettings
 from seqdemo.spacing.tags import LINE_END
 from seqdemo.spacing.windows import WIDTH_STEP
 from seqdemo.store.folder import ModelFolder
-from seqdemo.store.history import History
+from seqdemo.store.history import Figure, History
+from seqdemo.training.before_after import before_and_after
 from seqdemo.training.corpus import describe
 from seqdemo.training.layers import set_weights
+from seqdemo.training.prose import ProseReader
 from seqdemo.training.recipe import Batch, Recipe, inherit
 from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.spaced_text import SpacedText, load_spaced_text
@@ -79,13 +81,21 @@ class SpacingRecipe(Recipe):
         files: list[Path],
         settings: SpacingSettings,
         *,
+        reader: ProseReader | None = None,
         weights: Mapping[str, float] | None = None,
         validation_files: list[Path] | None = None,
         parent: ModelFolder | None = None,
         teacher: ModelFolder | None = None,
         recount: bool = False,
     ) -> None:
-        self.text, held_out = load_spaced_text(files, weights or {}, validation_files or [])
+        validation_files = validation_files or []
+        reader = reader or ProseReader([*files, *validation_files])
+        with reader.reporting():
+            self.text, held_out = load_spaced_text(
+                files, weights or {}, validation_files, reader.read
+            )
+        files, validation_files = reader.used_of(files), reader.used_of(validation_files)
+        self.parent, self.held_out = parent, held_out
         source = describe(validation_files) if validation_files else "one line in 50, held out"
         self.history = History(
             summary="A character tagger (convolutions and a bidirectional LSTM) that puts the "
@@ -162,6 +172,9 @@ class SpacingRecipe(Recipe):
         right = ops.cast(ops.equal(logits[..., 0] > 0, tags > 0), "float32")
         accuracy = ops.sum(right * scored[..., 0]) / ops.sum(scored[..., 0])
         return ops.sum(losses * scored) / ops.sum(scored), accuracy
+
+    def final_figures(self) -> list[Figure]:
+        return before_and_after(self.parent, self, self.held_out) if self.parent else []
 
 
 def _vary_line_ends(

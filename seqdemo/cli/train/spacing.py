@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from seqdemo.cli.options import number
+from seqdemo.cli.options import add_column_options, number
 from seqdemo.cli.train.shared import (
     add_corpus_options,
     add_run_options,
@@ -40,6 +40,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--teacher", metavar="MODEL", help="learn from this model's probabilities")
     parser.add_argument("--embedding", type=Path, metavar="FILE", help="from train.embedding")
+    add_column_options(parser)
     add = parser.add_argument_group("the network (defaults: spacing/network.py)").add_argument
     for size in ("character-embedding", "pair-embedding", "triple-embedding", "units"):
         add(f"--{size}", type=int)
@@ -51,10 +52,12 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     # TensorFlow leaves its faster convolutions off on some processors. It reads this on import.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    from seqdemo.documents.columns import Columns
     from seqdemo.spacing.network import SpacingSettings
     from seqdemo.store.find import open_model
     from seqdemo.training.corpus import corpus_files
     from seqdemo.training.downloads import WIKIPEDIA_CREDITS, WIKIPEDIA_LICENSE, korean_wikipedia
+    from seqdemo.training.prose import ProseReader
     from seqdemo.training.spacing import SpacingRecipe
     from seqdemo.training.vectors import read_vectors
 
@@ -63,9 +66,12 @@ def run(args: Namespace) -> None:
         if vectors:
             args.character_embedding = vectors.vector_size
         settings = settings_from(args, SpacingSettings)
+        corpus = args.corpus or [korean_wikipedia()]
+        named = [*corpus, args.validation] if args.validation else corpus
         recipe = SpacingRecipe(
-            corpus_files(args.corpus or [korean_wikipedia()]),
+            corpus_files(corpus),
             settings,
+            reader=ProseReader(named, Columns(tuple(args.column), args.all_columns)),
             weights=dict(args.weight),
             validation_files=args.validation and corpus_files([args.validation]),
             parent=args.parent and open_model(args.parent, "spacing"),
