@@ -22,6 +22,10 @@ if not find_spec("tensorflow") and not os.getenv("CI"):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Most slow tests start a browser, a server, a training, or one new Python after another.
+SLOW_PATHS = {"browser", "site", "training", "test_cli.py", "test_privacy.py", "test_train_tab.py"}
+SLOW_FIXTURES = {"hub", "server"}
+
 
 @pytest.fixture(scope="session")
 def adder():
@@ -68,3 +72,11 @@ def model_copy(tmp_path):
 def hub(tmp_path):
     with HubStandIn(tmp_path / "hf-home") as server:
         yield server
+
+
+def pytest_collection_modifyitems(items):
+    """`make quick` leaves out the tests that are marked slow, here or in their own files."""
+    for item in items:
+        place = {item.path.parent.name, item.path.name}
+        if SLOW_PATHS & place or SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")

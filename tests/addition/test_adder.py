@@ -14,6 +14,7 @@ from seqdemo.views.tabs.addition import EXAMPLES
 from tests.helpers import ROOT, run
 
 
+@pytest.mark.slow
 def test_addition_is_right_on_all_million_pairs(adder):
     assert not adder.errors(range(1000)).any()
 
