@@ -69,7 +69,7 @@ def size_and_training(name: str) -> dict[str, str]:
     """As its folder records them."""
     folder = open_model(name)
     history = folder.history()
-    options = history.commands[-1].split()
+    options = history.commands[0].split()
     batch, window = (int(options[options.index(o) + 1]) for o in ("--batch-size", "--window"))
     return {
         "parameters": f"{history.parameters:,}",
