@@ -83,7 +83,7 @@ class KerasAttentionNetwork(keras.Model):
             state = [ops.zeros_like(part) for part in state]
             barred = ops.where(is_real, 0.0, BARRED)[..., None]
 
-        outputs = []
+        outputs: list[Tensor] = []
         for x in ops.unstack(ops.one_hot(digits_before(answers), len(ALPHABET)), axis=1):
             if self.heads:
                 queries = ops.reshape(self.to_queries(state[0]), (-1, 1, self.heads, KEY_SIZE))
