@@ -19,7 +19,7 @@ TASKS = {
     "text": Task("text-generation", "seqdemo generate --model MODEL", "Writer"),
     "memory": Task("text-classification", "seqdemo recall --model MODEL", "Recaller"),
     "spacing": Task("token-classification", "seqdemo space FILE --model MODEL", "Spacer"),
-    "kinds": Task("token-classification"),
+    "judge": Task("token-classification"),
 }
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import gradio as gr
 
 from seqdemo.errors import SeqdemoError
-from seqdemo.spacing.tags import DEFAULT_THRESHOLD
+from seqdemo.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
 from seqdemo.spacing.words import WordList
 from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.views import limits
@@ -54,10 +54,11 @@ def add_endpoints(models: Models) -> None:
         threshold: float = DEFAULT_THRESHOLD,
         model: str | None = None,
         ignore: list[str] | None = None,
+        min_confidence: float = DEFAULT_CONFIDENCE,
     ) -> str:
         """Korean text with its spaces corrected. `words` has one entry a line.
 
-        Gaps of the kinds in `ignore` stay as typed.
+        Gaps of the kinds in `ignore` stay as typed, as do changes below `min_confidence`.
         """
         with _as_gradio_error():
             spacer = models.spacers.get(model)
@@ -67,6 +68,7 @@ def add_endpoints(models: Models) -> None:
                 words=WordList(limits.check_text(words, limits.MAX_TEXT)),
                 threshold=threshold,
                 ignore=ignore or (),
+                min_confidence=min_confidence,
             ).text
 
     for function, job in [(add, "quick"), (generate, "write"), (space, "space")]:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from seqdemo.blas import one_thread
 from seqdemo.spacing.gaps import DECIDERS, NETWORK
-from seqdemo.spacing.kind_network import kind_network
-from seqdemo.spacing.kinds import LABELS, Kind
+from seqdemo.spacing.judge import Text, judge
+from seqdemo.spacing.kinds import HEADWORD_REASON, LABELS, ONE_WORD, UNSURE, Kind
 from seqdemo.spacing.layout import BREAKS
+from seqdemo.spacing.lexicon import LONGEST, piece_lengths
+from seqdemo.spacing.tags import to_text
 
 CONTEXT = 12  # characters on each side
 SURE_OF_KIND = 0.7  # below this, no reason is better than a wrong one
@@ -36,6 +39,26 @@ class Change:
     reason: str | None = None
     example: str | None = None
     article: int | None = None  # of 한글 맞춤법
+    word: str | None = None  # the dictionary's headword, where that is the reason
+
+
+def _result(gaps: np.ndarray) -> Text:
+    return Text(gaps["code"], gaps["space"], gaps["ends_line"])
+
+
+def _headword_at(gaps: np.ndarray, index: int) -> str | None:
+    """The dictionary's word that runs across the gap after character `index`."""
+    codes, spaces = _result(gaps).around(np.array([index]))
+    (before,), (after,) = piece_lengths(codes, spaces)
+    left, right = codes[0, LONGEST - before : LONGEST], codes[0, LONGEST : LONGEST + after]
+    return judge().dictionary.word_across(to_text(left), to_text(right)) if before else None
+
+
+def _grounds(gaps: np.ndarray, index: int, kind: Kind) -> tuple[Any, ...]:
+    """The last fields of a Change."""
+    if kind is ONE_WORD and (word := _headword_at(gaps, index)):
+        return kind.name, HEADWORD_REASON.format(word=word), None, kind.article, word
+    return kind.name, kind.reason, kind.example, kind.article
 
 
 @one_thread()
@@ -43,11 +66,12 @@ def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Ki
     """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
     if not len(asked):
         return []
-    chances = kind_network().chances(gaps["code"], gaps["space"], gaps["ends_line"], asked)
+    chances = judge().kinds(_result(gaps), asked)
     chances *= _ALLOWED[spaces.astype(int)]
     # Known to be spaced so, a gap is surer of its kind. Not so if no kind at all fits it well.
     is_sure = chances.max(axis=1) > SURE_OF_KIND * chances.sum(axis=1).clip(min=0.3)
     best = chances.argmax(axis=1)
+    is_sure &= best != LABELS.index(UNSURE)
     return [LABELS[n] if sure else None for n, sure in zip(best, is_sure, strict=True)]
 
 
@@ -59,8 +83,8 @@ def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Chang
     columns = rows["position"] - line_starts[lines - 1] + 1
     found = kinds_of(gaps, asked, ~rows["typed"])
     facts = rows[["position", "typed", "chance", "decided_by"]].tolist()
-    for (at, typed, chance, decider), line, column, kind in zip(
-        facts, lines.tolist(), columns.tolist(), found, strict=True
+    for (at, typed, chance, decider), index, line, column, kind in zip(
+        facts, asked.tolist(), lines.tolist(), columns.tolist(), found, strict=True
     ):
         by_network = decider == NETWORK
         yield Change(
@@ -72,5 +96,5 @@ def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Chang
             _BREAK.split(source[at + typed : at + typed + CONTEXT])[0],
             (1 - chance if typed else chance) if by_network else 1.0,
             DECIDERS[decider],
-            *((kind.name, kind.reason, kind.example, kind.article) if kind and by_network else ()),
+            *(_grounds(gaps, index, kind) if kind and by_network else ()),
         )

@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator
 
+from seqdemo.spacing.markup import CODE
 from seqdemo.spacing.tags import LINE_END, to_codes, to_text
 from seqdemo.store.folder import ModelFolder
 
@@ -22,6 +23,7 @@ def gram_keys(codes: np.ndarray) -> list[np.ndarray]:
     """For position i along the last axis: (i), (i, i+1) and (i-1, i, i+1), each as one number."""
     is_digit = (codes >= ord("0")) & (codes <= ord("9"))
     here = np.where(is_digit, ord("0"), codes)  # all digits are spaced alike
+    here[(codes == ord("`")) | (codes == ord(CODE))] = ord("t")  # and code like an English word
     edge = np.full_like(here[..., :1], LINE_END)
     before = np.concatenate([edge, here[..., :-1]], axis=-1)
     after = np.concatenate([here[..., 1:], edge], axis=-1)
@@ -46,6 +48,9 @@ def _check_grams(grams: list[list[str]]) -> list[list[str]]:
     return grams
 
 
+Grams = Annotated[list[list[str]], AfterValidator(_check_grams)]
+
+
 class Features:
     def __init__(self, grams: Sequence[Sequence[str]]) -> None:
         """`grams` lists the known characters, pairs and triples, each in code point order."""
@@ -57,7 +62,7 @@ class Features:
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Features":
-        return cls(folder.vocabulary(Annotated[list[list[str]], AfterValidator(_check_grams)]))
+        return cls(folder.vocabulary(Grams))
 
     @classmethod
     def count(cls, codes: np.ndarray, limits: Sequence[int]) -> "Features":

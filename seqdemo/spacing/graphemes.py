@@ -15,6 +15,11 @@ INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _FIXED_SPACE = "\u00a0"
 
 
+def is_simple(text: str) -> bool:
+    """Whether each code point is a character of its own."""
+    return not _STRETCH.search(text)
+
+
 def compose(text: str) -> tuple[str, np.ndarray]:
     """One code point for each grapheme cluster, and where in `text` each begins (and it ends)."""
     begins_cluster = np.ones(len(text) + 1, bool)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     name: str  # as in `--ignore NAME`
     space: bool | None  # whether a space belongs there; None leaves it to the writer
@@ -16,6 +16,7 @@ PARTICLE = Kind("particle", False, 41, "A particle joins the word before it.", "
 ENDING = Kind("ending", False, 2, "An ending is part of its verb or adjective.", "먹을수록")
 SUFFIX = Kind("suffix", False, 2, "A suffix or prefix is part of its word.", "공부하다, 선생님")
 ONE_WORD = Kind("one-word", False, 2, "This is one word, so it has no space inside.", "아무것")
+HEADWORD_REASON = "The dictionary has {word} as one word."
 PUNCTUATION = Kind("punctuation", False, None, "This mark follows its word directly.", "좋아요.")
 DEPENDENT_NOUN = Kind(
     "dependent-noun", True, 42, "A dependent noun is a word of its own.", "할 수 있다, 아는 것"
@@ -35,11 +36,12 @@ FREE_AUXILIARY = Kind(
 )
 AFTER_DIGITS = Kind("unit", None, 43, "After digits, a unit may be spaced or joined.", "7 층, 7층")
 SYMBOL = Kind("symbol", None, None, "Beside this sign, the spacing is the writer's.", "서울(한국)")
+UNSURE = Kind("unsure", None, None, "", "")  # it takes the writer's meaning to tell: 큰일, 큰 일
 
-# The outputs of the network in kind_network.py, in order.
+# The outputs of the judge's network, in order.
 LABELS = (
     *(PARTICLE, ENDING, SUFFIX, ONE_WORD, PUNCTUATION),
     *(DEPENDENT_NOUN, UNIT, NEGATION, NAME, AUXILIARY, WORD),
-    *(COMPOUND, FREE_AUXILIARY, AFTER_DIGITS, SYMBOL),
+    *(COMPOUND, FREE_AUXILIARY, AFTER_DIGITS, SYMBOL, UNSURE),
 )
-KINDS = {kind.name: kind for kind in LABELS if kind not in (FREE_AUXILIARY, AFTER_DIGITS)}
+KINDS = {kind.name: kind for kind in LABELS if kind not in (FREE_AUXILIARY, AFTER_DIGITS, UNSURE)}

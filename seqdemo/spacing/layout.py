@@ -22,9 +22,12 @@ def is_one_of(codes: np.ndarray, characters: str) -> np.ndarray:
     return table.take(codes, mode="clip")
 
 
+def is_syllable(codes: np.ndarray) -> np.ndarray:
+    return (codes >= ord("가")) & (codes <= ord("힣"))
+
+
 def is_korean(codes: np.ndarray) -> np.ndarray:
-    syllable = (codes >= ord("가")) & (codes <= ord("힣"))
-    return syllable | ((codes >= ord("ㄱ")) & (codes <= ord("ㅣ")))
+    return is_syllable(codes) | ((codes >= ord("ㄱ")) & (codes <= ord("ㅣ")))
 
 
 class Layout:

@@ -22,14 +22,23 @@ class Piece(NamedTuple):
 
 def cut_pieces(text: str) -> Iterator[Piece]:
     """Whole lines where possible. Where a longer line is cut depends on that line alone."""
-    start = 0
+    read_from = start = 0
     while start < len(text):
         end = start + PIECE
+        if end < len(text) and not _UP_TO_LAST_BREAK.match(text, start, end):
+            end = _advance(text, start, PIECE)
         if end >= len(text):
-            end = len(text)
+            end = read_to = read_next = len(text)
         elif lines := _UP_TO_LAST_BREAK.match(text, start, end):
-            end = lines.end()
-        in_line_at_start = start > 0 and text[start - 1] not in BREAKS
-        in_line_at_end = end < len(text) and text[end - 1] not in BREAKS
-        yield Piece(start - OVERLAP * in_line_at_start, start, end, end + OVERLAP * in_line_at_end)
-        start = end
+            end = read_to = read_next = lines.end()
+        else:
+            read_next = _advance(text, start, PIECE - OVERLAP)
+            read_to = _advance(text, end, OVERLAP)
+        yield Piece(read_from, start, end, read_to)
+        read_from, start = read_next, end
+
+
+def _advance(text: str, start: int, characters: int) -> int:
+    """Single spaces don't count, so that a second run cuts the line at the same places."""
+    stretch = re.compile(rf"(?s)(?: ?.){{0,{characters}}}+").match(text, start)
+    return stretch.end() if stretch else start

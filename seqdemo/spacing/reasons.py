@@ -4,12 +4,15 @@ import numpy as np
 
 from seqdemo.languages import translate
 from seqdemo.spacing.changes import Change, describe
+from seqdemo.spacing.kinds import HEADWORD_REASON
 from seqdemo.spacing.results import Spaced
 
 MAX_COMMENTS = 1000  # Word slows to a crawl with many more
 
 
 def reason(change: Change, language: str) -> str | None:
+    if change.word:
+        return translate(HEADWORD_REASON, language, word=change.word)
     return change.reason and translate(change.reason, language)
 
 

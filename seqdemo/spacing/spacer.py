@@ -18,7 +18,13 @@ from seqdemo.spacing.layout import Layout
 from seqdemo.spacing.pieces import Piece, cut_pieces
 from seqdemo.spacing.results import Influence, Spaced, Trial
 from seqdemo.spacing.tagger import Tagger
-from seqdemo.spacing.tags import DEFAULT_THRESHOLD, LINE_END, Comparison, to_codes
+from seqdemo.spacing.tags import (
+    DEFAULT_CONFIDENCE,
+    DEFAULT_THRESHOLD,
+    LINE_END,
+    Comparison,
+    to_codes,
+)
 from seqdemo.spacing.words import WordList
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
@@ -50,14 +56,16 @@ class Spacer:
         words: WordList | Path | Iterable[str] | None = None,
         threshold: float = DEFAULT_THRESHOLD,
         ignore: Iterable[str] = (),
+        min_confidence: float = DEFAULT_CONFIDENCE,
     ) -> Spaced:
         """Correct the spaces in `text`, which may have many lines.
 
         With `keep_spaces`, none is removed. A higher `threshold` gives fewer spaces.
-        Gaps of the kinds in `ignore` stay as typed.
+        Gaps of the kinds in `ignore` stay as typed, as do those whose change would have
+        less than `min_confidence`.
         """
         _check_text(text)
-        options = Options.checked(keep_spaces, words, threshold, ignore)
+        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence)
 
         def space_piece(piece: Piece) -> tuple[str, np.ndarray]:
             gaps = decide(text[piece.read_from : piece.read_to], self.tagger, options)

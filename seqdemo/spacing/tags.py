@@ -7,6 +7,7 @@ import numpy as np
 
 SPACE, LINE_END = ord(" "), ord("\n")
 DEFAULT_THRESHOLD = 0.5  # the chance above which a gap gets a space
+DEFAULT_CONFIDENCE = 0.0  # which a change needs: none beyond the threshold
 
 
 def to_codes(text: str) -> np.ndarray:

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from seqdemo.layers import sigmoid
+from seqdemo.spacing.judge import judge
 from seqdemo.spacing.layout import Layout
 from seqdemo.spacing.tagger import Tagger
 from seqdemo.spacing.tags import DEFAULT_THRESHOLD
@@ -22,7 +22,9 @@ _BEGINS_ITEM = re.compile(
 )
 _STANDS_ALONE = re.compile(r"\s*(?:#{1,6}\s|\||```|[-=_*]{3,}\s*$)|.*\S\t")  # headings, tables
 _ITEM_AFTER_NA = re.compile(r"\s*다\.\s")
-_ENGLISH_BREAK = re.compile(r"[a-z][,.;:!?)]?\n[A-Za-z(]|[A-Za-z]\n[A-Z][a-z]")
+# Only Korean and Chinese break inside a word. Other words and numbers are moved down whole.
+_WHOLE = r"[^\W\u1100-\u11ff\u2e80-\ud7ff]"
+_FOREIGN_BREAK = re.compile(rf"{_WHOLE}[;!?)%]?\n\(?{_WHOLE}|(?!\d){_WHOLE}[,.:]\n\(?{_WHOLE}")
 
 
 def unwrap(text: str, tagger: Tagger) -> str:
@@ -98,23 +100,17 @@ def _breaks_with_space(lines: list[str], chances: list[float]) -> Iterator[bool]
             threshold = UNLIKELY if has_space else 1 - UNLIKELY
         else:
             threshold = UNLIKELY if between_words else DEFAULT_THRESHOLD
-        is_english = _ENGLISH_BREAK.search(f"{above.rstrip()[-2:]}\n{below.lstrip()[:2]}")
-        yield chance > threshold or bool(is_english)
+        is_foreign = _FOREIGN_BREAK.search(f"{above.rstrip()[-2:]}\n{below.lstrip()[:2]}")
+        yield chance > threshold or bool(is_foreign)
 
 
 def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[float]:
-    """The chance of a space at each position, given the gap before it and the gap after it."""
+    """The chance of a space at each position, by the spacer, the judge and the gaps around."""
     if not len(positions) or not len(layout):
         return [1.0] * len(positions)
     gaps = np.searchsorted(layout.positions, positions).clip(max=len(layout) - 2)
-    _, after_none, after_space = sigmoid(tagger.logits(layout.codes, layout.lines).T.clip(-12, 12))
-    chance = np.where(layout.typed[gaps - 1], after_space[gaps], after_none[gaps])
-
-    def fits_next(chances: np.ndarray) -> np.ndarray:
-        return np.where(layout.typed[gaps + 1], chances[gaps + 1], 1 - chances[gaps + 1])
-
-    space, none = chance * fits_next(after_space), (1 - chance) * fits_next(after_none)
-    return (space / (space + none)).tolist()
+    logits = tagger.logits(layout.codes, layout.lines)
+    return judge().weigh(layout, logits, gaps, lost=True)[0].tolist()
 
 
 def _width(line: str) -> int:

@@ -10,7 +10,7 @@ from seqdemo.errors import InputError
 from seqdemo.spacing import kinds
 from seqdemo.spacing.features import gram_keys
 from seqdemo.spacing.graphemes import compose
-from seqdemo.spacing.kind_network import kind_network
+from seqdemo.spacing.judge import Text, judge
 from seqdemo.spacing.layout import Layout, is_korean
 from seqdemo.spacing.tags import split_tags, to_codes, to_text
 
@@ -76,7 +76,7 @@ class WordList:
             is_korean(layout.codes) & is_korean(np.roll(layout.codes, -1))
         )
         space_follows = np.where(at_edge | layout.typed, 1, chances)
-        after = kind_network().chances(layout.codes, wanted, layout.ends_line, lasts)
+        after = judge().kinds(Text(layout.codes, wanted, layout.ends_line), lasts)
         begins = space_follows[starts - 1]
         ends = np.maximum(space_follows[lasts], after[:, _AFTER_WORD].sum(axis=1))
         is_word = begins * ends > NEEDED ** (lengths - 1.0)

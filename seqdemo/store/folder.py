@@ -25,6 +25,7 @@ HISTORY = "history.json"
 CARD = "README.md"
 EDITED_CARD = "README.edited-{}.md"  # where an edited card goes when its model is replaced
 PLOT = "training.png"
+TABLE = "table"  # a key in WEIGHTS
 FILES_TO_LOAD = (CONFIG, WEIGHTS, VOCABULARY, HISTORY)
 MODEL_FILES = (*FILES_TO_LOAD, CARD, PLOT)
 
@@ -109,7 +110,7 @@ class ModelFolder:
 
     def weights(self, shapes: dict[str, list[tuple[int, ...]]]) -> dict[str, list[np.ndarray]]:
         """Each layer's arrays in float32, if the folder has exactly these layers and shapes."""
-        saved = self._read_weights()
+        saved = {key: it for key, it in self._read_weights().items() if key != TABLE}
         expected = {
             f"{layer}.{index}": shape
             for layer in shapes
@@ -124,6 +125,13 @@ class ModelFolder:
             layer: _laid_out([arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))])
             for layer in shapes
         }
+
+    def table(self) -> np.ndarray:
+        """The whole numbers that a model may keep beside its network's weights."""
+        table = self._read_weights().get(TABLE)
+        if table is None or table.dtype != np.uint32 or table.ndim != 1 or not len(table):
+            raise _damaged(self.name, f"{WEIGHTS} has no table")
+        return table.copy()  # or it would hold on to the whole file
 
     def load_weights(self, network: Any) -> None:
         """Fill a Keras network."""

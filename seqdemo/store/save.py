@@ -47,6 +47,7 @@ def save_model(
     network: Any,
     history: History,
     vocabulary: object = None,
+    table: np.ndarray | None = None,
     plot: bytes | None = None,
     overwrite: bool = False,
 ) -> None:
@@ -60,6 +61,8 @@ def save_model(
         for layer in network.layers
         for index, weight in enumerate(layer.weights)
     }
+    if table is not None:
+        weights[folder.TABLE] = table
     card = model_card(out.resolve().name, config, history, has_plot=plot is not None)
     files = {
         folder.WEIGHTS: safetensors.numpy.save(weights),

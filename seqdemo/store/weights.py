@@ -7,7 +7,7 @@ import json
 
 import numpy as np
 
-DTYPES = {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
+DTYPES = {"F16": "<f2", "F32": "<f4", "F64": "<f8", "U32": "<u4"}
 
 
 def parse_safetensors(content: bytes) -> dict[str, np.ndarray]:

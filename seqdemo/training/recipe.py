@@ -24,6 +24,7 @@ class Recipe(ABC):
     history: History  # what the card says before the run adds its own facts
     validation: list[Batch]
     vocabulary: object = None  # anything that JSON can hold
+    table: np.ndarray | None = None  # whole numbers, too many for JSON
 
     @abstractmethod
     def batch(self, rng: np.random.Generator, size: int) -> Batch:

@@ -47,6 +47,7 @@ def train(
             settings=recipe.settings,
             network=recipe.network,
             vocabulary=recipe.vocabulary,
+            table=recipe.table,
             history=history,
             plot=watcher.plot(history.curve),
             overwrite=plan.overwrite,

@@ -78,6 +78,10 @@ class SpacedText:
         return np.concatenate(parts)
 
 
+def weight_of(file: Path, weights: Mapping[str, float]) -> float:
+    return next((weight for pattern, weight in weights.items() if fnmatch(file.name, pattern)), 1.0)
+
+
 def load_spaced_text(
     files: list[Path],
     weights: Mapping[str, float],
@@ -89,7 +93,7 @@ def load_spaced_text(
         raise TrainingError(f"No corpus file matches the weight's pattern {unused[0]!r}.")
     training, held_out = SpacedText(), SpacedText()
     for file in files:
-        weight = next((w for pattern, w in weights.items() if fnmatch(file.name, pattern)), 1.0)
+        weight = weight_of(file, weights)
         training.start_source(weight)
         held_out.start_source(weight)
         for block in read([file]):

@@ -9,6 +9,7 @@ from seqdemo.spacing.changes import kinds_of
 from seqdemo.spacing.kinds import Kind
 from seqdemo.spacing.layout import Layout, is_korean
 from seqdemo.spacing.markup import find_markup
+from seqdemo.spacing.prose_gaps import rows_of_syllables
 from seqdemo.spacing.results import Influence, Mark
 from seqdemo.spacing.rules import addresses_in
 from seqdemo.views.i18n import label
@@ -36,7 +37,9 @@ def verdict(review: Review, index: int) -> Verdict:
     nearby = spaced.source[start : spaced.gaps["position"][last]]
 
     cause = kind = influence = None
-    if mark.decided_by == "network":
+    if mark.decided_by == "network" and mark.tag != (mark.probability > review.options.threshold):
+        cause = label("A change here would be less sure than you asked for.")
+    elif mark.decided_by == "network":
         kind = None if review.is_test else spaced.kind_at(index)
         influence = _for_outcome(review.spacer.influence(nearby, index - first), mark.tag)
     elif mark.decided_by == "word list":
@@ -89,4 +92,6 @@ def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
         return label("A rule decided: addresses and paths stay as they are.")
     if touches(find_markup(layout.view)):
         return label("A rule decided: tags, code and placeholders stay as they are.")
+    if rows_of_syllables(layout, layout.typed)[index]:
+        return label("A rule decided: a row of single syllables stays as it is.")
     return label("A rule decided: numbers, foreign words and signs stay as they are.")

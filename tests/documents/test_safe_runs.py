@@ -44,7 +44,7 @@ AROUND = {
     ),
 }
 # The chances that a space is dropped, and that one is typed after another character.
-SLOPPINESS = [(0, 0), (1, 0)]
+SLOPPINESS = [(0, 0), (1, 0), (0.2, 0), (0.2, 0.05), (0.6, 0.2), (0, 1)]
 
 
 def sloppy_sentence(rng):

@@ -156,7 +156,7 @@ def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser)
         ("감사 합니다", {"keep": True}, 1, "keep your spaces"),
         ("저는 대학생 입니다.", {"ignore": ["particle"]}, 4, "leave this kind"),
         (WRONG, {"words": "학교에간다"}, 4, "word list decided"),
-        ("책을 읽어보세요.", {}, 3, "choice stands"),
+        ("책을 읽어 보세요.", {}, 3, "choice stands"),
     ],
 )
 def test_why_names_what_decided_and_shows_no_odds(browser, text, options, index, cause):

@@ -27,7 +27,7 @@ TRANSLATED = {
 def english_texts():
     yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
     yield from (architecture.title for architecture in ARCHITECTURES.values())
-    yield from (kind.reason for kind in LABELS)
+    yield from (kind.reason for kind in LABELS if kind.reason)
     english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
     for file in PACKAGE.rglob("*.py"):
         callers = {"translate"} if file in english_only else TRANSLATED

@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo import Spacer
-from seqdemo.spacing.kind_network import REACH, kind_network
+from seqdemo.spacing.judge import judge
+from seqdemo.spacing.judge_network import FACTS, REACH, kind_logits, read_gap, space_logits
 from seqdemo.spacing.network import SpacingSettings, embed, forward
 from seqdemo.spacing.tags import to_codes
-from seqdemo.store.find import open_model
+from seqdemo.spacing.typing_clues import CLUES
 from tests.helpers import SENTENCES, python
 
 SIZES = [7, 9, 11]
@@ -49,14 +50,16 @@ def test_numpy_equals_keras(chosen):
     np.testing.assert_allclose(ours, network(ids), atol=1e-4)
 
 
-def test_the_kind_network_equals_its_keras_form():
-    from seqdemo.training.kinds import load_network
+def test_the_judges_network_equals_its_keras_form():
+    from seqdemo.training import load_keras
 
-    ours, rng = kind_network(), np.random.default_rng(0)
-    ids = rng.integers(0, ours.features.sizes, (50, 2 * REACH, 3), np.int32)
-    spaces = rng.integers(0, 2, ids.shape[:2]).astype(np.float32)
-    theirs = load_network(open_model("gap-kinds"))([ids, spaces])
-    np.testing.assert_allclose(ours.logits(ids, spaces), theirs, atol=1e-3)
+    weights, rng = judge().weights, np.random.default_rng(0)
+    ids = rng.integers(0, judge().features.sizes, (50, 2 * REACH, 3), np.int32)
+    facts, clues = (rng.random((50, size), np.float32) for size in (FACTS, CLUES))
+    reading = read_gap(ids, facts, weights)
+    kinds, spaces = load_keras("gap-judge")([ids, facts, clues])
+    np.testing.assert_allclose(kind_logits(reading, weights), kinds, atol=1e-3)
+    np.testing.assert_allclose(space_logits(reading, facts, clues, weights), spaces, atol=1e-3)
 
 
 @settings(max_examples=15)

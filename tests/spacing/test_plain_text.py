@@ -40,7 +40,9 @@ from tests.helpers import SENTENCES
 @pytest.mark.parametrize("threshold", [0, 1])
 def test_markup_is_neither_split_nor_padded(spacer, whole, threshold):
     for near in (f"다 {whole} 그", f".{whole}(", f"다{whole} 그"):
-        assert near in spacer.space(f"여기에 적는{near}리고 끝낸다", threshold=threshold).text
+        result = spacer.space(f"여기에 적는{near}리고 끝낸다", threshold=threshold).text
+        # Inline code is a word, which a particle may join.
+        assert (near.removesuffix(" 그") if whole[0] == "`" else near) in result
 
 
 @pytest.mark.parametrize(
@@ -120,3 +122,12 @@ def test_memory_for_a_long_line_grows_only_with_its_result(spacer):
         return most
 
     assert (peak(300_000) - peak(100_000)) / (200_000 * 6) < 30  # bytes a character
+
+
+def test_a_long_line_is_cut_at_the_same_characters_however_it_is_spaced():
+    def cuts(text):
+        return [[len(text[:at].replace(" ", "")) for at in one] for one in pieces.cut_pieces(text)]
+
+    spaced = " ".join(SENTENCES * 900)
+    assert len(cuts(spaced)) > 2
+    assert cuts(spaced) == cuts(spaced.replace(" ", ""))

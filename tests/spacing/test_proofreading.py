@@ -1,8 +1,14 @@
-import numpy as np
-import pytest
+import random
+from pathlib import Path
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seqdemo import Spacer
 from seqdemo.spacing.kinds import KINDS
-from seqdemo.spacing.proofreading import REACH, combine
+from seqdemo.spacing.reasons import explanation
+from seqdemo.spacing.typing_clues import REACH
 from tests.helpers import SENTENCES
 
 LETTER = (
@@ -54,7 +60,7 @@ def test_the_writers_choice_stands_where_both_are_right(spacer, both, frame):
 
 
 def test_a_free_gap_is_still_decided_where_nobody_typed_spaces(spacer):
-    assert "경제 성장" in spacer.space("정부는내년에도경제성장이이어질것으로보고있다").text
+    assert "여행 계획" in spacer.space("동생은어제부터여행계획을세우느라바쁘다").text
 
 
 def test_sloppy_typing_far_away_in_the_line_costs_no_trust(spacer):
@@ -67,12 +73,87 @@ def test_sloppy_typing_far_away_in_the_line_costs_no_trust(spacer):
     )
 
 
-def test_a_typed_space_settles_the_gap_beside_it():
-    # The space is after 지 or after 가, but not after both.
-    alone, after_none, after_space = [0, 1], [0, 12], [0, -12]
-    logits, both_open = np.float32([alone, after_none, after_space]), np.array([True, True])
-    assert (combine(logits, np.array([50, 1]), both_open) > 0.5).tolist() == [True, False]
-    assert (combine(logits, np.array([1, 50]), both_open) > 0.5).tolist() == [False, True]
+def test_a_typed_space_settles_the_gap_beside_it(spacer):
+    for text in ("아버지가 방에 들어가신다", "아버지 가방에 들어가신다"):
+        assert spacer.space(text).text == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "right", "word"),
+    [
+        ("자료를 꼼꼼히 살펴 봤습니다", "자료를 꼼꼼히 살펴봤습니다", "살펴보다"),
+        ("우리는 그 동안 잘 지냈다", "우리는 그동안 잘 지냈다", "그동안"),
+        ("나이와 상관 없이 신청할 수 있다", "나이와 상관없이 신청할 수 있다", "상관없이"),
+    ],
+)
+def test_a_dictionary_words_reason_names_it(spacer, typed, right, word):
+    result = spacer.space(typed)
+    (change,) = result.changes
+    assert (result.text, change.kind, change.word) == (right, "one-word", word)
+    assert all(word in explanation(change, language) for language in ("en", "ko", "ja"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "각 셰이더는 프래그먼트마다 한 번 실행됩니다.",
+        "가로다니 마을은 나루터에서 가깝다.",
+        "그 영화 본 사람 있어?",
+        "오랫만에 친구를 만났다.",
+    ],
+)
+def test_a_rare_term_a_spoken_sentence_and_a_misspelling_stay(spacer, text):
+    assert spacer.space(text).text == text
+
+
+@pytest.mark.parametrize("least", [0.7, 0.9, 0.999])
+def test_min_confidence_keeps_the_surer_changes_in_both_directions(spacer, least):
+    text = "\n".join(
+        sloppy(sentence, 0.3, 0.1, seed) for seed, sentence in enumerate(SENTENCES * 5)
+    )
+    every, surer = spacer.space(text), spacer.space(text, min_confidence=least)
+    assert min(change.confidence for change in surer.changes) >= least
+    assert 0 < surer.added <= every.added and 0 < surer.removed <= every.removed
+    assert len(surer.changes) < len(every.changes)
+    assert max(one.confidence for one in surer.suggestions) > 0.5
+
+
+def sloppy(sentence, dropped, added, seed):
+    rng = random.Random(seed)
+    return "".join(
+        " " * (rng.random() >= dropped) if one == " " else one + " " * (rng.random() < added)
+        for one in sentence
+    )
+
+
+@settings(max_examples=120)
+@given(
+    st.lists(
+        st.sampled_from([*SENTENCES, LETTER, "\n", '"정말"', "`x`", "(3개)", "월 화"]), max_size=5
+    ),
+    st.sampled_from([(0, 0), (0.2, 0.05), (0.6, 0), (1, 0), (0.5, 0.5), (0, 1)]),
+    st.integers(0, 999),
+    st.sampled_from(
+        [
+            {},
+            {"min_confidence": 0.9},
+            {"threshold": 0.8},
+            {"ignore": ["word"]},
+            {"keep_spaces": True},
+            {"words": ["지난주말", "대학 생"]},
+        ]
+    ),
+)
+def test_a_second_run_changes_nothing(spacer, parts, damage, seed, options):
+    once = spacer.space(sloppy(" ".join(parts), *damage, seed), **options).text
+    assert spacer.space(once, **options).text == once
+
+
+def test_the_judge_serves_a_spacer_of_the_first_format():
+    spacer = Spacer.load(Path(__file__).parent.parent / "format_1" / "spacer")
+    text = " ".join(SENTENCES)
+    alone = spacer.space(text.replace(" ", "")).tags != spacer.space(text).gaps["typed"]
+    assert len(spacer.space(text).changes) < alone.sum() / 3
 
 
 def test_changes_know_their_place_and_can_be_picked(spacer):
@@ -89,8 +170,7 @@ def test_changes_know_their_place_and_can_be_picked(spacer):
 
 
 def test_a_change_too_doubtful_to_make_is_suggested(spacer):
-    chance = spacer.space("나도 할수 있다").changes[0].confidence
-    held_back = spacer.space("나도 할수 있다", threshold=min(1, chance + 1e-6))
+    held_back = spacer.space("나도 할수 있다", min_confidence=1)
     assert not held_back.changes
     assert held_back.text_with(held_back.suggestions) == "나도 할 수 있다"
 

@@ -34,6 +34,22 @@ def test_a_list_item_and_an_english_sentence_are_joined(spacer):
     assert spacer.unwrap(english) == english.replace("\n", " ")
 
 
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("120", "350"),
+        ("ANY", "WARRANTY"),
+        ("Windows", "11"),
+        ("café", "été"),
+        ("Москва", "Россия"),
+        ("15%", "20%"),
+    ],
+)
+def test_a_number_or_foreign_word_is_never_fused_with_the_next(spacer, above, below):
+    first, last = "표에 적힌 내용을 차례대로 옮겨 적으면 ", " 순서가 된다."
+    assert spacer.unwrap(f"{first}{above}\n{below}{last}") == f"{first}{above} {below}{last}"
+
+
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from([*SENTENCES, "\n", "\r\n", " ", "1. ", "\u200b" * 40]) | st.text()))
 def test_only_white_space_changes(spacer, parts):

@@ -49,7 +49,7 @@ def test_bundled_cards_have_the_hubs_metadata(name):
     open_model(name).check_whole()
     metadata = ModelCard.load(PRETRAINED / name / "README.md").data
     assert metadata.library_name == "seqdemo"
-    assert metadata.license == ("cc-by-sa-4.0" if name in ("spacing", "gap-kinds") else "mit")
+    assert metadata.license == ("cc-by-sa-4.0" if name in ("spacing", "gap-judge") else "mit")
     assert metadata.eval_results
 
 

@@ -19,6 +19,7 @@ SPACER_SETTINGS = {  # these go to Spacer.space
     "keep-spaces": bool,
     "words": str,
     "threshold": float,
+    "min-confidence": float,
     "ignore": list,
 }
 SETTINGS = SPACER_SETTINGS | {
@@ -41,6 +42,12 @@ def add_options(parser: ArgumentParser) -> None:
     add("--keep-spaces", action=BooleanOptionalAction, help="only add spaces, never remove one")
     add("--words", type=Path, metavar="FILE", help="names and terms, one a line, spaced as wanted")
     add("--threshold", type=number(float, 0, 1), help="higher gives fewer spaces; default: 0.5")
+    add(
+        "--min-confidence",
+        type=number(float, 0, 1),
+        metavar="P",
+        help="make only the changes that are at least this sure, such as 0.9",
+    )
     add(
         "--ignore",
         action="append",

@@ -125,5 +125,6 @@ def _record(name: str, change: FileChange) -> dict[str, Any]:
         "reason": change.reason,
         "example": change.example,
         "article": change.article,
+        "word": change.word,
         "decided_by": change.decided_by,
     }

@@ -22,9 +22,7 @@ def weight(text: str) -> tuple[str, float]:
     return pattern, number(float, 0.001, 1000)(value)
 
 
-def add_options(parser: ArgumentParser) -> None:
-    add_run_options(parser)
-    add_corpus_options(parser, "download a part of Korean Wikipedia")
+def add_weight_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--weight",
         type=weight,
@@ -33,6 +31,12 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="PATTERN=N",
         help="read the files with such names N times as often; the first match counts",
     )
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_run_options(parser)
+    add_corpus_options(parser, "download a part of Korean Wikipedia")
+    add_weight_option(parser)
     parser.add_argument(
         "--recount",
         action="store_true",

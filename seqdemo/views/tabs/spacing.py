@@ -16,7 +16,7 @@ from seqdemo.spacing.deciding import Options
 from seqdemo.spacing.kinds import KINDS
 from seqdemo.spacing.results import DOUBTFUL
 from seqdemo.spacing.spacer import Spacer
-from seqdemo.spacing.tags import DEFAULT_THRESHOLD
+from seqdemo.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
 from seqdemo.spacing.words import WordList
 from seqdemo.views import limits, uploads
 from seqdemo.views.controls import (
@@ -101,6 +101,14 @@ def tab(models: Models) -> Tab:
             high=0.95,
             step=0.05,
         ),
+        Slider(
+            "confidence",
+            label("Least confidence (a change below it is only suggested)"),
+            DEFAULT_CONFIDENCE,
+            low=0,
+            high=0.95,
+            step=0.05,
+        ),
         Text(
             "words",
             label("Names and terms, spaced as you want them, with commas or one a line"),
@@ -155,7 +163,7 @@ def tab(models: Models) -> Tab:
     actions = [
         Action(
             handler=proofread,
-            on=[*asked, "model", "keep", "unwrap", "threshold", "words", "ignore"],
+            on=[*asked, "model", "keep", "unwrap", "threshold", "confidence", "words", "ignore"],
             shows=["status", "result", "download", "changes", "tiles"],
             at_start=True,
             job="space",
@@ -186,6 +194,7 @@ def proofread(
     keep: bool,
     unwrap: bool,
     threshold: Any,
+    confidence: Any,
     words: str,
     ignore: list[str],
     choices: Any,
@@ -193,7 +202,7 @@ def proofread(
     tile_place: Any,
 ) -> Iterator[Updates]:
     spacer = models.spacers.get(model)
-    options = Options.checked(keep, WordList(uploads.entries(words)), threshold, ignore)
+    options = Options.checked(keep, WordList(uploads.entries(words)), threshold, ignore, confidence)
     format = documents.format_of(upload.name) if upload else "text"
     offers = "track" if format == "docx" else ""  # the control that applies to this file
     updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}

@@ -1,0 +1,44 @@
+"""Train the judge of typed gaps, on what train.correct wrote. Needs the extra train."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from seqdemo.cli.train.shared import add_run_options, run_training
+from seqdemo.cli.train.spacing import add_weight_option
+from seqdemo.spacing.tagger import Tagger
+from seqdemo.store.find import open_model
+from seqdemo.terminal import run_command
+from seqdemo.training.corpus import corpus_files
+from seqdemo.training.headwords import read_dictionary
+from seqdemo.training.spaced_text import weight_of
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m train.judge", description=__doc__)
+    add_run_options(parser)
+    add_weight_option(parser)
+    add = parser.add_argument
+    add("--corpus", type=Path, required=True, metavar="FOLDER", help="from train.correct")
+    add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")
+    add("--spacers", nargs="+", default=["spacing"], metavar="MODEL", help="whose odds it reads")
+    args = parser.parse_args()
+    args.command = ["python", "-m", "train.judge", *sys.argv[1:]]
+
+    from seqdemo.training.judge import JudgeRecipe
+
+    def make_recipe() -> JudgeRecipe:
+        practice = corpus_files([args.corpus / "practice"])
+        return JudgeRecipe(
+            [(file, weight_of(file, dict(args.weight))) for file in practice],
+            corpus_files([args.corpus / "text"]),
+            read_dictionary(args.dictionary),
+            [Tagger(open_model(name, "spacing")) for name in args.spacers],
+        )
+
+    plan = {"steps": 8_000, "batch_size": 2048, "learning_rate": 3e-3, "weight_decay": 0.1}
+    run_training(args, make_recipe, muon=True, **plan)
+
+
+if __name__ == "__main__":
+    run_command(main)
