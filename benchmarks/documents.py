@@ -16,7 +16,8 @@ from html import escape
 from itertools import cycle
 from pathlib import Path
 
-from seqdemo import Spacer, documents
+from seqdemo import Spacer
+from seqdemo.proofreader import documents
 from seqdemo.textfiles import read_text
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

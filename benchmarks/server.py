@@ -22,10 +22,10 @@ import psutil
 
 from benchmarks.measuring import best_seconds
 from seqdemo.store.find import BUNDLED_BY_TASK
-from seqdemo.views.controls import controls_in
-from seqdemo.views.limits import MAX_GENERATED
-from seqdemo.views.models import Models
-from seqdemo.views.page import Page
+from seqdemo.web.views.controls import controls_in
+from seqdemo.web.views.limits import MAX_GENERATED
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.page import Page
 
 PORT = 7899
 URL = f"http://127.0.0.1:{PORT}"

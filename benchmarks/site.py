@@ -8,9 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from seqdemo.site.build import site_files
-from seqdemo.site.folder import write_site
-from tests.site.hosting import FileServer
+from seqdemo.web.site.build import site_files
+from seqdemo.web.site.folder import write_site
+from tests.web.site.hosting import FileServer
 
 VISITS = 3
 TOKENS = 2_000

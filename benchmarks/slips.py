@@ -10,9 +10,9 @@ import numpy as np
 from kiwipiepy import Kiwi
 
 from seqdemo import Spacer
-from seqdemo.spacing.tags import split_tags
+from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
+from seqdemo.models.spacing.tags import split_tags
 from seqdemo.training.corpus import read_corpus
-from seqdemo.training.spaced_text import clean_lines, is_held_out
 
 System = Callable[[list[str]], list[str]]
 CONFIDENCES = (0.5, 0.6, 0.7, 0.8, 0.85, 0.95, 0.99, 1)

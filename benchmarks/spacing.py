@@ -13,10 +13,10 @@ from kiwipiepy import Kiwi
 
 from benchmarks.measuring import record
 from seqdemo import Spacer
-from seqdemo.spacing.tags import Comparison, join_tags, split_tags
+from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
+from seqdemo.models.spacing.tags import Comparison, join_tags, split_tags
 from seqdemo.store.history import Figure
 from seqdemo.training.corpus import read_corpus
-from seqdemo.training.spaced_text import clean_lines, is_held_out
 
 System = Callable[[list[str]], list[str]]
 FILES = ("news", "mixed", "everyday")

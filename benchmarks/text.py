@@ -10,12 +10,12 @@ from nltk.lm import KneserNeyInterpolated
 
 from benchmarks.measuring import best_seconds, record
 from seqdemo import Writer
+from seqdemo.models.text.network_keras import load_network
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import WEIGHTS
 from seqdemo.store.history import Figure
 from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
-from seqdemo.training.text import load_network
 
 MODELS = ("shakespeare-char", "shakespeare-transformer", "shakespeare-word")
 PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text

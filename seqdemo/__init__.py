@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from seqdemo.errors import InputError, ModelError, SeqdemoError
 
 if TYPE_CHECKING:
-    from seqdemo.addition.adder import Adder
-    from seqdemo.memory.recaller import Recaller
-    from seqdemo.spacing.spacer import Spacer
-    from seqdemo.spacing.words import WordList
-    from seqdemo.text.sampling import Sampling
-    from seqdemo.text.writer import Writer
+    from seqdemo.models.addition.adder import Adder
+    from seqdemo.models.memory.recaller import Recaller
+    from seqdemo.models.text.sampling import Sampling
+    from seqdemo.models.text.writer import Writer
+    from seqdemo.proofreader.spacer import Spacer
+    from seqdemo.proofreader.words import WordList
 
 __all__ = [
     "Adder",
@@ -27,12 +27,12 @@ __all__ = [
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Adder": "addition.adder",
-    "Recaller": "memory.recaller",
-    "Sampling": "text.sampling",
-    "Writer": "text.writer",
-    "WordList": "spacing.words",
-    "Spacer": "spacing.spacer",
+    "Adder": "models.addition.adder",
+    "Recaller": "models.memory.recaller",
+    "Sampling": "models.text.sampling",
+    "Writer": "models.text.writer",
+    "WordList": "proofreader.words",
+    "Spacer": "proofreader.spacer",
 }
 
 

@@ -12,14 +12,35 @@ class Task:
     pipeline_tag: str = "other"  # the Hub's name for it
     usage: str = ""  # a command that tries a model
     runner: str = ""  # the class in `seqdemo` that runs one
+    keras: str = ""  # the module with its `load_network`
 
 
 TASKS = {
-    "addition": Task("text-generation", "seqdemo add 7+8 --model MODEL", "Adder"),
-    "text": Task("text-generation", "seqdemo generate --model MODEL", "Writer"),
-    "memory": Task("text-classification", "seqdemo recall --model MODEL", "Recaller"),
-    "spacing": Task("token-classification", "seqdemo space FILE --model MODEL", "Spacer"),
-    "judge": Task("token-classification"),
+    "addition": Task(
+        "text-generation",
+        "seqdemo add 7+8 --model MODEL",
+        "Adder",
+        "seqdemo.models.addition.recipes",
+    ),
+    "text": Task(
+        "text-generation",
+        "seqdemo generate --model MODEL",
+        "Writer",
+        "seqdemo.models.text.network_keras",
+    ),
+    "memory": Task(
+        "text-classification",
+        "seqdemo recall --model MODEL",
+        "Recaller",
+        "seqdemo.models.memory.network_keras",
+    ),
+    "spacing": Task(
+        "token-classification",
+        "seqdemo space FILE --model MODEL",
+        "Spacer",
+        "seqdemo.models.spacing.network_keras",
+    ),
+    "judge": Task("token-classification", keras="seqdemo.proofreader.judge.network_keras"),
 }
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from seqdemo import Adder, InputError, Sampling
-from seqdemo.addition.question import parse_question
 from seqdemo.errors import ModelError
-from seqdemo.gates import telling_cells
-from seqdemo.spacing.unwrapping import unwrap
-from seqdemo.text.sampling import distribution
+from seqdemo.models.addition.question import parse_question
+from seqdemo.models.gates import telling_cells
+from seqdemo.models.text.sampling import distribution
+from seqdemo.proofreader.unwrapping import unwrap
 from seqdemo.textfiles import decode
-from seqdemo.views import desks
-from seqdemo.views.visitors import Visitors
+from seqdemo.web.views import desks
+from seqdemo.web.views.visitors import Visitors
 
 
 def test_the_repetition_penalty_forgets_a_token_after_32_others():

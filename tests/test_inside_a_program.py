@@ -6,7 +6,7 @@ import pickle
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from seqdemo.blas import one_thread
+from seqdemo.fast.threads import one_thread
 from tests.helpers import python
 
 PROGRAM = """

@@ -92,11 +92,11 @@ main("train text --corpus a.txt --out out/model --steps 2 --validations 1 --unit
 def test_the_train_tab_writes_only_temporary_files_and_the_cache(tmp_path):
     program = """
 from seqdemo.store.cache import keep_library_files_in_cache
-from seqdemo.views.tabs import train
-from seqdemo.views.training_runs import Runs
-from seqdemo.views.visitors import Visitor
+from seqdemo.web.views.tabs import train
+from seqdemo.web.training.runs import Runs
+from seqdemo.web.views.visitors import Visitor
 from tests.helpers import wait_until
-from tests.views.training import order
+from tests.web.views.training import order
 
 keep_library_files_in_cache()  # as the server has done
 visitor = Visitor()

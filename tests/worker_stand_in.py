@@ -1,4 +1,4 @@
-"""Speaks like seqdemo.training.worker, but starts at once and saves random weights.
+"""Speaks like seqdemo.web.training.worker, but starts at once and saves random weights.
 
 Given 5 minutes it goes on until it is stopped; given less, it ends after three validations.
 A learning rate of 1 diverges, 0.9 crashes, and 0.8 never gets as far as its first step.
@@ -13,20 +13,20 @@ from pathlib import Path
 
 import numpy as np
 
-from seqdemo.addition.seq2seq import Seq2SeqSettings
-from seqdemo.experiment import Report
-from seqdemo.memory.network import MemorySettings
+from seqdemo.models.addition.seq2seq import Seq2SeqSettings
+from seqdemo.models.memory.network import MemorySettings
+from seqdemo.models.text.architectures import ARCHITECTURES
+from seqdemo.models.text.vocabulary import UNKNOWN
 from seqdemo.store.folder import CONFIG, FORMAT_VERSION, HISTORY, VOCABULARY, WEIGHTS
 from seqdemo.store.history import History
-from seqdemo.text.architectures import ARCHITECTURES
-from seqdemo.text.vocabulary import UNKNOWN
+from seqdemo.web.training.experiment import Report
 
 COMMAND = [sys.executable, "-m", __name__]
 # `python -c SERVE` is the page with this worker.
 SERVE = f"""
-from seqdemo.server.launch import serve
-from seqdemo.views import training_job
-training_job.WORKER = {COMMAND!r}
+from seqdemo.web.server.launch import serve
+from seqdemo.web.training import job
+job.WORKER = {COMMAND!r}
 serve({{}})
 """
 UNTIL_STOPPED = 5

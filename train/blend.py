@@ -10,8 +10,8 @@ from pathlib import Path
 from seqdemo.cli.options import number
 from seqdemo.cli.train.shared import command_line
 from seqdemo.errors import TrainingError
-from seqdemo.spacing.features import Features
-from seqdemo.spacing.network import SpacingSettings
+from seqdemo.models.spacing.features import Features
+from seqdemo.models.spacing.network import SpacingSettings
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT
 from seqdemo.store.save import save_model
@@ -33,7 +33,7 @@ def main() -> None:
     if not later.descends_from(earlier):
         raise TrainingError(f"{later.name} was not trained --from {earlier.name}.")
 
-    from seqdemo.training.spacing import load_network, weights_for
+    from seqdemo.models.spacing.network_keras import load_network, weights_for
 
     network, history = load_network(later), with_usage(later.history(), "spacing")
     features = Features.load(later)  # training may have added to the earlier one's

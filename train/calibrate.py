@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.cli.train.shared import command_line
+from seqdemo.models.text.writer import Writer, total_loss
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT
 from seqdemo.store.history import Figure
 from seqdemo.store.save import check_destination, save_model
 from seqdemo.terminal import run_command
-from seqdemo.text.writer import Writer, total_loss
 from seqdemo.textfiles import read_text
 
 TEMPERATURES = [n / 20 for n in range(14, 35)]  # 0.7 to 1.7
@@ -44,7 +44,7 @@ def main() -> None:
     best = min(losses, key=losses.__getitem__)
     print(f"temperature {best}: loss {losses[best]:.4f}, from {losses[1]:.4f}")
 
-    from seqdemo.training.text import load_network
+    from seqdemo.models.text.network_keras import load_network
 
     network = load_network(folder)
     project = network.get_layer("project")  # the logits are linear in its weights

@@ -21,8 +21,8 @@ def main() -> None:
     if not (text := read_text(args.text)[:SAMPLE_CHARACTERS]).strip():
         raise InputError("{name} is empty.", name=args.text)
 
-    from seqdemo.text.cells import find_telling_cells
-    from seqdemo.text.writer import Writer
+    from seqdemo.models.text.cells import find_telling_cells
+    from seqdemo.models.text.writer import Writer
 
     history = folder.history()
     history.cells = find_telling_cells(Writer.open(folder).activity(text))

@@ -13,11 +13,11 @@ from tqdm import tqdm
 from seqdemo.cli.options import number
 from seqdemo.cli.train.shared import command_line
 from seqdemo.errors import TrainingError
-from seqdemo.spacing.tags import join_tags, to_text
+from seqdemo.models.spacing.spaced_text import SpacedText, load_spaced_text
+from seqdemo.models.spacing.tags import join_tags, to_text
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, describe
 from seqdemo.training.downloads import korean_wikipedia
-from seqdemo.training.spaced_text import SpacedText, load_spaced_text
 from seqdemo.training.vectors import VECTORS, VECTORS_CARD, read_vectors
 
 STEP_CHARACTERS = 10_000

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from seqdemo.cli.train.shared import add_run_options, run_training
 from seqdemo.cli.train.spacing import add_weight_option
-from seqdemo.spacing.tagger import Tagger
+from seqdemo.models.spacing.spaced_text import weight_of
+from seqdemo.models.spacing.tagger import Tagger
+from seqdemo.proofreader.judge.dictionary import read_dictionary
 from seqdemo.store.find import open_model
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files
-from seqdemo.training.headwords import read_dictionary
-from seqdemo.training.spaced_text import weight_of
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     args = parser.parse_args()
     args.command = ["python", "-m", "train.judge", *sys.argv[1:]]
 
-    from seqdemo.training.judge import JudgeRecipe
+    from seqdemo.proofreader.judge.network_keras import JudgeRecipe
 
     def make_recipe() -> JudgeRecipe:
         practice = corpus_files([args.corpus / "practice"])

@@ -18,8 +18,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from seqdemo.addition.adder import Adder
-    from seqdemo.addition.question import Question
+    from seqdemo.models.addition.adder import Adder
+    from seqdemo.models.addition.question import Question
 
     adder = Adder.load(args.model)
     typed = args.questions

@@ -38,10 +38,10 @@ def run(args: Namespace) -> None:
 
 
 def _deploy_static(args: Namespace) -> None:
-    from seqdemo.site.build import site_files
-    from seqdemo.site.folder import DOWNLOADS
     from seqdemo.store.deploy import deploy_static_space, static_space_files
     from seqdemo.store.push import check_can_upload
+    from seqdemo.web.site.build import site_files
+    from seqdemo.web.site.folder import DOWNLOADS
 
     if args.train_tab == "on":
         raise SeqdemoError("A static Space can't train. Leave out --train-tab or --static.")

@@ -11,7 +11,7 @@ SUMMARY = "continue a prompt"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    from seqdemo.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
+    from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 
     parser.add_argument("--model", metavar="M", help=MODEL_HELP)
     parser.add_argument("prompt", nargs="?", default="", metavar="PROMPT")
@@ -30,8 +30,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.text.sampling import Sampling
-    from seqdemo.text.writer import Writer, choose_seed
+    from seqdemo.models.text.sampling import Sampling
+    from seqdemo.models.text.writer import Writer, choose_seed
 
     sampling = Sampling(**{f.name: getattr(args, f.name) for f in dataclasses.fields(Sampling)})
     writer, seed = Writer.load(args.model), choose_seed(args.seed)

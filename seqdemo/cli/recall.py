@@ -14,7 +14,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.memory.recaller import Recaller
+    from seqdemo.models.memory.recaller import Recaller
 
     recaller = Recaller.load(args.model)
     answer = recaller.recall(" ".join(args.question) if args.question else recaller.example())

@@ -10,7 +10,7 @@ from seqdemo.terminal import note_unknown
 from seqdemo.textfiles import read_text
 
 if TYPE_CHECKING:
-    from seqdemo.spacing.scoring import PairScore, TextScore
+    from seqdemo.proofreader.scoring import PairScore, TextScore
     from seqdemo.store.folder import ModelFolder
 
 SUMMARY = "measure a text model's loss on a file, or how well a spacer does on it"
@@ -30,8 +30,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from seqdemo.models.text.writer import DEFAULT_MODEL
     from seqdemo.store.find import open_model
-    from seqdemo.text.writer import DEFAULT_MODEL
 
     folder = open_model(DEFAULT_MODEL if args.model is None else args.model)
     if folder.config.task == "text":
@@ -45,7 +45,7 @@ def run(args: Namespace) -> None:
 
 
 def _score_writer(folder: "ModelFolder", args: Namespace) -> str:
-    from seqdemo.text.writer import Writer
+    from seqdemo.models.text.writer import Writer
 
     if args.column or args.all_columns:
         raise InputError("A text model reads the whole file. Columns are for --model SPACER.")
@@ -59,11 +59,11 @@ def _score_writer(folder: "ModelFolder", args: Namespace) -> str:
 
 
 def _score_spacer(folder: "ModelFolder", args: Namespace) -> str:
-    from seqdemo import documents
-    from seqdemo.documents.passages import korean_passages
-    from seqdemo.spacing.pairs import holds_pairs, read_pairs
-    from seqdemo.spacing.scoring import score_pairs, score_text
-    from seqdemo.spacing.spacer import Spacer
+    from seqdemo.proofreader import documents
+    from seqdemo.proofreader.documents.passages import korean_passages
+    from seqdemo.proofreader.pairs import holds_pairs, read_pairs
+    from seqdemo.proofreader.scoring import score_pairs, score_text
+    from seqdemo.proofreader.spacer import Spacer
 
     name = str(args.file)
     format = documents.format_of(name)

@@ -34,7 +34,7 @@ def add_model_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.server.launch import serve
+    from seqdemo.web.server.launch import serve
 
     serve(
         chosen_models(args),

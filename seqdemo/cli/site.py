@@ -17,8 +17,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.site.build import site_files
-    from seqdemo.site.folder import check_destination, write_site
+    from seqdemo.web.site.build import site_files
+    from seqdemo.web.site.folder import check_destination, write_site
 
     out = args.out.expanduser()
     check_destination(out)

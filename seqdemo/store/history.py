@@ -28,7 +28,7 @@ class Figure(BaseModel):
 class Cell(BaseModel):
     """An LSTM unit of a text model whose output follows something that a reader can see."""
 
-    follows: str  # a key of seqdemo.text.cells.FEATURES
+    follows: str  # a key of seqdemo.models.text.cells.FEATURES
     layer: int
     unit: int
     correlation: float

@@ -8,14 +8,14 @@ from seqdemo.terminal import note
 
 PACKAGE = Path(__file__).parent.parent
 # By name, because the top of the package is where a scratch script is likeliest to lie.
-TOP_MODULES = "blas cores errors experiment gates languages layers tasks terminal textfiles"
+TOP_MODULES = "errors tasks terminal textfiles"
 PATTERNS = (
     "__*__.py",
     *(f"{name}.py" for name in TOP_MODULES.split()),
     "*/**/*.py",
-    "*/templates/**/*.html",
-    "*/locales/*/*.json",
-    *(f"*/static/**/*.{suffix}" for suffix in ("css", "html", "js", "mjs", "svg")),
+    "web/*/templates/**/*.html",
+    "languages/*/*.json",
+    *(f"web/*/static/**/*.{suffix}" for suffix in ("css", "html", "js", "mjs", "svg")),
     *(f"pretrained/*/{name}" for name in MODEL_FILES),
 )
 

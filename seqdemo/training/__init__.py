@@ -23,4 +23,4 @@ def load_keras(model: str | Path) -> "keras.Model":
     from seqdemo.training.runtime import standard_settings
 
     with standard_settings():
-        return import_module(f"seqdemo.training.{folder.config.task}").load_network(folder)
+        return import_module(TASKS[folder.config.task].keras).load_network(folder)

@@ -199,11 +199,11 @@ def test_with_xet_a_space_gets_all_its_files_in_one_commit(hub):
 def test_a_clone_publishes_only_what_git_tracks(hub, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "seqdemo", ignore=shutil.ignore_patterns("*.safetensors"))
     subprocess.run("git init -q && git add .", shell=True, cwd=tmp_path, check=True)
-    (tmp_path / "seqdemo/server/secrets.py").write_text("secret")
+    (tmp_path / "seqdemo/web/server/secrets.py").write_text("secret")
     done = seqdemo(hub, "deploy", "ada/demo", "--dry-run", cwd=tmp_path)
-    assert "seqdemo/server/launch.py" in done.stdout
+    assert "seqdemo/web/server/launch.py" in done.stdout
     assert "secrets.py" not in done.stdout
-    assert "server/secrets.py" in done.stderr
+    assert "web/server/secrets.py" in done.stderr
 
 
 def test_a_space_installs_tensorflow_only_for_its_train_tab(hub):

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from seqdemo.addition.attention import AttentionSettings
-from seqdemo.training.addition.attention import AttentionRecipe
-from seqdemo.training.addition.sums import numbers_with_runs
+from seqdemo.models.addition.attention import AttentionSettings
+from seqdemo.models.addition.attention_keras import AttentionRecipe
+from seqdemo.models.addition.sums import numbers_with_runs
 
 
 @pytest.mark.parametrize(("walks", "drilled"), [(True, [0, 4]), (False, [])])

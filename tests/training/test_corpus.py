@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from seqdemo import SeqdemoError
-from seqdemo.spacing.network import SpacingSettings
-from seqdemo.spacing.tags import join_tags, to_text
-from seqdemo.text.recurrent import RecurrentSettings
+from seqdemo.models.spacing.network import SpacingSettings
+from seqdemo.models.spacing.network_keras import SpacingRecipe
+from seqdemo.models.spacing.spaced_text import is_held_out, load_spaced_text
+from seqdemo.models.spacing.tags import join_tags, to_text
+from seqdemo.models.text.recipe import TextRecipe
+from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.training.corpus import corpus_files, read_corpus, strip_gutenberg
-from seqdemo.training.spaced_text import is_held_out, load_spaced_text
-from seqdemo.training.spacing import SpacingRecipe
-from seqdemo.training.text import TextRecipe
 from tests.helpers import korean_corpus
 
 

@@ -4,15 +4,14 @@ import sys
 import numpy as np
 import pytest
 
-from seqdemo.spacing.dictionary import Dictionary
-from seqdemo.spacing.judge import Judge, Text
-from seqdemo.spacing.kinds import COMPOUND, LABELS, PARTICLE
-from seqdemo.spacing.layout import Layout
+from seqdemo.proofreader.judge.dictionary import Dictionary, read_dictionary
+from seqdemo.proofreader.judge.disguises import Disguiser
+from seqdemo.proofreader.judge.judge import Judge, Text
+from seqdemo.proofreader.judge.labelled_text import LabelledLine
+from seqdemo.proofreader.judge.slips import LabelledText, Typist
+from seqdemo.proofreader.kinds import COMPOUND, LABELS, PARTICLE
+from seqdemo.proofreader.layout import Layout
 from seqdemo.store.find import open_model
-from seqdemo.training.disguises import Disguiser
-from seqdemo.training.headwords import read_dictionary
-from seqdemo.training.labelled_text import LabelledLine
-from seqdemo.training.slips import LabelledText, Typist
 from tests.helpers import SENTENCES
 
 HEADWORDS = "그중\t명사\n살펴보다\t동사\n매개-변수02\t\n이중^나선\t\n-가량\t접사\n까지\t조사\n"
@@ -21,7 +20,7 @@ HEADWORDS = "그중\t명사\n살펴보다\t동사\n매개-변수02\t\n이중^나
 @pytest.fixture(scope="module")
 def label():
     pytest.importorskip("kiwipiepy")
-    from seqdemo.training.labels.labeller import Labeller, analysed
+    from seqdemo.proofreader.judge.labels.labeller import Labeller, analysed
 
     labeller = Labeller(Dictionary(["그중", "이해"], ["살펴보다"]))
     return lambda lines: [labeller.label(*pair) for pair in analysed(lines)]

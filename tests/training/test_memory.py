@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from seqdemo.memory.network import MemorySettings, draw_questions
-from seqdemo.training.memory import KerasMemoryNetwork, gradient_sizes
+from seqdemo.models.memory.network import MemorySettings, draw_questions
+from seqdemo.models.memory.network_keras import KerasMemoryNetwork, gradient_sizes
 
 
 def test_the_gradient_shrinks_by_the_factor_that_the_weights_set():

@@ -2,7 +2,7 @@ import random
 import re
 import unicodedata
 
-from seqdemo.training.spaced_text import is_held_out
+from seqdemo.models.spacing.spaced_text import is_held_out
 from tests.helpers import assert_refused, run
 from train.news import surname_lines, with_surnames
 

@@ -4,14 +4,14 @@ import json
 import pytest
 
 from seqdemo import InputError, SeqdemoError, Spacer
-from seqdemo.documents.columns import Columns
-from seqdemo.spacing.scoring import score_text
+from seqdemo.models.spacing.spaced_text import load_spaced_text
+from seqdemo.proofreader.documents.columns import Columns
+from seqdemo.proofreader.scoring import score_text
+from seqdemo.proofreader.training_text import ProseReader
 from seqdemo.store.find import open_model
 from seqdemo.training.corpus import corpus_files, read_corpus
-from seqdemo.training.prose import ProseReader
-from seqdemo.training.spaced_text import load_spaced_text
-from tests.documents import samples
 from tests.helpers import SENTENCES, korean_corpus, run
+from tests.proofreader.documents import samples
 
 LINE = "오늘은 날씨가 맑다"
 MARKDOWN = "# English\n\n**오늘은** [날씨가](a.md)\n맑다\n\n```\n코 드\n```\n".encode()

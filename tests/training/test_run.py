@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 from seqdemo import Adder, SeqdemoError
-from seqdemo.addition.columns import ColumnSettings
-from seqdemo.addition.seq2seq import Seq2SeqSettings
+from seqdemo.models.addition.columns import ColumnSettings
+from seqdemo.models.addition.recipes import ColumnRecipe, Seq2SeqRecipe
+from seqdemo.models.addition.seq2seq import Seq2SeqSettings
 from seqdemo.store.find import open_model
 from seqdemo.training import monitor
-from seqdemo.training.addition import ColumnRecipe, Seq2SeqRecipe
 from seqdemo.training.recipe import Plan
 from seqdemo.training.run import Watcher, train
 from tests.helpers import ROOT, free_port, korean_corpus, python, run, wait_until

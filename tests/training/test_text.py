@@ -5,10 +5,10 @@ import pytest
 
 from seqdemo import Writer
 from seqdemo.cli import main
+from seqdemo.models.text.recipe import TextRecipe
+from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.store.find import PRETRAINED, open_model
-from seqdemo.text.recurrent import RecurrentSettings
 from seqdemo.training import load_keras
-from seqdemo.training.text import TextRecipe
 from tests.helpers import english_corpus, run
 
 

@@ -7,11 +7,11 @@ import zipfile
 
 import pytest
 
-from seqdemo.views.tabs import train, train_result
-from seqdemo.views.training_runs import Runs
-from seqdemo.views.visitors import Visitor
+from seqdemo.web.training.runs import Runs
+from seqdemo.web.views.tabs import train, train_result
+from seqdemo.web.views.visitors import Visitor
 from tests.helpers import ROOT, korean_corpus, python, wait_until
-from tests.views.training import order
+from tests.web.views.training import order
 
 
 @pytest.mark.parametrize(

@@ -5,18 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seqdemo.addition.attention import AttentionNetwork, AttentionSettings
-from seqdemo.addition.columns import ColumnNetwork, ColumnSettings
-from seqdemo.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
-from seqdemo.layers import CELL_NAMES, softmax
-from seqdemo.memory.network import MemoryNetwork, MemorySettings, draw_questions
-from seqdemo.text.architectures import ARCHITECTURES
-from seqdemo.text.recurrent import RecurrentSettings
-from seqdemo.text.transformer import TransformerSettings
-from seqdemo.training.addition import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
-from seqdemo.training.layers import weights_of
-from seqdemo.training.memory import KerasMemoryNetwork
-from seqdemo.training.text.network import keras_network
+from seqdemo.models.addition.attention import AttentionNetwork, AttentionSettings
+from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings
+from seqdemo.models.addition.recipes import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
+from seqdemo.models.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
+from seqdemo.models.layers import CELL_NAMES, softmax
+from seqdemo.models.layers_keras import weights_of
+from seqdemo.models.memory.network import MemoryNetwork, MemorySettings, draw_questions
+from seqdemo.models.memory.network_keras import KerasMemoryNetwork
+from seqdemo.models.text.architectures import ARCHITECTURES
+from seqdemo.models.text.network_keras import keras_network
+from seqdemo.models.text.recurrent import RecurrentSettings
+from seqdemo.models.text.transformer import TransformerSettings
 
 each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
 a_few = settings(max_examples=3)

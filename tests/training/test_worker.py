@@ -10,14 +10,14 @@ import pytest
 
 from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
-from seqdemo.experiment import CHOICES, Experiment, Report
 from seqdemo.store.find import open_model
+from seqdemo.web.training.experiment import CHOICES, Experiment, Report
 from tests.helpers import ROOT, run
 
 
 def work(task, folder, stop_when, **choices):
     """Train until a report meets `stop_when`, and then press Stop."""
-    command = [sys.executable, "-m", "seqdemo.training.worker", task, folder, "10"]
+    command = [sys.executable, "-m", "seqdemo.web.training.worker", task, folder, "10"]
     pipes, reports = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, []
     with subprocess.Popen([*command, json.dumps(choices)], cwd=ROOT, **pipes) as process:
         for line in process.stdout:

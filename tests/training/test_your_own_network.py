@@ -10,9 +10,9 @@ TRY_IT = """
 import numpy as np
 from seqdemo import Writer
 from seqdemo.cli import main
-from seqdemo.experiment import Experiment
+from seqdemo.web.training.experiment import Experiment
 from seqdemo.training import load_keras
-from seqdemo.views.tabs import about
+from seqdemo.web.views.tabs import about
 
 command = "train text --recipe convolutional --context 3 --corpus my-text.txt --out mine"
 try:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from seqdemo.cli.space.options import STDIN, add_options, is_stdout, prints_result
-from seqdemo.documents.formats import format_of
 from seqdemo.errors import InputError
+from seqdemo.proofreader.documents.formats import format_of
 
 __all__ = ["SUMMARY", "add_options", "run"]
 

@@ -9,19 +9,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from seqdemo import documents
 from seqdemo.cli.space.linking import Linked
 from seqdemo.cli.space.options import STDIN, prints_result
 from seqdemo.cli.space.plan import Job, Plan
 from seqdemo.cli.space.reports import choose_report
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.cli.space.wording import left_alone_note
-from seqdemo.documents.columns import Columns
-from seqdemo.documents.document import Document
-from seqdemo.documents.folders import is_not_prose
-from seqdemo.documents.saving import ZIPPED
 from seqdemo.errors import InputError
-from seqdemo.spacing.files import Origin, SpacedFile, space_document
+from seqdemo.proofreader import documents
+from seqdemo.proofreader.documents.columns import Columns
+from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.documents.folders import is_not_prose
+from seqdemo.proofreader.documents.saving import ZIPPED
+from seqdemo.proofreader.files import Origin, SpacedFile, space_document
 from seqdemo.terminal import as_text, cause_of, discard, note
 
 

@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from seqdemo.cli.space.wording import shown
-from seqdemo.documents.document import Document, TextDocument
-from seqdemo.documents.prose import spliced
-from seqdemo.spacing.files import SpacedFile
+from seqdemo.proofreader.documents.document import Document, TextDocument
+from seqdemo.proofreader.documents.prose import spliced
+from seqdemo.proofreader.files import SpacedFile
 from seqdemo.terminal import as_text
 
 CONTEXT = 3  # lines

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from seqdemo.cli.space.settings import SettingsTree
-from seqdemo.documents.folders import repository_of
-from seqdemo.documents.patterns import Patterns, verdict
+from seqdemo.proofreader.documents.folders import repository_of
+from seqdemo.proofreader.documents.patterns import Patterns, verdict
 
 
 class Excluded:

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from seqdemo.cli.space.plan import Job
-from seqdemo.documents import links
-from seqdemo.documents.folders import repository_of, walk
+from seqdemo.proofreader.documents import links
+from seqdemo.proofreader.documents.folders import repository_of, walk
 
 
 class Linked:

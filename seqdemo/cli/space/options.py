@@ -7,9 +7,9 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from seqdemo.cli.options import MODEL_HELP, number
-from seqdemo.documents.formats import FORMATS
 from seqdemo.languages import LANGUAGES
-from seqdemo.spacing.kinds import KINDS
+from seqdemo.proofreader.documents.formats import FORMATS
+from seqdemo.proofreader.kinds import KINDS
 
 STDIN = Path("-")
 

@@ -5,13 +5,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from seqdemo import documents
 from seqdemo.cli.space.excluding import Excluded
 from seqdemo.cli.space.options import STDIN, is_stdout, prints_result
 from seqdemo.cli.space.settings import Settings, SettingsTree
-from seqdemo.documents.folders import is_document, is_not_prose, walk
-from seqdemo.documents.saving import check_extension, identity
 from seqdemo.errors import InputError
+from seqdemo.proofreader import documents
+from seqdemo.proofreader.documents.folders import is_document, is_not_prose, walk
+from seqdemo.proofreader.documents.saving import check_extension, identity
 
 
 class Job(NamedTuple):

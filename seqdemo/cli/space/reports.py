@@ -7,8 +7,8 @@ from typing import Any
 
 from seqdemo.cli.space.diff import diff
 from seqdemo.cli.space.wording import correction, location, message, path_in_repository, shown
-from seqdemo.documents.document import Document
-from seqdemo.spacing.files import FileChange, SpacedFile
+from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.files import FileChange, SpacedFile
 from seqdemo.terminal import as_text
 
 # As GitHub's runner unescapes a workflow command's message, and its properties.

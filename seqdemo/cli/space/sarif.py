@@ -9,9 +9,9 @@ from urllib.parse import quote
 from seqdemo import __version__
 from seqdemo.cli.space.reports import Json, as_json
 from seqdemo.cli.space.wording import message, path_in_repository
-from seqdemo.documents.document import Document
 from seqdemo.languages import translate
-from seqdemo.spacing.files import FileChange, SpacedFile
+from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.files import FileChange, SpacedFile
 
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -8,8 +8,8 @@ from typing import Any
 
 from seqdemo.cli.space.options import SETTINGS, SPACER_SETTINGS
 from seqdemo.cli.space.settings_file import SettingsFile, settings_file_in
-from seqdemo.spacing.spacer import Spacer
-from seqdemo.spacing.words import WordList
+from seqdemo.proofreader.spacer import Spacer
+from seqdemo.proofreader.words import WordList
 from seqdemo.textfiles import check_encoding
 
 

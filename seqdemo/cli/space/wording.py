@@ -4,11 +4,11 @@ import os
 from functools import cache
 from pathlib import Path
 
-from seqdemo.documents.document import LeftAlone
-from seqdemo.documents.folders import repository_of
-from seqdemo.documents.prose import CODE, OPAQUE
 from seqdemo.languages import translate
-from seqdemo.spacing.files import FileChange, SpacedFile
+from seqdemo.proofreader.documents.document import LeftAlone
+from seqdemo.proofreader.documents.folders import repository_of
+from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.files import FileChange, SpacedFile
 
 _BLANKS = [*map(chr, range(32)), "\u00a0"]
 _SHOWN = str.maketrans({OPAQUE: "…", CODE: "…"} | dict.fromkeys(_BLANKS, " "))

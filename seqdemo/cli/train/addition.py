@@ -29,9 +29,9 @@ PLANS = {
 
 
 def default_settings() -> dict[str, Any]:
-    from seqdemo.addition.attention import AttentionSettings
-    from seqdemo.addition.columns import ColumnSettings
-    from seqdemo.addition.seq2seq import Seq2SeqSettings
+    from seqdemo.models.addition.attention import AttentionSettings
+    from seqdemo.models.addition.columns import ColumnSettings
+    from seqdemo.models.addition.seq2seq import Seq2SeqSettings
 
     return {
         "good": Seq2SeqSettings(),
@@ -54,6 +54,6 @@ def run(args: Namespace) -> None:
         raise TrainingError(f"{option} can't be used with --recipe {args.recipe}.")
     settings = settings_from(args, type(defaults), **defaults.model_dump(exclude_unset=True))
 
-    from seqdemo.training.addition import RECIPES
+    from seqdemo.models.addition.recipes import RECIPES
 
     run_training(args, lambda: RECIPES[args.recipe](settings), **PLANS[args.recipe])

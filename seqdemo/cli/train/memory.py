@@ -15,19 +15,19 @@ OPTIONS = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    from seqdemo.memory.network import MemorySettings
+    from seqdemo.models.memory.network import MemorySettings
 
     add_run_options(parser)
     add_network_options(parser, OPTIONS, {"memory": MemorySettings()})
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.experiment import CHOICES, FIXED
-    from seqdemo.memory.network import MemorySettings
+    from seqdemo.models.memory.network import MemorySettings
+    from seqdemo.web.training.experiment import CHOICES, FIXED
 
     settings = settings_from(args, MemorySettings)
 
-    from seqdemo.training.memory import MemoryRecipe
+    from seqdemo.models.memory.network_keras import MemoryRecipe
 
     rate = CHOICES["memory"]["learning_rate"]  # the same run as in the Train tab
     run_training(args, lambda: MemoryRecipe(settings), learning_rate=rate, **FIXED["memory"])

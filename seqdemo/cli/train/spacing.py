@@ -45,7 +45,9 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--teacher", metavar="MODEL", help="learn from this model's probabilities")
     parser.add_argument("--embedding", type=Path, metavar="FILE", help="from train.embedding")
     add_column_options(parser)
-    add = parser.add_argument_group("the network (defaults: spacing/network.py)").add_argument
+    add = parser.add_argument_group(
+        "the network (defaults: models/spacing/network.py)"
+    ).add_argument
     for size in ("character-embedding", "pair-embedding", "triple-embedding", "units"):
         add(f"--{size}", type=int)
     add("--convolutions", type=int)
@@ -56,13 +58,13 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     # TensorFlow leaves its faster convolutions off on some processors. It reads this on import.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
-    from seqdemo.documents.columns import Columns
-    from seqdemo.spacing.network import SpacingSettings
+    from seqdemo.models.spacing.network import SpacingSettings
+    from seqdemo.models.spacing.network_keras import SpacingRecipe
+    from seqdemo.proofreader.documents.columns import Columns
+    from seqdemo.proofreader.training_text import ProseReader
     from seqdemo.store.find import open_model
     from seqdemo.training.corpus import corpus_files
     from seqdemo.training.downloads import WIKIPEDIA_CREDITS, WIKIPEDIA_LICENSE, korean_wikipedia
-    from seqdemo.training.prose import ProseReader
-    from seqdemo.training.spacing import SpacingRecipe
     from seqdemo.training.vectors import read_vectors
 
     def make_recipe() -> SpacingRecipe:

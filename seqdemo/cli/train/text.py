@@ -21,7 +21,7 @@ MIN_COUNTS = {"char": 1, "word": 3}
 
 def network_options() -> dict[str, str]:
     """The settings of all architectures, and what each means."""
-    from seqdemo.text.architectures import ARCHITECTURES
+    from seqdemo.models.text.architectures import ARCHITECTURES
 
     meanings: dict[str, str] = {}
     for architecture in ARCHITECTURES.values():
@@ -32,14 +32,14 @@ def network_options() -> dict[str, str]:
 
 
 def default_settings(recipe: str, unit: Any) -> Any:
-    from seqdemo.text.architectures import ARCHITECTURES
+    from seqdemo.models.text.architectures import ARCHITECTURES
 
     architecture = ARCHITECTURES[recipe]
     return architecture.settings(unit=unit, **architecture.defaults[unit])
 
 
 def add_options(parser: ArgumentParser) -> None:
-    from seqdemo.text.architectures import ARCHITECTURES, USUAL
+    from seqdemo.models.text.architectures import ARCHITECTURES, USUAL
 
     parser.add_argument(
         "--recipe", choices=ARCHITECTURES, help=f"the kind of network; default: {USUAL}"
@@ -65,7 +65,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def chosen_settings(args: Namespace, inherited: Any) -> Any:
     """`inherited` are the settings of the model in --from, if there is one."""
-    from seqdemo.text.architectures import USUAL
+    from seqdemo.models.text.architectures import USUAL
 
     recipe = inherited.architecture if inherited else args.recipe or USUAL
     if args.recipe not in (None, recipe):
@@ -80,10 +80,10 @@ def chosen_settings(args: Namespace, inherited: Any) -> Any:
 
 
 def run(args: Namespace) -> None:
-    from seqdemo.text.writer import Writer
+    from seqdemo.models.text.recipe import TextRecipe
+    from seqdemo.models.text.writer import Writer
     from seqdemo.training.corpus import corpus_files
     from seqdemo.training.downloads import shakespeare
-    from seqdemo.training.text import TextRecipe
 
     def make_recipe() -> TextRecipe:
         parent = Writer.load(args.parent) if args.parent else None

@@ -1,0 +1,1 @@
+"""All that only makes the networks quick. It knows none of them."""

@@ -1,0 +1,35 @@
+"""English, Korean and Japanese. The English text is the key; the folders here hold the others."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from seqdemo.errors import InputError
+
+LANGUAGES = ("en", "ko", "ja")
+LOCALES = Path(__file__).parent
+
+
+@cache
+def catalog(language: str) -> dict[str, str]:
+    return {
+        english: text
+        for file in sorted((LOCALES / language).glob("*.json"))
+        for english, text in json.loads(file.read_bytes()).items()
+    }
+
+
+def translate(english: str, language: str, /, **values: object) -> str:
+    """A text that no catalog has, such as one from a user's model, stays in English."""
+    text = catalog(language).get(english, english) if language in LANGUAGES else english
+    return text.format(**values) if values else text
+
+
+def check_language(language: object) -> str:
+    if language not in LANGUAGES:
+        raise InputError(
+            "There is no language {language!r}. Choose from: {languages}",
+            language=language,
+            languages=", ".join(LANGUAGES),
+        )
+    return str(language)

@@ -1,0 +1,31 @@
+"""What the Keras forms of the networks share, and the way between them and the NumPy forms."""
+
+from typing import Any
+
+from seqdemo.models.layers import CellKind, Weights
+from seqdemo.training.runtime import keras
+
+
+def recurrent_layer(cell: CellKind, units: int, name: str, **options: Any) -> keras.Layer:
+    """Keras' form of `layers.Recurrent`. It returns each output, and then its state."""
+    kind = {"rnn": keras.layers.SimpleRNN, "gru": keras.layers.GRU, "lstm": keras.layers.LSTM}[cell]
+    if cell == "gru":
+        options["reset_after"] = False  # the textbook's equations, which the page shows
+    return kind(units, return_sequences=True, return_state=True, name=name, **options)
+
+
+def one_hot_start() -> keras.Initializer:
+    """A kernel for one-hot inputs, each of which picks a single row.
+
+    Keras' usual start is made for many inputs at once, and would leave each one very faint.
+    """
+    return keras.initializers.RandomNormal(stddev=0.7)
+
+
+def weights_of(network: keras.Model) -> Weights:
+    return {layer.name: layer.get_weights() for layer in network.layers if layer.weights}
+
+
+def set_weights(network: keras.Model, weights: Weights) -> None:
+    for name, arrays in weights.items():
+        network.get_layer(name).set_weights(arrays)

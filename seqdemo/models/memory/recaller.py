@@ -1,0 +1,72 @@
+"""The Recaller: ask a memory network which letter came before the digits."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+
+from seqdemo.errors import InputError
+from seqdemo.fast.threads import one_thread
+from seqdemo.models.gates import Gates
+from seqdemo.models.layers import State, softmax
+from seqdemo.models.memory.network import (
+    ALPHABET,
+    LETTERS,
+    MemoryNetwork,
+    MemorySettings,
+    draw_questions,
+)
+from seqdemo.models.memory.results import Recall, Trace
+from seqdemo.store.find import open_model
+from seqdemo.store.folder import ModelFolder
+
+MAX_DISTANCE = 5_000
+
+
+class Recaller:
+    def __init__(self, network: MemoryNetwork) -> None:
+        self.network = network
+
+    @classmethod
+    def load(cls, model: str | Path) -> "Recaller":
+        """Load a folder or a Hub repo. None is bundled: training one is the lesson."""
+        return cls.open(open_model(model, "memory"))
+
+    @classmethod
+    def open(cls, folder: ModelFolder) -> "Recaller":
+        settings = folder.settings(MemorySettings)
+        return cls(MemoryNetwork(settings, folder.weights(settings.shapes())))
+
+    def example(self, seed: int | None = None) -> str:
+        """A random question, as long as those that the network was trained on."""
+        [ids] = draw_questions(np.random.default_rng(seed), 1, self.network.settings.distance)
+        return "".join(ALPHABET[i] for i in ids)
+
+    @one_thread()
+    def recall(self, question: str) -> Recall:
+        question = parse_question(question)
+        [odds] = softmax(self.network.logits(self._read(question)[-1]))
+        return Recall(question, LETTERS[odds.argmax()], float(odds.max()))
+
+    @one_thread()
+    def trace(self, question: str) -> Trace:
+        """What happens inside the network on this question."""
+        question = parse_question(question)
+        states = self._read(question)
+        odds = softmax(np.concatenate([self.network.logits(state) for state in states[1:]]))
+        held = odds[:, LETTERS.index(question[0])]
+        return Trace(question, Gates.of(self.network.settings.cell, states), (*held.tolist(),))
+
+    def _read(self, question: str) -> list[State]:
+        return self.network.read(np.array([[ALPHABET.index(c) for c in question]]))
+
+
+def parse_question(typed: str) -> str:
+    """Spaces, a small letter, full-width forms and a final question mark are all fine."""
+    question = "".join(unicodedata.normalize("NFKC", typed).split()).removesuffix("?")
+    if not re.fullmatch("[A-Za-z][0-9]*", question):
+        raise InputError("Type one letter from A to Z and then digits, such as K31415.")
+    if len(question) - 1 > MAX_DISTANCE:
+        raise InputError("At most {limit:,} digits may follow the letter.", limit=MAX_DISTANCE)
+    return question.upper()

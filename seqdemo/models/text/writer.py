@@ -1,0 +1,323 @@
+"""The Writer: continue a prompt, score a text, or look inside the network."""
+
+import secrets
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from seqdemo.errors import InputError, check_whole_number
+from seqdemo.fast.threads import one_thread
+from seqdemo.models.gates import Gates
+from seqdemo.models.layers import State, Weights, softmax, take_rows
+from seqdemo.models.text import results
+from seqdemo.models.text.architectures import ARCHITECTURES, settings_of
+from seqdemo.models.text.draft import Draft
+from seqdemo.models.text.network import TextNetwork, TextSettings
+from seqdemo.models.text.recurrent import RecurrentNetwork
+from seqdemo.models.text.sampling import PENALTY_WINDOW, Sampling, distribution, draw
+from seqdemo.models.text.spelling import Speller
+from seqdemo.models.text.transformer import Transformer
+from seqdemo.models.text.vocabulary import UNKNOWN_ID, Vocabulary
+from seqdemo.store.find import open_model
+from seqdemo.store.folder import ModelFolder
+
+DEFAULT_MODEL = "shakespeare-char"
+DEFAULT_LENGTH = 400
+MAX_LENGTH = 1_000_000
+MAX_SEED = 2**32 - 1
+CHUNK = 256  # a long text is read so many tokens at a time, which keeps memory flat
+STRIDE = 16  # tokens written in one go: working out their odds together is quicker
+ALTERNATIVES = 5
+INFLUENCE_TOKENS = 48
+MAX_TRACED = 10_000  # tokens; a trace holds every gate of every unit for each
+
+DEFAULT_SAMPLING = Sampling()
+
+
+def choose_seed(seed: int | None) -> int:
+    """`seed` if it is a valid one, or a random one that is short enough to note down."""
+    if seed is None:
+        return secrets.randbelow(1_000_000)
+    return check_whole_number("seed", seed, 0, MAX_SEED)
+
+
+class Writer:
+    def __init__(
+        self, network: TextNetwork, vocabulary: Vocabulary, folder: ModelFolder | None = None
+    ) -> None:
+        self.network, self.vocabulary, self.folder = network, vocabulary, folder
+
+    @classmethod
+    def load(cls, model: str | Path | None = None) -> "Writer":
+        """Load a bundled name, a folder or a Hub repo."""
+        return cls.open(open_model(DEFAULT_MODEL if model is None else model, "text"))
+
+    @classmethod
+    def open(cls, folder: ModelFolder) -> "Writer":
+        settings = settings_of(folder)
+        tokens = folder.vocabulary(Annotated[list[str], Field(min_length=2)])
+        weights = folder.weights(settings.shapes(len(tokens)))
+        return cls.of(settings, weights, Vocabulary(tokens, settings.unit), folder)
+
+    @classmethod
+    def of(
+        cls,
+        settings: TextSettings,
+        weights: Weights,
+        vocabulary: Vocabulary,
+        folder: ModelFolder | None = None,
+    ) -> "Writer":
+        network = ARCHITECTURES[settings.architecture].numpy_form(settings, weights)
+        return cls(network, vocabulary, folder)
+
+    @property
+    def has_cells(self) -> bool:
+        """Whether `activity` and `trace` work."""
+        return isinstance(self.network, RecurrentNetwork)
+
+    @property
+    def has_heads(self) -> bool:
+        """Whether `attention` works."""
+        return isinstance(self.network, Transformer)
+
+    def unknown(self, text: str) -> tuple[str, ...]:
+        """The characters or words of `text` that the model reads as "unknown"."""
+        return self.vocabulary.unknown(self.vocabulary.split(text))
+
+    def pieces(self, text: str) -> tuple[str, ...]:
+        """The tokens of `text` as they are written, so a word comes with its space."""
+        return tuple(map(self._speller("").append, self.vocabulary.split(text)))
+
+    def generate(
+        self,
+        prompt: str = "",
+        *,
+        length: int = DEFAULT_LENGTH,
+        sampling: Sampling = DEFAULT_SAMPLING,
+        seed: int | None = None,
+    ) -> results.Generation:
+        seed = choose_seed(seed)
+        tokens = self.stream(prompt, length=length, sampling=sampling, seed=seed)
+        return results.Generation(prompt, tuple(tokens), self.unknown(prompt), seed)
+
+    def stream(
+        self,
+        prompt: str = "",
+        *,
+        length: int = DEFAULT_LENGTH,
+        sampling: Sampling = DEFAULT_SAMPLING,
+        seed: int | None = None,
+    ) -> Iterator[results.Token]:
+        """The continuation, a token at a time. The options are checked before the first one."""
+        draft = self.begin(prompt, length, sampling, seed)
+        return (token for stride in self.strides(draft) for token in stride)
+
+    def begin(self, prompt: str, length: int, sampling: Sampling, seed: int | None) -> Draft:
+        ids = self._encode(prompt)
+        return Draft(
+            remaining=check_whole_number("length", length, 1, MAX_LENGTH),
+            unread=ids[:-1],
+            recent=ids[-PENALTY_WINDOW:].tolist(),
+            state=self.network.blank(),
+            speller=self._speller(prompt),
+            sampling=sampling,
+            rng=np.random.default_rng(choose_seed(seed)),
+        )
+
+    def strides(self, draft: Draft) -> Iterator[list[results.Token]]:
+        """Advance to the draft's end. Between two strides it can be put aside."""
+        while draft.remaining:
+            yield self.advance(draft)
+
+    @one_thread()
+    def advance(self, draft: Draft) -> list[results.Token]:
+        """Read some more of the draft's prompt or, once that is read, write a few tokens."""
+        network = self.network
+        if len(draft.unread):
+            chunk, draft.unread = draft.unread[:CHUNK], draft.unread[CHUNK:]
+            _, draft.state = network.read(network.embed(chunk[None]), draft.state)
+            return []
+        count, ids = min(STRIDE, draft.remaining), draft.recent
+        logits = np.empty((count, len(self.vocabulary)), np.float32)
+        for n in range(count):
+            # The state holds all that came before, so each pass reads only the new token.
+            output, draft.state = network.step(network.embed(ids[-1])[None], draft.state)
+            logits[n] = self._next_logits(output)
+            ids.append(draw(distribution(logits[n], draft.sampling, ids), draft.rng))
+        draft.recent, draft.remaining = ids[-PENALTY_WINDOW:], draft.remaining - count
+        return self._as_tokens(ids[-count:], logits, draft.speller)
+
+    def _as_tokens(
+        self, ids: list[int], logits: np.ndarray, speller: Speller
+    ) -> list[results.Token]:
+        names, tokens = self.vocabulary.tokens, []
+        for chosen, odds, top in zip(ids, softmax(logits), _top(logits, ALTERNATIVES), strict=True):
+            others = tuple([(names[i], odds.item(i)) for i in top])
+            tokens.append(results.Token(speller.append(names[chosen]), odds.item(chosen), others))
+        return tokens
+
+    def suggest_prompt(self) -> str:
+        """An opening in the model's own words, which ends where it has a real choice to make."""
+        text, words = "", 0
+        for token in self.stream(length=60, sampling=Sampling(temperature=0.5), seed=0):
+            starts_word = token.text.startswith(" ") or text.endswith(" ")
+            words += starts_word
+            if starts_word and words >= 3 and token.alternatives[0][1] < 0.5:
+                break
+            text += token.text
+        return text.lstrip()
+
+    @one_thread()
+    def next_tokens(
+        self, prompt: str, sampling: Sampling = DEFAULT_SAMPLING, *, count: int = 10
+    ) -> list[results.Candidate]:
+        """The likeliest tokens after `prompt`, before and after the sampling controls."""
+        ids, spell = self._encode(prompt), self._speller(prompt).spell
+        output, _ = self._read_to_end(ids)
+        [logits] = self._next_logits(output)
+        before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
+        return [
+            results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
+            for i in _top(logits[None], count)[0]
+        ]
+
+    @one_thread()
+    def score(self, text: str) -> results.Score:
+        """The mean loss over every token of `text`, each predicted from those before it."""
+        total, count, unknown = 0.0, 0, 0
+        for logits, targets in self.predictions(text):
+            total += total_loss(logits, targets)
+            count, unknown = count + len(targets), unknown + int((targets == UNKNOWN_ID).sum())
+        return results.Score(total / count, count, unknown, self.unknown(text))
+
+    def predictions(self, text: str) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """A chunk at a time: the logits before each token of `text`, and those tokens' ids."""
+        ids = self._encode(text)
+        if len(ids) == 1:
+            raise InputError("There is no text to score.")
+        for (outputs, _), targets in zip(self._read(ids[:-1]), _chunks(ids[1:]), strict=True):
+            yield self.network.logits(outputs), targets
+
+    @one_thread()
+    def activity(self, text: str) -> results.Activity:
+        """What every unit puts out as it reads `text`."""
+        chunks = [
+            np.array([[step.output[0] for step in state] for state in states])
+            for states in self._unroll(self._encode(text))
+        ]
+        return results.Activity(self.pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
+
+    @one_thread()
+    def trace(self, text: str) -> results.Trace:
+        """The gates, candidate, cell state and output of every unit as it reads `text`."""
+        ids = self._encode(text)
+        if len(ids) - 1 > MAX_TRACED:
+            raise InputError("A trace takes {limit:,} tokens at most.", limit=MAX_TRACED)
+        states = [state for chunk in self._unroll(ids) for state in chunk]
+        return results.Trace(self.pieces(text), Gates.of(self.network.settings.cell, states))
+
+    @one_thread()
+    def attention(self, text: str, token: int | None = None) -> results.Attention:
+        """What each head attends to at a token of `text`, counted from 1: by default the last."""
+        if not self.has_heads:
+            raise InputError("This model has no attention heads. Choose a transformer.")
+        ids, pieces = self._encode(text), ("\n", *self.pieces(text))
+        if len(ids) == 1:
+            raise InputError("Type some text first.")
+        last = len(ids) - 1
+        end = 1 + check_whole_number("token", last if token is None else token, 1, last)
+        _, state = self._read_to_end(ids[:end])
+        shares = np.array([cache.shares[0] for cache in state])
+        return results.Attention(pieces[end - shares.shape[-1] : end], shares)
+
+    @one_thread()
+    def influence(self, text: str, token: str | None = None) -> results.Influence:
+        """Which of the last tokens of `text` led to `token`, by default the likeliest next one.
+
+        Each in turn is replaced by "unknown" (occlusion). Its weight is the fall in probability.
+        """
+        ids = self._encode(text)
+        count = min(len(ids) - 1, INFLUENCE_TOKENS)
+        if not count:
+            raise InputError("Type some text first.")
+        chosen = None if token is None else self._id_of(token)
+        variants = np.tile(ids[-count:], (count + 1, 1))
+        np.fill_diagonal(variants, UNKNOWN_ID)  # the last row stays whole
+        copies = np.zeros(len(variants), int)
+        _, shared = self._read_to_end(ids[:-count])
+        start = [take_rows(step, copies) for step in shared]
+        outputs, _ = self.network.read(self.network.embed(variants), start)
+        likely = softmax(self._next_logits(outputs[:, -1]))
+        best, spell = int(likely[-1].argmax()), self._speller(text).spell
+        chosen = best if chosen is None else chosen
+        return results.Influence(
+            pieces=self.pieces(text)[-count:],
+            weights=tuple((likely[-1, chosen] - likely[:-1, chosen]).tolist()),
+            predicted=spell(self.vocabulary.tokens[chosen]),
+            probability=float(likely[-1, chosen]),
+            likeliest=spell(self.vocabulary.tokens[best]),
+        )
+
+    def _encode(self, text: str) -> np.ndarray:
+        """Every text starts after a line break, so even an empty prompt gives something to read."""
+        return self.vocabulary.ids(["\n", *self.vocabulary.split(text)])
+
+    def _id_of(self, token: str) -> int:
+        ids = self._encode(token)[1:]
+        if len(ids) != 1 or ids[0] == UNKNOWN_ID:
+            raise InputError("{token!r} is not a token that this model writes.", token=token[:40])
+        return int(ids[0])
+
+    def _speller(self, written: str) -> Speller:
+        return Speller(self.vocabulary.unit, written)
+
+    def _read(self, ids: np.ndarray) -> Iterator[tuple[np.ndarray, State]]:
+        """A chunk at a time: the output for each of its tokens, and the state after it."""
+        state = self.network.blank()
+        for chunk in _chunks(ids):
+            [outputs], state = self.network.read(self.network.embed(chunk[None]), state)
+            yield outputs, state
+
+    def _read_to_end(self, ids: np.ndarray) -> tuple[np.ndarray, State]:
+        """The last token's output, as one row, and the state after it."""
+        [(outputs, state)] = deque(self._read(ids), maxlen=1)
+        return outputs[-1:], state
+
+    def _unroll(self, ids: np.ndarray) -> Iterator[list[State]]:
+        """The cells' state after each token, a chunk at a time."""
+        if not isinstance(self.network, RecurrentNetwork):
+            raise InputError("This model has no recurrent cells to look into.")
+        states = [self.network.blank()]
+        for chunk in _chunks(ids):
+            _, states = self.network.unroll(self.network.embed(chunk[None]), states[-1])
+            yield states
+
+    def _next_logits(self, outputs: np.ndarray) -> np.ndarray:
+        logits = self.network.logits(outputs)
+        logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
+        return logits
+
+
+def total_loss(logits: np.ndarray, targets: np.ndarray) -> float:
+    """The cross-entropy of each row, summed."""
+    logits = logits - logits.max(axis=-1, keepdims=True)
+    losses = np.log(np.exp(logits).sum(axis=-1)) - logits[np.arange(len(targets)), targets]
+    return float(losses.sum())
+
+
+def _chunks(ids: np.ndarray) -> list[np.ndarray]:
+    return [ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK)]
+
+
+def _top(logits: np.ndarray, count: int) -> list[list[int]]:
+    """Each row's few likeliest ids, best first. A sort would cost more than the network."""
+    left, rows = logits.copy(), np.arange(len(logits))
+    top = np.empty((len(logits), max(0, min(count, logits.shape[1] - 1))), int)
+    for rank in range(top.shape[1]):
+        top[:, rank] = left.argmax(axis=1)
+        left[rows, top[:, rank]] = -np.inf
+    return top.tolist()

@@ -1,0 +1,100 @@
+"""Each change with its place, its context and the reason for it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqdemo.fast.threads import one_thread
+from seqdemo.models.spacing.tags import to_text
+from seqdemo.proofreader.gaps import DECIDERS, NETWORK
+from seqdemo.proofreader.judge.judge import Text, judge
+from seqdemo.proofreader.judge.lexicon import LONGEST, piece_lengths
+from seqdemo.proofreader.kinds import HEADWORD_REASON, LABELS, ONE_WORD, UNSURE, Kind
+from seqdemo.proofreader.layout import BREAKS
+
+CONTEXT = 12  # characters on each side
+SURE_OF_KIND = 0.7  # below this, no reason is better than a wrong one
+_BREAK = re.compile(f"[{BREAKS}]")
+_LINE_END = re.compile(r"\r\n?|\n")
+# For a gap without and with a space: the kinds that allow it.
+_ALLOWED = np.array([[kind.space in (None, space) for kind in LABELS] for space in (False, True)])
+
+
+@dataclass(frozen=True)
+class Change:
+    """A space added or removed. Places are the input's, and lines and columns count from 1."""
+
+    position: int  # just after the character before the gap
+    removed: int  # 1, or 0 where a space is added
+    line: int
+    column: int
+    before: str
+    after: str
+    confidence: float
+    decided_by: str  # "network" or "word list"
+    kind: str | None = None  # a key of KINDS, or None where the kind is unsure
+    reason: str | None = None
+    example: str | None = None
+    article: int | None = None  # of 한글 맞춤법
+    word: str | None = None  # the dictionary's headword, where that is the reason
+
+
+def _result(gaps: np.ndarray) -> Text:
+    return Text(gaps["code"], gaps["space"], gaps["ends_line"])
+
+
+def _headword_at(gaps: np.ndarray, index: int) -> str | None:
+    """The dictionary's word that runs across the gap after character `index`."""
+    codes, spaces = _result(gaps).around(np.array([index]))
+    (before,), (after,) = piece_lengths(codes, spaces)
+    left, right = codes[0, LONGEST - before : LONGEST], codes[0, LONGEST : LONGEST + after]
+    return judge().dictionary.word_across(to_text(left), to_text(right)) if before else None
+
+
+def _grounds(gaps: np.ndarray, index: int, kind: Kind) -> tuple[Any, ...]:
+    """The last fields of a Change."""
+    if kind is ONE_WORD and (word := _headword_at(gaps, index)):
+        return kind.name, HEADWORD_REASON.format(word=word), None, kind.article, word
+    return kind.name, kind.reason, kind.example, kind.article
+
+
+@one_thread()
+def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Kind | None]:
+    """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
+    if not len(asked):
+        return []
+    chances = judge().kinds(_result(gaps), asked)
+    chances *= _ALLOWED[spaces.astype(int)]
+    # Known to be spaced so, a gap is surer of its kind. Not so if no kind at all fits it well.
+    is_sure = chances.max(axis=1) > SURE_OF_KIND * chances.sum(axis=1).clip(min=0.3)
+    best = chances.argmax(axis=1)
+    is_sure &= best != LABELS.index(UNSURE)
+    return [LABELS[n] if sure else None for n, sure in zip(best, is_sure, strict=True)]
+
+
+def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Change]:
+    """For each asked gap, the change from what was typed to the other spacing."""
+    rows = gaps[asked]
+    line_starts = np.array([0, *(end.end() for end in _LINE_END.finditer(source))])
+    lines = np.searchsorted(line_starts, rows["position"], side="right")
+    columns = rows["position"] - line_starts[lines - 1] + 1
+    found = kinds_of(gaps, asked, ~rows["typed"])
+    facts = rows[["position", "typed", "chance", "decided_by"]].tolist()
+    for (at, typed, chance, decider), index, line, column, kind in zip(
+        facts, asked.tolist(), lines.tolist(), columns.tolist(), found, strict=True
+    ):
+        by_network = decider == NETWORK
+        yield Change(
+            at,
+            int(typed),
+            line,
+            column,
+            _BREAK.split(source[max(0, at - CONTEXT) : at])[-1],
+            _BREAK.split(source[at + typed : at + typed + CONTEXT])[0],
+            (1 - chance if typed else chance) if by_network else 1.0,
+            DECIDERS[decider],
+            *(_grounds(gaps, index, kind) if kind and by_network else ()),
+        )

@@ -1,0 +1,127 @@
+"""Decide every gap of a piece of text: the spacer proposes, and the rules and the judge may refuse.
+
+A gap only ever changes to what the spacer wants, and the spacer doesn't see typed spaces. So going
+over a text again soon finds nothing more, and that is the result: a second run changes nothing.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqdemo.errors import InputError, check_number
+from seqdemo.models.layers import sigmoid
+from seqdemo.models.spacing.tagger import Tagger
+from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE
+from seqdemo.proofreader.changes import kinds_of
+from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
+from seqdemo.proofreader.judge.judge import judge
+from seqdemo.proofreader.kinds import KINDS, LABELS
+from seqdemo.proofreader.layout import Layout, is_korean
+from seqdemo.proofreader.rules import Rules
+from seqdemo.proofreader.words import WordList
+
+FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
+AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
+MAX_ROUNDS = 20  # two or three are the rule
+_IS_FREE = np.array([kind.space is None for kind in LABELS])
+_OTHER_CHARACTER = 0xFFFD  # for emoji and all else that takes more than 16 bits
+
+
+@dataclass(frozen=True)
+class Options:
+    keep_spaces: bool
+    words: WordList | None
+    threshold: float
+    ignore: frozenset[str]
+    min_confidence: float
+
+    @classmethod
+    def checked(
+        cls,
+        keep_spaces: bool,
+        words: object,
+        threshold: float,
+        ignore: Any,
+        min_confidence: float = DEFAULT_CONFIDENCE,
+    ) -> "Options":
+        names = ignore if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
+        names = [str(name) for name in names if name is not None]
+        if unknown := [name for name in names if name not in KINDS]:
+            raise InputError(
+                "There is no kind {kind!r}. The kinds are: {kinds}.",
+                kind=unknown[0],
+                kinds=", ".join(KINDS),
+            )
+        return cls(
+            bool(keep_spaces),
+            None if words is None else WordList.of(words),
+            check_number("threshold", threshold, 0, 1),
+            frozenset(names),
+            check_number("min_confidence", min_confidence, 0, 1),
+        )
+
+
+def decide(text: str, tagger: Tagger, options: Options) -> np.ndarray:
+    """A row of the type GAP for each character of `text`."""
+    layout = Layout(text)
+    if not len(layout):
+        return np.empty(0, GAP)
+    has_korean = layout.in_lines_with(is_korean(layout.codes))[layout.lines[:, 0]]
+    logits = tagger.logits(layout.codes, layout.lines, skip=~has_korean)
+    return _settle(text, layout, logits, options, MAX_ROUNDS)
+
+
+def _settle(
+    text: str, layout: Layout, logits: np.ndarray, options: Options, rounds: int
+) -> np.ndarray:
+    """Decide, and then again in each changed line in which the spacer still wants a change."""
+    gaps = _decide_once(layout, logits, options)
+    wanted = sigmoid(logits[:, 0]) > options.threshold
+    is_open = ((gaps["space"] != wanted) & layout.is_plain) | bool(options.words)
+    unsettled = layout.in_lines_with(gaps["space"] != gaps["typed"]) & is_open
+    if rounds and unsettled.any():
+        lines, rows = lines_of(text, gaps, unsettled)
+        if len(again := Layout(lines)) == len(rows):  # loose combining marks can upset the count
+            merge(gaps, rows, _settle(lines, again, logits[rows], options, rounds - 1))
+    return gaps
+
+
+def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.ndarray:
+    gaps, typed, unaided = np.empty(len(layout), GAP), layout.typed, logits[:, 0]
+    proposed = sigmoid(unaided) > options.threshold
+    rules = Rules(layout, unaided > 0, proposed != typed)
+    locked = rules.locked | (typed & options.keep_spaces)
+    decided_by = np.where(locked | rules.guarded, RULE, NETWORK)
+
+    # Where nobody tried to space the text, the typing tells nothing.
+    chances = sigmoid(unaided + np.where(typed, AGREEMENT, -AGREEMENT) * ~rules.is_unspaced)
+    in_question = (proposed != typed) & (decided_by == NETWORK)
+    asked = np.flatnonzero(in_question & ~rules.is_unspaced)
+    is_free = np.zeros(len(layout), bool)
+    if len(asked):
+        chances[asked], kinds = judge().weigh(layout, logits, asked)
+        is_free[asked] = kinds @ _IS_FREE > FREE
+    is_sure = np.where(typed, 1 - chances, chances) >= options.min_confidence
+    changes = in_question & ((chances > options.threshold) != typed) & is_sure
+    decided_by[is_free & ~changes] = WRITER
+    wanted = typed ^ changes
+    if options.words:
+        in_words = options.words.apply(layout, chances, wanted) & ~locked
+        wanted[locked], decided_by[in_words] = typed[locked], WORD_LIST
+
+    gaps["position"], gaps["code"] = layout.positions, np.minimum(layout.codes, _OTHER_CHARACTER)
+    gaps["chance"], gaps["unaided"] = chances, unaided
+    gaps["typed"], gaps["space"], gaps["ends_line"] = typed, wanted, layout.ends_line
+    gaps["decided_by"] = decided_by
+    if options.ignore:
+        _undo_changes(gaps, options.ignore)
+    return gaps
+
+
+def _undo_changes(gaps: np.ndarray, ignored: frozenset[str]) -> None:
+    changed = np.flatnonzero((gaps["space"] != gaps["typed"]) & (gaps["decided_by"] == NETWORK))
+    found = kinds_of(gaps, changed, gaps["space"][changed])
+    undone = changed[np.array([bool(kind and kind.name in ignored) for kind in found], bool)]
+    gaps["space"][undone], gaps["decided_by"][undone] = gaps["typed"][undone], WRITER

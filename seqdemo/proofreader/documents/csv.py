@@ -1,0 +1,136 @@
+"""CSV and TSV: the cells of the chosen columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from seqdemo.proofreader.documents.document import TextDocument
+from seqdemo.proofreader.documents.prose import KOREAN, line_starts
+from seqdemo.proofreader.documents.tables import (
+    TOP_ROWS,
+    Block,
+    Row,
+    Table,
+    find_tables,
+    most_common,
+)
+
+_EXCEL_HINT = re.compile(r"sep=([^\r\n\" ])(?:\r\n?|\n)")
+_SAMPLE = 1 << 16  # characters
+
+
+class Csv(TextDocument):
+    format = "csv"
+    delimiters = ",;\t|"
+    # Tried in turn. The first also reads `a, "b, c"` as two cells.
+    dialects: tuple[dict[str, Any], ...] = ({"skipinitialspace": True}, {})
+
+    def _parse(self) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), len(self.source)))
+        hint = _EXCEL_HINT.match(self.source, self.start)
+        self._body = self.source[hint.end() if hint else self.start :]
+        self._delimiter = hint[1] if hint else max(self.delimiters, key=self._fit)
+        self._dialect, blocks = self._survey(first_line=2 if hint else 1)
+        [tables] = find_tables([blocks], self.file.columns)
+        names = (name for table in tables for name in table.names.values())
+        self.columns = list(dict.fromkeys(filter(None, names)))
+        if self.file.columns.all or any(map(self.file.columns.is_named, self.columns)):
+            rows, done = self._rows(), 0
+            for table in tables:
+                self._add_table(table, islice(rows, table.last + 1 - done), done)
+                done = table.last + 1
+
+    def _add_table(self, table: Table, rows: Iterator[tuple[int, list[str]]], first: int) -> None:
+        """`rows` run from the one of number `first` to the table's end."""
+        chosen = {i: name for i, name in table.names.items() if name in self.file.columns}
+        if table.first == table.header.number:  # those are no names, but its first cells
+            chosen = dict.fromkeys(chosen, "")
+        width = 0
+        for number, (start, cells) in enumerate(rows, first):
+            if number == table.header.number:
+                width = len(cells)
+            if chosen and number >= table.first:
+                self._add_row(start, cells, chosen, width)
+
+    def _fit(self, delimiter: str) -> tuple[int, int]:
+        """How many of the top rows this delimiter cuts into the same number of cells."""
+        sample = io.StringIO(self._body[:_SAMPLE], newline="")
+        rows = islice(csv.reader(sample, delimiter=delimiter, skipinitialspace=True), TOP_ROWS)
+        widths = [len(row) for row in rows if row]
+        if not (split := [width for width in widths if width > 1]):
+            return 0, 0
+        usual = most_common(split)
+        # A stray semicolon in a table of one column is no delimiter.
+        is_stray = delimiter != self.delimiters[0] and widths[0] == 1 and len(split) < 2
+        return (0, 0) if is_stray else (split.count(usual), usual)
+
+    def _survey(self, first_line: int) -> tuple[dict[str, Any], list[Block]]:
+        """The first dialect that reads all the rows, and their blocks."""
+        for dialect in self.dialects:
+            reader, line = self._reader(dialect), 0
+            blocks: list[Block] = [[]]
+            try:
+                for number, cells in enumerate(reader):
+                    line = reader.line_num
+                    if not any(map(str.strip, cells)):
+                        blocks.append([])
+                    elif len(blocks[-1]) < TOP_ROWS:
+                        blocks[-1].append(Row(number, _filled(cells)))
+            except csv.Error as error:
+                cause = str(error).replace("unexpected end of data", "a quote is never closed")
+            else:
+                return dialect, list(filter(None, blocks))
+        raise self.malformed(first_line + line, cause)
+
+    def _reader(self, dialect: dict[str, Any]) -> Any:
+        stream = io.StringIO(self._body, newline="")
+        return csv.reader(stream, delimiter=self._delimiter, strict=True, **dialect)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row, and where it starts in the source."""
+        starts, skipped = line_starts(self._body), len(self.source) - len(self._body)
+        reader, line = self._reader(self._dialect), 0
+        for cells in reader:
+            yield skipped + starts[line], cells
+            line = reader.line_num
+
+    def _add_row(self, at: int, cells: list[str], chosen: dict[int, str], width: int) -> None:
+        source, everything = self.source, self.file.columns.all
+        if not everything and any(map(str.strip, cells[width:])):
+            # Its cells may have shifted, so that a name now stands in a chosen column.
+            raise self.malformed(self.line_at(at), "more cells than the header has")
+        skips_spaces, has_quotes = (
+            "skipinitialspace" in self._dialect,
+            "quoting" not in self._dialect,
+        )
+        for column, cell in enumerate(cells):
+            while skips_spaces and source.startswith(" ", at):
+                at += 1
+            quoted = has_quotes and source.startswith('"', at)
+            if (everything or column in chosen) and KOREAN.search(cell) and cell[0] != "=":
+                self.prose.new_passage(chosen.get(column, ""))
+                self._add_cell(cell, at, quoted)
+            at += len(cell) + 1 + (cell.count('"') + 2 if quoted else 0)
+
+    def _add_cell(self, cell: str, at: int, quoted: bool) -> None:
+        first, *others = cell.split('"') if quoted else [cell]
+        self.prose.add(first, at + quoted)
+        at += quoted + len(first)
+        for text in others:
+            self.prose.add('"', at, width=2)
+            self.prose.add(text, at + 2)
+            at += 2 + len(text)
+
+
+class Tsv(Csv):
+    format = "tsv"
+    delimiters = "\t"
+    # Many TSV files quote nothing, and a cell may simply begin with a quotation mark.
+    dialects = ({}, {"quoting": csv.QUOTE_NONE})
+
+
+def _filled(cells: list[str]) -> dict[int, str]:
+    return {i: cell for i, cell in enumerate(cells) if cell.strip()}

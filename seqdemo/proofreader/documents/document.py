@@ -1,0 +1,185 @@
+"""What every format offers: its prose as one text, and its bytes with that text's edits made."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from seqdemo.errors import InputError
+from seqdemo.proofreader.documents.columns import Columns
+from seqdemo.proofreader.documents.prose import Fixes, Prose, line_starts, spliced
+from seqdemo.textfiles import decode
+
+
+@dataclass(frozen=True)
+class File:
+    """A document's bytes, and how to read them."""
+
+    data: bytes = field(repr=False)
+    name: str
+    encoding: str | None
+    columns: Columns
+    max_unpacked: int
+    max_text: float = math.inf  # characters of prose
+    linked: frozenset[str] = frozenset()  # headings that other files link to: see links.py
+
+
+class Place(NamedTuple):
+    """Where an edit falls. A zipped format has no lines, and so only a label."""
+
+    line: int | None
+    column: int | None
+    label: str  # a column, key, cell or paragraph; may be empty
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [f"line {self.line}" if self.line else "", self.label]))
+
+
+class LeftAlone(NamedTuple):
+    """A text that needs a fix, but that something else finds by its present spelling."""
+
+    place: Place
+    text: str
+    reason: str  # an English sentence, which is also the key of its translations
+
+
+def label(english: str) -> str:
+    """Marks a reason as a text that the page's catalogs must have."""
+    return english
+
+
+class Document:
+    """A format's class fills `parts` as it is made: a Prose for each source text in the file."""
+
+    format: ClassVar[str]
+    encoding: str | None = None  # a zipped format has none
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.parts: list[Prose] = []
+        self.columns: list[str] = []  # those that can be chosen
+        self._room = file.max_text + 1  # `text` begins with a line end of our own
+
+    def count(self, characters: int) -> None:
+        """Refuse too long a text as soon as it shows, and not after parsing all of it."""
+        self._room -= characters
+        if self._room < 0:
+            raise InputError(
+                "{name} is too long: the limit is {limit:,} characters of text.",
+                name=self.file.name,
+                limit=self.file.max_text,
+            )
+
+    @cached_property
+    def text(self) -> str:
+        """All the prose, a passage a line. Edits are (position, removed) rows for this text."""
+        return "".join(part.text for part in self.parts)
+
+    def apply(self, edits: np.ndarray) -> tuple[bytes, np.ndarray]:
+        """The file with the edits made, and which were: one that would do damage is left out."""
+        fixes, made = self.locate(edits)
+        return self._write(fixes) if made.any() else self.file.data, made
+
+    def locate(self, edits: np.ndarray) -> tuple[list[Fixes], np.ndarray]:
+        """Each part's fixes, and which of the edits they make."""
+        fixes, made = [], np.zeros(len(edits), bool)
+        for part, (first, own) in zip(self.parts, self._by_part(edits), strict=True):
+            found = self._safe(part, part.locate(own))
+            fixes.append(found._replace(edit=found.edit + first) if first else found)
+            made[fixes[-1].edit] = True
+        return fixes, made
+
+    def places(self, edits: np.ndarray) -> list[Place]:
+        """Where each edit falls. Give only edits that `apply` makes."""
+        return [
+            Place(None, None, label)
+            for part, (_, own) in zip(self.parts, self._by_part(edits), strict=True)
+            for label in part.labels(own[:, 0] - 1)
+        ]
+
+    def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
+        """The texts whose edits `apply` leaves out, because something refers to them."""
+        return []
+
+    def malformed(self, line: int, cause: str, part: str = "") -> InputError:
+        return InputError(
+            "{name}, line {line}: this is not valid {format} ({cause}).",
+            name=f"{self.file.name}: {part}" if part else self.file.name,
+            line=line,
+            format=self.format.upper(),
+            cause=cause,
+        )
+
+    def _by_part(self, edits: np.ndarray) -> list[tuple[int, np.ndarray]]:
+        """For each part: the number of its first edit, and its edits as positions in its text."""
+        edits = np.asarray(edits, np.int64).reshape(-1, 2)
+        starts = np.cumsum([0, *(len(part.text) for part in self.parts)])
+        bounds = pairwise(np.searchsorted(edits[:, 0], starts, side="right").tolist())
+        return [
+            (a, edits[a:b] - (start, 0) if start else edits[a:b])
+            for (a, b), start in zip(bounds, starts, strict=False)
+        ]
+
+    def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
+        """A format in which a space can change the structure leaves such fixes out here."""
+        return fixes
+
+    def _write(self, fixes: list[Fixes]) -> bytes:
+        raise NotImplementedError
+
+
+class TextDocument(Document):
+    """A format that is one text file. As it stands, this is plain text: all of it is prose."""
+
+    format = "text"
+    encoding: str
+
+    def __init__(self, file: File) -> None:
+        super().__init__(file)
+        encoding = file.encoding or self.declared_encoding(file.data, file.name)
+        self.source, self.encoding = decode(file.data, file.name, encoding)
+        self.start = int(self.source.startswith("\ufeff"))  # past the BOM
+        self.prose = Prose(self.source, self.count)
+        self.parts = [self.prose]
+        self._parse()
+
+    @staticmethod
+    def declared_encoding(data: bytes, name: str) -> str | None:
+        """In some formats, a file can name its own encoding."""
+        return None
+
+    def _parse(self) -> None:
+        self.prose.add(self.source[self.start :], self.start)
+
+    def _in_file(self, fixes: Fixes) -> Fixes:
+        """Where the prose's source isn't the file's own text, this carries fixes over."""
+        return fixes
+
+    def places(self, edits: np.ndarray) -> list[Place]:
+        fixes = self._in_file(self.prose.locate(edits))
+        at = fixes.at[np.unique(fixes.edit, return_index=True)[1]]
+        starts = np.array([self.start, *line_starts(self.source)[1:]])
+        lines = np.searchsorted(starts, at, side="right")
+        columns = at - starts[lines - 1] + 1
+        return list(
+            map(Place, lines.tolist(), columns.tolist(), self.prose.labels(edits[:, 0] - 1))
+        )
+
+    def line_at(self, offset: int) -> int:
+        return len(line_starts(self.source[:offset]))
+
+    def encode(self, text: str) -> bytes:
+        # A few encodings have two spellings for a character, and Python writes only one of them.
+        if self.source.encode(self.encoding, "replace") != self.file.data:
+            raise InputError(
+                "{name} can't be written back exactly in {encoding}. Save it as UTF-8 first.",
+                name=self.file.name,
+                encoding=self.encoding.upper(),
+            )
+        return text.encode(self.encoding)
+
+    def _write(self, fixes: list[Fixes]) -> bytes:
+        return self.encode(spliced(self.source, self._in_file(fixes[0]).splices()))

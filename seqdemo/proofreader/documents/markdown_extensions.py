@@ -1,0 +1,53 @@
+"""What CommonMark takes for text, but GitHub, MkDocs, Obsidian, Jupyter and others do not."""
+
+import re
+from collections.abc import Iterator
+
+from seqdemo.proofreader.documents.prose import spliced
+
+# These lie within a block. The spaces in them and beside them stay as typed.
+_INLINE = {
+    "directive or include": r"^[ \t]*+(?::::|!!!|\?\?\?|///|<<<|--8<--|:[a-z-]++: |\*\[).*",
+    "a space away from a list or heading": r"^[ \t]*+(?:[-+>]|#++|\d{1,9}[.)]|\[[ xX]\])",
+    "a heading's closing marks": r"(?<!#)#++$",
+    "footnote, alert or citation": r"\[[\^!@][^\[\]]*+\][:+-]?|\^\[",
+    "wiki link or embed": r"!?\[\[[^\[\]]*+\]\]",
+    "label that is defined elsewhere": r"\]\[[^\[\]]*+\]",
+    "link target with spaces": r"\]\([^()]*+\)",
+    "MyST target": r"^\(\S+\)=$",
+    "Dataview field": r"(?<![\w-])[\w-]++::",
+    "block id": r"\^[\w-]++$",
+    "import": r"""\A(?:import\s[^'"]*+['"]|export (?:const|default|function)\b)(?s:.*)""",
+    "mathematics": r"\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)|\\[(\[](?:[^\\]|\\[^()\[\]])*+\\[)\]]",
+    "attributes": r"\{[^{}]*+\}",
+    "component": r"""</?[A-Za-z](?:[^<>"']{1,999}+|"[^"]{0,999}+"|'[^']{0,999}+'){0,99}+>""",
+    "bare address": r"(?:https?://|www\.)[^\s<]*+|(?a:(?<![\w.+-])[\w.+-]++@[\w.-]++)",
+    "subscript or superscript": r"(?<!~)~[^\s~]{1,8}+~(?!~)|\^[^\s^]{1,8}+\^",
+    "mark that depends on the spaces beside it": r"==++|\^\^|\+\+|[~$]",
+}
+# These may run over several blocks.
+_PASSAGES = {
+    "Obsidian comment": r"%%(?:[^%]++|%(?!%))*+%%",
+    "mathematics": r"\$\$(?:[^$]++|\$(?!\$))*+\$\$",
+    "LaTeX environment": r"\\begin\{([\w*]++)\}(?s:.*?)(?:\\end\{\1\}|\Z)",
+    "footnote's label": r"\[\^[^\[\]\n]++\]:",
+    "a slide's front matter": r"^---\r?\n(?:[a-z]\w*+:.*+\n(?:(?: |- ).*+\n)*+)++(?=---)",
+    "code in colons": r"^:::++ ?\{?(?:code(?!-group)|math|mermaid|raw|eval)(?s:.*?)(?:^:::|\Z)",
+    "PlantUML": r"^@start[a-z]++(?s:.*?)(?:^@end|\Z)",
+}
+_PASSAGE = re.compile(rf"(?=[%$\\\[:@-])(?:{'|'.join(_PASSAGES.values())})", re.MULTILINE)
+_CODE_SPAN = re.compile(r"`[^`\n]++`")
+
+
+def inline_pattern(*first: str) -> re.Pattern[str]:
+    """A dialect gives its own patterns, which come before the common ones."""
+    return re.compile("|".join([*first, *_INLINE.values()]), re.MULTILINE)
+
+
+def passages(
+    source: str, start: int, end: int, code_blocks: list[tuple[int, int]]
+) -> Iterator[tuple[int, int]]:
+    """Those in source[start:end]. A `%%` or `$$` in code opens none."""
+    text = spliced(source, ((a, b, "\n" * (b - a)) for a, b in code_blocks), start, end)
+    text = _CODE_SPAN.sub(lambda code: " " * len(code[0]), text)
+    return ((start + found.start(), start + found.end()) for found in _PASSAGE.finditer(text))

@@ -1,0 +1,138 @@
+"""MDX: Markdown with imports, JSX and {expressions}, and without indented code or HTML."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+from seqdemo.proofreader.documents import jsx
+from seqdemo.proofreader.documents import markdown_extensions as extensions
+from seqdemo.proofreader.documents.markdown import Block, Markdown
+from seqdemo.proofreader.documents.markdown_parser import Leaf, line_start
+from seqdemo.proofreader.documents.prose import OPAQUE
+from seqdemo.proofreader.documents.tags import TaggedText
+
+_MODULE = re.compile(r"(?:import|export)[ {*]")
+_NAME = re.compile(r"<(/?)\s*+([\w.:$-]*+)")
+_BLANKS = re.compile(r"[ \t]*+")
+# Components whose children are code, or a text that is also its translation's key.
+_HOLDS_NO_PROSE = re.compile("code|mermaid|math|latex|katex|terminal|snippet|^trans(late)?$")
+
+
+class _NeverClosedError(Exception):
+    """Its argument is the line, from 0."""
+
+
+class Mdx(Markdown):
+    format = "mdx"
+    # With a space after it, such a word would begin a module. Without one, < would begin a tag.
+    not_text = extensions.inline_pattern(r"^(?:import|export)(?![A-Za-z])", "<")
+    closes_every_tag = True
+
+    def _configure(self, parser: MarkdownIt) -> None:
+        parser.disable(["code", "html_block", "html_inline", "autolink"])
+        blocks = parser.block.ruler
+        blocks.before("table", "module", _module)
+        blocks.before("table", "jsx", _jsx_block, {"alt": ["paragraph", "reference", "blockquote"]})
+        blocks.before("lheading", "paragraph_end", _paragraph_end)
+        parser.inline.ruler.push("jsx", _jsx_inline)
+
+    def _leaves(self, start: int, end: int) -> list[Leaf]:
+        try:
+            return super()._leaves(start, end)
+        except _NeverClosedError as error:
+            line = self.line_at(start) + error.args[0]
+            raise self.malformed(line, "a tag or expression is never closed") from None
+
+    def _add_block(self, block: Block, tagged: TaggedText) -> None:
+        content = block.content
+        if _starts_jsx(content, 0) and jsx.end_of(content, 0, len(content)) == len(content):
+            # A tag on its own is common, and needs no parser.
+            self._add_span("jsx", content, block.offset(len(content)), tagged)
+        else:
+            super()._add_block(block, tagged)
+
+    def _add_span(self, rule: str, markup: str, end: int, tagged: TaggedText) -> None:
+        tag = _NAME.match(markup)
+        if rule != "jsx":
+            super()._add_span(rule, markup, end, tagged)
+        elif not tag or markup.startswith("<!--") or markup[:-1].rstrip().endswith("/"):
+            tagged.mark(OPAQUE)
+            if markup.startswith("<!--") or markup[1:].lstrip().startswith("/"):
+                self.prose.comment(markup)
+        else:
+            name = tag[2].lower()
+            name = "pre" if name != "code" and _HOLDS_NO_PROSE.search(name) else name
+            if tag[1]:
+                tagged.close(name, end)
+            else:
+                tagged.open(name)
+
+
+def _module(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A block rule for imports and exports, which begin a line outside any list or quote."""
+    start = state.bMarks[line]
+    if state.level or not _MODULE.match(state.src, start):
+        return False
+    _take_lines(state, "module", line, jsx.module_end(state.src, start))
+    return True
+
+
+def _jsx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A block rule for lines of tags and expressions, within which blank lines end nothing."""
+    text, at, line_end = state.src, line_start(state, line), state.eMarks[line]
+    if not _starts_jsx(text, at):
+        return False
+    # The marks of a quote would be read as the ends of tags. So there, a paragraph takes over.
+    in_quote = state.bMarks[line] > 0 and text[state.bMarks[line] - 1] != "\n"
+    while _starts_jsx(text, at):
+        closed = jsx.end_of(text, at, line_end if in_quote else len(text))
+        if closed is None:
+            if in_quote:
+                return False
+            raise _NeverClosedError(line)
+        at = _BLANKS.match(text, closed).end()  # type: ignore[union-attr]
+    if at < line_end:  # text follows on the same line
+        return False
+    if not silent:
+        _take_lines(state, "jsx", line, at)
+    return True
+
+
+def _take_lines(state: StateBlock, kind: str, line: int, until: int) -> None:
+    """Make one leaf of the lines from `line` to the one that holds offset `until`."""
+    state.line = line + 1
+    while state.line < state.lineMax and state.eMarks[state.line - 1] < until:
+        state.line += 1
+    token = state.push(kind, "", 0)
+    token.map = [line, state.line]
+    token.content = state.getLines(line, state.line, state.blkIndent, False).strip()
+
+
+def _paragraph_end(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """In MDX, a fence or tag ends a paragraph however far it is indented.
+
+    This takes no lines. It makes that line look less indented to the paragraph rule, which is next.
+    """
+    enders = state.md.block.ruler.getRules("paragraph")
+    parent, state.parentType = state.parentType, "paragraph"
+    for other in range(line + 1, end):
+        if state.isEmpty(other) or state.src.startswith("==", line_start(state, other)):
+            break
+        if state.sCount[other] >= 0 and any(rule(state, other, end, True) for rule in enders):
+            state.sCount[other] = min(state.sCount[other], state.blkIndent + 3)
+            break
+    state.parentType = parent
+    return False
+
+
+def _jsx_inline(state: StateInline, silent: bool) -> bool:
+    if not _starts_jsx(state.src, state.pos):
+        return False
+    state.pos = jsx.end_of(state.src, state.pos, state.posMax) or state.posMax
+    return True
+
+
+def _starts_jsx(text: str, at: int) -> bool:
+    return text.startswith("{", at) or bool(jsx.TAG_START.match(text, at))

@@ -1,0 +1,87 @@
+"""Writing a result, so that nothing is lost and nothing private is laid open."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from errno import EACCES
+from pathlib import Path, PurePath
+
+from seqdemo.errors import InputError
+from seqdemo.proofreader.documents.formats import EXTENSIONS, refusal
+
+ZIPPED = ("docx", "xlsx", "hwpx")
+
+
+def check_extension(output: Path, format: str, source: str) -> None:
+    """Refuse a name under which other programs would take the result for something else."""
+    new, old = output.suffix.lower(), PurePath(source).suffix.lower()
+    if new == old or not (new in EXTENSIONS or refusal(output.name)):
+        return
+    # Office won't open an .xlsm as an .xlsx, or the other way round.
+    is_other_variant = format in ZIPPED and EXTENSIONS.get(old) == format
+    if EXTENSIONS.get(new) != format or is_other_variant:
+        raise InputError(
+            "The result is {format}, like its input, so it can't be named {name}.",
+            format=(old[1:] if is_other_variant else format).upper(),
+            name=output,
+        )
+
+
+def identity(path: Path) -> object:
+    """Equal for all names of one file, be they links or, on some disks, in another case."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+def write_atomically(
+    path: Path, data: bytes, *, new_mode: int = 0o666, only_over: Collection[bytes] = ()
+) -> None:
+    """Whatever goes wrong, the file holds all of its old bytes or all of the new.
+
+    A file that exists keeps its permissions. With `only_over`, it must still hold one of those.
+    """
+    if path.exists() and not path.is_file():  # /dev/stdout or a pipe must not be replaced
+        path.write_bytes(data)
+        return
+    target = Path(os.path.realpath(path))  # a link stays a link
+    old = target.stat() if target.exists() else None
+    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise PermissionError(EACCES, "The file is read-only", str(path))
+    temporary = target.with_name(f".seqdemo-{secrets.token_hex(6)}")
+    try:
+        # Until it has the old file's permissions, no one else may read it.
+        with open(temporary, "xb", opener=_opener(0o600 if old else new_mode)) as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if old:
+            _copy_owner(old, temporary)
+            shutil.copystat(target, temporary)  # with extended attributes, which hold any ACL
+            os.utime(temporary)
+        # Last of all, to leave an editor next to no time in between.
+        if only_over and not (target.exists() and target.read_bytes() in only_over):
+            raise InputError(
+                "{name} changed while it was being spaced, so it was left as it is. Try again.",
+                name=path,
+            )
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _opener(mode: int) -> Callable[[str, int], int]:
+    return lambda name, flags: os.open(name, flags, mode)
+
+
+def _copy_owner(old: os.stat_result, path: Path) -> None:
+    if hasattr(os, "chown"):
+        for user, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(PermissionError):  # only root may give a file away
+                os.chown(path, user, group)

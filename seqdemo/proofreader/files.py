@@ -1,0 +1,183 @@
+"""Spacing a file: `documents` finds its prose, and the Spacer edits that."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from seqdemo.errors import InputError
+from seqdemo.languages import check_language, translate
+from seqdemo.proofreader import documents, reasons
+from seqdemo.proofreader.changes import Change
+from seqdemo.proofreader.documents.document import Document, LeftAlone, Place, TextDocument
+from seqdemo.proofreader.documents.docx import Docx
+from seqdemo.proofreader.documents.saving import check_extension, identity, write_atomically
+from seqdemo.proofreader.results import Spaced
+
+if TYPE_CHECKING:
+    from seqdemo.proofreader.spacer import Spacer
+
+
+class Origin(NamedTuple):
+    """A file on disk, as it was when it was read."""
+
+    path: Path
+    data: bytes
+    mode: int
+
+    @classmethod
+    def read(cls, path: Path) -> "Origin":
+        return cls(path.absolute(), path.read_bytes(), path.stat().st_mode)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileChange(Change):
+    """A change whose line and column are the file's. A zipped format has none."""
+
+    line: int | None  # type: ignore[assignment]
+    column: int | None  # type: ignore[assignment]
+    place: str  # such as "line 3, review", "Sheet1!B2" or "paragraph 12"
+    explanation: str  # the reason, example and article in one line; empty if there is none
+
+
+@dataclass(frozen=True, eq=False)
+class SpacedFile:
+    data: bytes = field(repr=False)  # the new file, in the format and encoding of the old
+    added: int
+    removed: int  # gaps that were closed
+    changed: bool
+    document: Document = field(repr=False)  # what was spaced: after unwrapping, if that was asked
+    spaced: Spaced = field(repr=False)  # the result for `document.text`
+    made: np.ndarray = field(repr=False)  # which of `spaced.edits` the file could take
+    language: str = "en"  # of the reasons
+    origin: Origin | None = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.document.file.name
+
+    @property
+    def format(self) -> str:
+        return self.document.format
+
+    @property
+    def encoding(self) -> str | None:
+        return self.document.encoding
+
+    @cached_property
+    def changes(self) -> tuple[FileChange, ...]:
+        made = (self.spaced.changes[i] for i in np.flatnonzero(self.made))
+        places = self.document.places(self.spaced.edits[self.made])
+        return tuple(map(self._file_change, made, places))
+
+    def _file_change(self, change: Change, at: Place) -> FileChange:
+        own: dict[str, Any] = {
+            "line": at.line,
+            "column": at.column,
+            "place": str(at),
+            "reason": reasons.reason(change, self.language),
+            "explanation": reasons.explanation(change, self.language),
+        }
+        return FileChange(**vars(change) | own)
+
+    @cached_property
+    def left_alone(self) -> tuple[LeftAlone, ...]:
+        texts = self.document.left_alone(self.spaced.edits)
+        return tuple(one._replace(reason=translate(one.reason, self.language)) for one in texts)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        path, origin = _path(path), self.origin
+        check_extension(path, self.format, self.name)
+        if origin is None:
+            write_atomically(path, self.data)
+        elif identity(path) == identity(origin.path):
+            write_atomically(path, self.data, only_over=(origin.data, self.data))
+        else:  # a copy is as private as its original
+            write_atomically(path, self.data, new_mode=origin.mode & 0o666 | 0o600)
+
+
+def space_file(
+    spacer: "Spacer",
+    path: str | os.PathLike[str],
+    output: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> SpacedFile:
+    """Space a file, and save the result if `output` is given. The options are `space_bytes`'s."""
+    path = _path(path)
+    documents.format_of(str(path), options.get("format"))  # refuse a video before reading it
+    origin = Origin.read(path)
+    result = replace(space_bytes(spacer, origin.data, str(path), **options), origin=origin)
+    if output is not None:
+        output, words = _path(output), options.get("words")
+        if isinstance(words, Path) and identity(output) == identity(words):
+            raise InputError(
+                "The result for {name} would overwrite {other}.", name=path, other=words
+            )
+        if result.changed or identity(output) != identity(path):
+            result.save(output)
+    return result
+
+
+def space_bytes(
+    spacer: "Spacer",
+    data: bytes,
+    name: str,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: str | Iterable[str] = (),
+    all_columns: bool = False,
+    **options: Any,
+) -> SpacedFile:
+    """Space a file that is in memory. The other options are `space_document`'s."""
+    document = documents.read(
+        data, name, format=format, encoding=encoding, columns=columns, all_columns=all_columns
+    )
+    return space_document(spacer, document, **options)
+
+
+def space_document(
+    spacer: "Spacer",
+    document: Document,
+    *,
+    unwrap: bool = False,
+    track_changes: bool = False,
+    language: str = "en",
+    **options: Any,
+) -> SpacedFile:
+    """The other options are those of `Spacer.space`."""
+    original, name = document.file.data, document.file.name
+    check_language(language)
+    if track_changes and not isinstance(document, Docx):
+        raise InputError("{name}: only a DOCX file can carry tracked changes.", name=name)
+    if unwrap:
+        document = unwrap_document(spacer, document)
+
+    spaced = spacer.space(document.text, **options)
+    if track_changes and isinstance(document, Docx):
+        changed = np.flatnonzero(spaced.tags != spaced.gaps["typed"])
+        data, made = document.track(spaced.edits, reasons.comments(spaced, changed, language))
+    else:
+        data, made = document.apply(spaced.edits)
+    removed = int((spaced.edits[made, 1] > 0).sum())
+    added = int(made.sum()) - removed
+    return SpacedFile(data, added, removed, data != original, document, spaced, made, language)
+
+
+def unwrap_document(spacer: "Spacer", document: Document) -> Document:
+    name = document.file.name
+    if type(document) is not TextDocument:
+        raise InputError("{name}: only plain text can be unwrapped.", name=name)
+    bom, text = document.source[: document.start], document.source[document.start :]
+    joined = document.encode(bom + spacer.unwrap(text))
+    return documents.read(joined, name, format="text", encoding=document.encoding)
+
+
+def _path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("Give the file's path, not {type}.", type=type(path).__name__)
+    return Path(path)

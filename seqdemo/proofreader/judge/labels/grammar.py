@@ -1,0 +1,150 @@
+"""The kind of gap between two morphemes, by their tags alone.
+
+The tags are the Sejong corpus's: J particle, E ending, XS suffix, NNB dependent noun, and so on.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from seqdemo.proofreader import kinds
+from seqdemo.proofreader.kinds import Kind
+
+# Common surnames, commonest first, and titles that follow a name.
+SURNAMES = (
+    "김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민나진지엄채원천"
+)
+TITLES = re.findall(
+    r"\w+",
+    """씨 대통령 총리 부총리 장관 차관 의원 의장 대표 원내대표 위원장 대변인 후보 후보자 지사
+    교육감 회장 부회장 사장 원장 총장 청장 실장 국장 과장 부장 팀장 본부장 교수 박사 연구원 감독
+    코치 선수 판사 변호사 기자 작가 목사 경감 경위 순경 병장 일병 대령""",
+)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NOUN_TAGS = ("NNG", "NNP", "SL", "SH")  # common, proper, in Latin letters, in Chinese characters
+MODIFIER_TAGS = ("ETM", "MM", "JKG")
+# Kiwi tags these as nouns, but they form no term with a noun beside them: 오늘 아침, 방학 동안.
+TIME_NOUNS = _set(
+    """오늘 내일 어제 모레 올해 작년 내년 지난해 요즘 최근 지금 현재 당시 이번 다음 처음 결국 얼마
+    매일 오랫동안 그동안 향후 만약 혼자 각종"""
+)
+RELATION_NOUNS = _set(
+    """동안 때 경우 이후 이전 이상 이하 이내 미만 정도 사이 대신 자체 후 뒤 앞 옆 아래 속 내
+    직후 직전"""
+)
+COUNTS = _set("한 두 세 네 스무 몇 여러 첫 한두 두세 서너 몇몇")
+# Kiwi seldom takes anything else for one of these, so here its tag outweighs the writer's space.
+SURE_PARTICLES = _set(
+    "부터 까지 마다 처럼 조차 마저 에서 에게 으로 으로부터 로부터 뿐 만큼 끼리 밖에"
+)
+SURE_SUFFIXES = _set(
+    "하 되 시키 스럽 답 롭 들 별 째 씩 쯤 가량 끼리 짜리 어치 여 상 당 당하 투성이"
+)
+SURE_AFTER_VERB = _set("것 거 수 줄 뿐 만큼 대로 적 채 중 터 리 때문 따름 겸 등 분 지경 나름")
+SURE_AFTER_NOUN = _set("등 중 시 간 때문 내 외 측 따위 무렵")
+SURE_AUXILIARIES = _set("있 싶 않 못하 말 하 되 계시 보 나")
+
+
+class Morpheme(NamedTuple):
+    form: str
+    tag: str
+    start: int
+    end: int
+
+
+class Reading(NamedTuple):
+    kind: Kind
+    is_sure: bool = False  # enough to overrule the writer
+
+
+@lru_cache(maxsize=1 << 20)
+def read_gap(form: str, tag: str, next_form: str, next_tag: str) -> Reading:
+    if next_tag.startswith(("J", "VCP")):
+        return Reading(kinds.PARTICLE, next_form in SURE_PARTICLES)
+    if next_tag.startswith("E"):
+        return Reading(kinds.ENDING)
+    if next_form == "간" and next_tag == "XSN" and tag == "NNG":
+        next_tag = "NNB"  # "between", in 국가 간. The suffix follows a span of time
+    if next_tag.startswith("XS") or tag == "XPN":
+        return Reading(
+            kinds.SUFFIX, next_form in SURE_SUFFIXES and tag in (*NOUN_TAGS, "XR", "XSN")
+        )
+    if next_form in (".", ",", "?", "!"):
+        return Reading(kinds.PUNCTUATION)
+    if _is_sign(tag) or _is_sign(next_tag):
+        ends_clause = form in (".", ",", "?", "!") and not _is_sign(next_tag)
+        if tag == "SSC" and form in "\"'”’" and next_tag in ("NNG", "NNP", "MAG", "MM"):
+            return Reading(kinds.WORD, True)
+        return Reading(kinds.WORD if ends_clause else kinds.SYMBOL)
+    if next_tag.startswith("VX"):
+        return _read_auxiliary(form, tag, next_form)
+    if tag == "SN":
+        return Reading(kinds.ONE_WORD if next_tag == "NR" else kinds.AFTER_DIGITS)
+    if tag == "MAG" and form in ("안", "못"):
+        return Reading(kinds.NEGATION, next_tag[0] == "V")
+    if tag == "NNP" and _is_title(form, next_form):
+        return Reading(kinds.NAME, next_form == "씨" and len(form) > 1)
+    if (tag == "NR" or (tag == "MM" and form in COUNTS)) and next_tag == "NNB":
+        return Reading(kinds.UNIT, tag == "MM" and form != "한")
+    if next_tag == "NNB":
+        return _read_dependent_noun(form, tag, next_form)
+    if tag in (*NOUN_TAGS, "XSN") and next_tag in NOUN_TAGS:
+        if next_form in RELATION_NOUNS:
+            return Reading(
+                kinds.WORD, len(form) > 1 and tag != "NNP" and next_form not in ("이전", "속")
+            )
+        return Reading(kinds.WORD if form in TIME_NOUNS | RELATION_NOUNS else kinds.COMPOUND)
+    if "SL" in (tag, next_tag) and next_tag in ("SL", "SN"):
+        return Reading(kinds.COMPOUND if tag[0] in "NS" else kinds.WORD)
+    if next_tag == "SN" and tag in NOUN_TAGS:
+        return Reading(kinds.COMPOUND)  # 코로나19, 그림 3
+    return Reading(kinds.WORD, _is_set_phrase(form, tag, next_form, next_tag))
+
+
+def _read_auxiliary(form: str, tag: str, auxiliary: str) -> Reading:
+    """Article 47 lets an auxiliary join -아/-어, and the ending before 듯하다 and the like."""
+    if tag == "EC" and form in ("어", "아", "여"):
+        if auxiliary in ("지", "하"):  # 예뻐지다 and 예뻐하다 are always one word
+            return Reading(kinds.SUFFIX, auxiliary == "지")
+        return Reading(kinds.FREE_AUXILIARY)
+    if tag == "ETM":
+        return Reading(kinds.FREE_AUXILIARY)
+    return Reading(kinds.AUXILIARY, tag in ("EC", "JX") and auxiliary in SURE_AUXILIARIES)
+
+
+def _read_dependent_noun(form: str, tag: str, noun: str) -> Reading:
+    if tag == "ETM" and noun == "지" and form not in ("ᆫ", "은"):
+        return Reading(kinds.ENDING, True)  # 할지 and 하는지. Only 한 지 can be a span of time
+    if tag in ("NNG", "NNP", "NP", "XSN") and noun in ("뿐", "만큼", "대로"):
+        return Reading(kinds.PARTICLE, True)
+    if tag in ("ETM", "ETN"):
+        return Reading(kinds.DEPENDENT_NOUN, noun in SURE_AFTER_VERB)
+    is_long_noun = tag == "XSN" or (len(form) > 1 and tag in ("NNG", "SL"))
+    is_sure = noun in SURE_AFTER_NOUN and (is_long_noun or noun in ("등", "때문", "측"))
+    return Reading(kinds.DEPENDENT_NOUN, is_sure)
+
+
+def _is_set_phrase(form: str, tag: str, next_form: str, next_tag: str) -> bool:
+    """Two words that people often run together: 할 때, 수 있다, 하게 되다, 하기 위해."""
+    return (
+        (tag == "ETM" and next_form in ("때", "경우", "동안", "정도", "후", "뒤"))
+        or (tag == "NNB" and form == "수" and next_form in ("있", "없"))
+        or (tag == "NNB" and form in ("것", "거") and next_form == "같")
+        or (tag == "EC" and form in ("게", "어야", "도록", "고자") and next_form in ("되", "하"))
+        or (tag in NOUN_TAGS and (next_form, next_tag) in (("같", "VA"), ("또한", "MAG")))
+        or (tag == "ETN" and form == "기" and next_tag[0] == "V")
+    )
+
+
+def _is_title(name: str, word: str) -> bool:
+    is_person = name[0] in SURNAMES and len(name) in (1, 3)
+    return word in ("씨", "님") or (is_person and word in TITLES)
+
+
+def _is_sign(tag: str) -> bool:
+    return tag[0] in "SW" and tag not in ("SL", "SH", "SN")

@@ -1,0 +1,175 @@
+"""Weigh the grammar's reading of each gap against the dictionary, the corpus and the writer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+
+from kiwipiepy import Kiwi
+
+from seqdemo.proofreader import kinds
+from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.proofreader.judge.labelled_text import LETTERS, LabelledLine
+from seqdemo.proofreader.judge.labels.grammar import (
+    COUNTS,
+    MODIFIER_TAGS,
+    NOUN_TAGS,
+    Morpheme,
+    read_gap,
+)
+from seqdemo.proofreader.judge.labels.phrases import phrase_kinds
+from seqdemo.proofreader.kinds import Kind
+
+ENOUGH = 6  # uses of two pieces, before the corpus has a say on them
+CLEAR = 0.75  # the share of those uses that settles it
+_BOUND = (kinds.PARTICLE, kinds.ENDING, kinds.PUNCTUATION, kinds.SYMBOL, kinds.AFTER_DIGITS)
+_LAST_PIECE = re.compile(r"[가-힣]*$")
+_VERBS_OF_NOUNS = ("하", "되", "시키", "당하", "받", "드리")
+
+Analysis = list[Morpheme]
+_kiwi = cache(Kiwi)
+
+
+def analysed(lines: Iterable[str]) -> Iterator[tuple[str, Analysis]]:
+    for tokens, line in _kiwi().tokenize(lines, echo=True):
+        yield line, [Morpheme(token.form, token.tag, token.start, token.end) for token in tokens]
+
+
+class Labeller:
+    def __init__(self, dictionary: Dictionary) -> None:
+        self.words, self.verbs = set(dictionary.words), set(dictionary.verbs)
+        self.nouns: Counter[str] = Counter()
+        self.joined: Counter[str] = Counter()
+        self.apart: Counter[tuple[str, str]] = Counter()
+
+    def read_usage(self, lines: Iterable[tuple[str, Analysis]], weight: int) -> None:
+        """Count how each two pieces are written. Well edited text deserves a higher `weight`."""
+        for line, morphemes in lines:
+            for morpheme in morphemes:
+                self.joined[morpheme.form] += weight
+                self.nouns[morpheme.form] += morpheme.tag in NOUN_TAGS
+            for _, before, after in _neighbours(morphemes):
+                if read_gap(*before[:2], *after[:2]).kind not in _BOUND:
+                    left = _piece_before(line, before.end)
+                    if before.end < after.start:
+                        self.apart[left, after.form] += weight
+                    else:
+                        self.joined[left + after.form] += weight
+
+    def label(self, line: str, morphemes: Analysis) -> LabelledLine:
+        found = dict(self._kinds_by_place(line, morphemes))
+        found.update(phrase_kinds(line))
+        places = (place for place, character in enumerate(line, 1) if character != " ")
+        return LabelledLine(line, "".join([LETTERS[found.get(at, kinds.UNSURE)] for at in places]))
+
+    def _kinds_by_place(self, line: str, morphemes: Analysis) -> Iterator[tuple[int, Kind]]:
+        """Each gap's kind, by the place in `line` at which the character before it ends."""
+        for morpheme in morphemes:
+            for place in range(morpheme.start + 1, morpheme.end):
+                yield place, self._kind_inside(morpheme, line, place)
+        for n, before, after in _neighbours(morphemes):
+            is_modified = n > 0 and morphemes[n - 1].tag in MODIFIER_TAGS
+            yield before.end, self._kind_between(line, before, after, is_modified)
+        # 올 듯하다 and 읽을 만하다 end in an auxiliary, which Kiwi gives as a noun and 하다.
+        for ending, noun, verb in zip(morphemes, morphemes[1:], morphemes[2:], strict=False):
+            if verb.form == "하" and ending.tag == "ETM" and noun.form in "듯만뻔척법":
+                yield ending.end, kinds.FREE_AUXILIARY
+                yield noun.end, kinds.SUFFIX if noun.end == verb.start else kinds.UNSURE
+
+    def _kind_inside(self, morpheme: Morpheme, line: str, place: int) -> Kind:
+        left, right = line[morpheme.start : place], line[place : morpheme.end]
+        is_spaced, is_noun = right[0] == " ", morpheme.tag in NOUN_TAGS
+        # Kiwi's own dictionary holds long terms and names whole, with or without spaces.
+        if is_spaced:
+            if self._is_one_word(left, right[1:], morpheme.tag):
+                return kinds.ONE_WORD
+            return kinds.COMPOUND if is_noun else kinds.UNSURE
+        if morpheme.tag[0] in "JE":
+            return kinds.PARTICLE if morpheme.tag[0] == "J" else kinds.ENDING
+        if self._is_headword(morpheme.form, morpheme.tag):
+            return kinds.ONE_WORD
+        if is_noun and all(len(part) > 1 and self.nouns[part] > 2 for part in (left, right)):
+            return kinds.COMPOUND
+        rest = morpheme.form[len(left) :]
+        if morpheme.tag != "NNP" and (self._share_apart(left, rest) or 0) > 1 - CLEAR:
+            return kinds.UNSURE
+        return kinds.ONE_WORD
+
+    def _kind_between(self, line: str, before: Morpheme, after: Morpheme, modified: bool) -> Kind:
+        kind, is_sure = read_gap(*before[:2], *after[:2])
+        is_spaced = before.end < after.start
+        left, right = "" if kind in _BOUND else _piece_before(line, before.end), after.form
+        if not left:  # only the tags can speak of a particle, a sign or a foreign word
+            return kind if is_sure or kind.space in (None, is_spaced) else kinds.UNSURE
+        apart = self._share_apart(left, right)
+
+        if (
+            before.tag in ("NNG", "NNP", "XSN")
+            and after.tag[0] in "VX"
+            and right in _VERBS_OF_NOUNS
+        ):
+            # 공부하다 is one word, but 어려운 공부 하다 has an object.
+            is_usual = apart is not None and apart < 1 - CLEAR
+            if right in ("하", "되", "시키") and (is_sure or self.joined[left + right]):
+                is_usual = (apart or 0) < CLEAR
+            if not is_spaced or (not modified and is_usual and len(left) > 1):
+                return kinds.SUFFIX
+            return kinds.UNSURE
+        if self._is_headword(left + right, after.tag):
+            if not is_spaced:
+                return kind if kind.space is False else kinds.ONE_WORD
+            if not modified and self._is_one_word(left, right, after.tag, before.tag):
+                return kind if kind.space is False else kinds.ONE_WORD
+            return kind if kind.space and len(left + right) == 2 else kinds.UNSURE
+        if kind is kinds.COMPOUND and not is_spaced and 1 in (len(before.form), len(right)):
+            # Joined to a noun of one syllable, it is mostly one word: 집값.
+            return kinds.COMPOUND if (apart or 0) > 1 - CLEAR else kinds.ONE_WORD
+        if kind.space is None:
+            return kind
+        if kind.space == is_spaced:
+            # The dictionary lacks many a word, and the corpus knows some of those.
+            is_disputed = is_spaced and not is_sure and apart is not None and apart < 1 - CLEAR
+            return kinds.UNSURE if is_disputed else kind
+        if is_sure or (right in ("있", "없", "없이") and len(left) > 1 and (apart or 0) > 0.4):
+            return kind
+        if apart is None:  # mostly a rare name, which Kiwi has cut into common syllables
+            return kinds.UNSURE if is_spaced else kinds.ONE_WORD
+        agreeing = apart if kind.space else 1 - apart
+        is_chance = len(left + right) < 3 and left not in COUNTS  # 김영오씨 has no 오 씨
+        return kind if agreeing > CLEAR and not is_chance else kinds.UNSURE
+
+    def _is_one_word(self, left: str, right: str, tag: str, left_tag: str = "") -> bool:
+        """Whether two pieces that were typed apart are surely the headword that they spell."""
+        # 이 해 is not 이해, 큰 소리 need not be 큰소리, and 안 되다 is seldom 안되다.
+        is_short = len(left + right) < 3 and (left_tag, tag[0]) != ("NNG", "V")
+        is_modifier = left_tag.startswith(("J", "MM", "ETM", "NNB"))
+        is_chance = (
+            is_short or is_modifier or (left_tag == "MAG" and (tag[0] == "V" or len(left) < 2))
+        )
+        if is_chance or not self._is_headword(left + right, tag):
+            return False
+        most_apart = CLEAR if tag == "NNG" and min(len(left), len(right)) > 1 else 0.4
+        return (self._share_apart(left, right) or 0) < most_apart
+
+    def _is_headword(self, form: str, tag: str) -> bool:
+        return (
+            form + "다" in self.verbs
+            if tag[0] == "V" or tag[:3] in ("XSV", "XSA")
+            else form in self.words
+        )
+
+    def _share_apart(self, left: str, right: str) -> float | None:
+        apart, joined = self.apart[left, right], self.joined[left + right]
+        return apart / (apart + joined) if apart + joined >= ENOUGH else None
+
+
+def _neighbours(morphemes: Analysis) -> Iterator[tuple[int, Morpheme, Morpheme]]:
+    """Those with a gap between them: 가 and ㄴ share the syllable 간."""
+    for n, (before, after) in enumerate(pairwise(morphemes)):
+        if before.end <= after.start and after.start < after.end:
+            yield n, before, after
+
+
+def _piece_before(line: str, place: int) -> str:
+    return _LAST_PIECE.search(line, line.rfind(" ", 0, place) + 1, place)[0]  # type: ignore[index]

@@ -1,0 +1,109 @@
+"""Type labelled text again, with slips as people and machines make them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from seqdemo.proofreader import kinds
+from seqdemo.proofreader.judge.labelled_text import LabelledLine
+from seqdemo.proofreader.kinds import LABELS
+from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
+
+# How often an average writer slips at a gap of each kind, beyond what the corpus's writers did.
+SLIP_RATES = {
+    kinds.PARTICLE: 0.004,
+    kinds.ENDING: 0.0004,
+    kinds.SUFFIX: 0.004,
+    kinds.ONE_WORD: 0.0002,
+    kinds.PUNCTUATION: 0.003,
+    kinds.DEPENDENT_NOUN: 0.1,
+    kinds.UNIT: 0.15,
+    kinds.NEGATION: 0.2,
+    kinds.NAME: 0.1,
+    kinds.AUXILIARY: 0.04,
+    kinds.WORD: 0.003,
+}
+BEFORE_VERB_SUFFIX = 0.025  # 검색 하다, which looks like a verb of its own
+AFTER_FOREIGN = 0.12  # a particle or suffix after a Latin word, a digit or a bracket
+BESIDE_SHORT_WORD = 0.006
+AFTER_SENTENCE = 0.02
+LIKE_THE_CORPUS = 1.0  # times the share of slips that the corpus has between the same characters
+CARELESSNESS = (0, 0.3, 1, 1, 3)  # a line draws one of these, and it multiplies all rates
+# At a free gap, the other choice is no slip, though it surprises the spacer as much.
+OTHER_CHOICES = (0, 0.05, 0.1, 0.5)
+# The share of the lines, and in each how many spaces at most are lost, and how many gaps get one.
+DAMAGE = [(0.92, 0, 0), (0.035, 1, 0), (0.015, 100, 0), (0.025, 0.4, 0.12), (0.005, 0, 1)]
+
+_RATES = np.array([SLIP_RATES.get(kind, 0) for kind in LABELS], np.float32)
+_IS_FREE, _NEEDS_SPACE = (np.array([k.space is space for k in LABELS]) for space in (None, True))
+_IS_BOUND = np.array([kind in (kinds.PARTICLE, kinds.SUFFIX) for kind in LABELS])
+_HABITS = 1_000_003  # a kind and two characters are counted by their remainder; a prime
+
+
+class Typing(NamedTuple):
+    typed: np.ndarray
+    meant: np.ndarray
+
+
+class LabelledText:
+    def __init__(self, lines: list[LabelledLine]) -> None:
+        self.layout = Layout("\n".join(line.typed for line in lines))
+        letters = "".join(line.kinds for line in lines).encode()
+        self.kinds = np.frombuffer(letters, np.uint8) - ord("a")
+        self.published = self.layout.typed
+        wanted = np.where(_IS_FREE[self.kinds], self.published, _NEEDS_SPACE[self.kinds])
+        self.right = wanted & ~self.layout.ends_line
+
+    def habit_keys(self) -> np.ndarray:
+        """Two for each gap: its kind with the characters beside it, and with the two after it."""
+        codes = self.layout.codes.astype(np.int64)
+        pairs = codes * 65_537 + np.roll(codes, -1)
+        return (np.stack([pairs, -np.roll(pairs, -1)]) * len(LABELS) + self.kinds) % _HABITS
+
+
+class Typist:
+    def __init__(self, texts: list[LabelledText]) -> None:
+        """Learns from `texts` between which characters people slip."""
+        slips, gaps = np.zeros(_HABITS), np.zeros(_HABITS)
+        for text in texts:
+            keys = text.habit_keys()
+            np.add.at(slips, keys[:, text.published != text.right], 1.0)
+            np.add.at(gaps, keys, 1.0)
+        self._habits = slips / (gaps + 3)
+
+    def type(self, text: LabelledText, rng: np.random.Generator) -> Typing:
+        starts, ends = text.layout.lines.T
+        is_gap = ~text.layout.ends_line
+
+        def by_line(values: np.ndarray) -> np.ndarray:
+            return np.repeat(values, ends - starts)
+
+        def happens(rate: np.ndarray | float) -> np.ndarray:
+            return (rng.random(len(is_gap)) < rate) & is_gap
+
+        shares, most_lost, most_added = np.array(DAMAGE).T
+        damage = rng.choice(len(DAMAGE), len(starts), p=shares)
+        lost, added = (
+            by_line(most[damage] * rng.random(len(starts))) for most in (most_lost, most_added)
+        )
+
+        is_free, is_intact = _IS_FREE[text.kinds], by_line(damage == 0)
+        is_other = happens(by_line(rng.choice(OTHER_CHOICES, len(starts))))
+        meant = text.right ^ (is_other & is_free & is_intact)
+        rates = self._rates(text) * by_line(rng.choice(CARELESSNESS, len(starts)))
+        typed = meant ^ (happens(rates.clip(max=0.7)) & ~is_free)
+        return Typing(np.where(typed, ~happens(lost), happens(added)), meant)
+
+    def _rates(self, text: LabelledText) -> np.ndarray:
+        right, foreign = text.right, ~is_korean(text.layout.codes)
+        is_verb = is_one_of(text.layout.codes, "하한할함합해했되된될됨됩돼됐")
+        ends_word = right | text.layout.ends_line
+        beside_short_word = right & (np.roll(ends_word, 1) | np.roll(ends_word, -1))
+        return (
+            _RATES[text.kinds]
+            + BEFORE_VERB_SUFFIX * (_IS_BOUND[text.kinds] & np.roll(is_verb, -1))
+            + AFTER_FOREIGN * (foreign & _IS_BOUND[text.kinds])
+            + BESIDE_SHORT_WORD * beside_short_word
+            + AFTER_SENTENCE * (foreign & right)
+            + LIKE_THE_CORPUS * self._habits[text.habit_keys()].sum(axis=0)
+        )

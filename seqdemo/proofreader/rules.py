@@ -1,0 +1,104 @@
+"""Which gaps the network may not decide. Each array marks gaps; gap i follows character i."""
+
+import re
+
+import numpy as np
+
+from seqdemo.models.spacing.tags import CODE
+from seqdemo.proofreader.addresses import find_addresses
+from seqdemo.proofreader.judge.typing_clues import nearby_sums
+from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.markup import find_markup
+from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
+
+UNSPACED = 12  # so many syllables without a space are no single word
+
+# From the first to the last letter or digit of a stretch without Hangul or spaces:
+# 3.14, 1,250,000, 12:30, S-Oil, iPhone15, f(a,b). A leading dot belongs to it in .env and the like.
+_LETTER, _SIGN = r"[^\W가-힣ㄱ-ㅣ]", r"[^\w\s]"
+_FOREIGN_WORD = re.compile(rf"(?:\.(?=[a-z]))?{_LETTER}(?:{_SIGN}*+{_LETTER})++")
+_CLOSERS = ".,!?:;)]}>\"'’”…%」』》〉"
+_OPENERS = "([{<\"'‘“「『《〈"
+_JOINERS = "_@\\"  # these only occur inside names
+_LOOSE_JAMO = [(0x1100, 0x11FF), (0xA960, 0xA97F), (0xD7B0, 0xD7FF)]
+
+
+class Rules:
+    """`expects_space` is the spacer's view, and `in_question` where it would change the text."""
+
+    def __init__(self, layout: Layout, expects_space: np.ndarray, in_question: np.ndarray) -> None:
+        korean, everywhere = is_korean(layout.codes), np.arange(len(layout))
+        spaces, syllables = nearby_sums(layout, np.stack([layout.typed, korean]), everywhere)
+        rows = rows_of_syllables(layout, in_question)
+        letterspaced = _in_letterspaced_lines(layout, expects_space, rows)
+        # Nobody tried to space this text, so the spacer decides alone.
+        self.is_unspaced = letterspaced | ((spaces == 0) & (syllables >= UNSPACED))
+        # These stay as typed, whatever the network or a word list says.
+        self.locked = _locked_gaps(layout, expects_space, letterspaced)
+        # These only a word list may change.
+        self.guarded = _solid_gaps(layout) | (rows & ~letterspaced)
+        if not self.is_unspaced.all():
+            self.guarded |= ~(self.is_unspaced | prose_gaps(layout))
+
+
+def _locked_gaps(layout: Layout, expects_space: np.ndarray, letterspaced: np.ndarray) -> np.ndarray:
+    korean = is_korean(layout.codes)
+    markup = find_markup(layout.view)
+    addresses = addresses_in(layout, expects_space)
+
+    foreign = ~_either_side(korean) & ~letterspaced
+    keeps_its_space = (
+        foreign | layout.gaps_beside(addresses) | _either_side(_is_loose(layout.codes))
+    )
+    # Inline code is a word of its sentence, so a particle joins it.
+    code = [span for span in markup if layout.view[span[0]] in f"`{CODE}"]
+    after_code = (
+        layout.gaps_beside(code) & is_one_of(layout.codes, f"`{CODE}") & np.roll(korean, -1)
+    )
+    return (
+        ~layout.is_plain  # a line end, a column gap, or another kind of space
+        | ~layout.in_lines_with(korean)
+        | layout.gaps_within(addresses + markup)
+        | (layout.gaps_beside(markup) & ~after_code)
+        | (layout.typed & keeps_its_space)
+    )
+
+
+def addresses_in(layout: Layout, expects_space: np.ndarray) -> list[tuple[int, int]]:
+    word_ends = np.zeros(len(layout.view) + 1, bool)
+    word_ends[layout.at[expects_space] + 1] = True
+    return find_addresses(layout.view, word_ends)
+
+
+def _solid_gaps(layout: Layout) -> np.ndarray:
+    """Gaps to which the network may not add a space, even in unspaced text."""
+    codes = layout.codes
+    following, korean = np.roll(codes, -1), is_korean(codes)
+    in_foreign_word = layout.gaps_within([w.span() for w in _FOREIGN_WORD.finditer(layout.view)])
+    # Away from Hangul, only punctuation makes room for a space: 했다."|그는, not C|++ or $|5.
+    has_room = _either_side(korean) | is_one_of(codes, _CLOSERS) | is_one_of(following, _OPENERS)
+    in_row_of_signs = (codes == following) & ~korean & ~is_one_of(codes, "\"'")
+    at_joiner = is_one_of(codes, _JOINERS) | (following == ord("_"))
+    return (in_foreign_word | ~has_room | in_row_of_signs | at_joiner) & ~layout.typed
+
+
+def _in_letterspaced_lines(
+    layout: Layout, expects_space: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    """OCR can put a space after every character. Then those in 3 5 0 명 mean nothing either."""
+    has_joined_pair = layout.in_lines_with(~layout.typed & ~layout.ends_line)
+    korean = is_korean(layout.codes)
+    splits_word = layout.typed & ~expects_space & korean & np.roll(korean, -1)
+    # It takes several split words, and more than a row such as 월 화 수 1 2 3.
+    starts, ends = layout.lines.T
+    splits = np.repeat(np.add.reduceat(splits_word, starts, dtype=np.int32), ends - starts)
+    return ~has_joined_pair & (splits >= 3) & layout.in_lines_with(splits_word & ~rows)
+
+
+def _is_loose(codes: np.ndarray) -> np.ndarray:
+    """A stray piece of decomposed Hangul. Without its space it would fuse with its neighbour."""
+    return np.any([(first <= codes) & (codes <= last) for first, last in _LOOSE_JAMO], axis=0)
+
+
+def _either_side(marked: np.ndarray) -> np.ndarray:
+    return marked | np.roll(marked, -1)

@@ -1,0 +1,121 @@
+"""Join the lines that a PDF or OCR broke at the page's edge. Korean breaks inside words too."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from seqdemo.models.spacing.tagger import Tagger
+from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
+from seqdemo.proofreader.judge.judge import judge
+from seqdemo.proofreader.layout import Layout
+
+MIN_WIDTH = 30  # in Latin letters; a narrower block is a list or a poem
+FULL = 0.7  # a line that fills less of its block's width was ended on purpose
+UNLIKELY = 0.02
+_LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
+_BEGINS_ITEM = re.compile(
+    r"\s*(?:[•●○◦▪■□▶▷◆◇※①-⑳㉠-㉻]|[-*+·ㅇ>]\s|\(?(?:\d{1,2}|[a-z가나다라마바사])\)\s"
+    r"|(?:\d{1,2}(?:\.\d{1,2})*|[IVXⅠ-Ⅻ]+|[가나라마바])\.\s|제 ?\d+ ?[편장절조](?:\s|\(|$))"
+)
+_STANDS_ALONE = re.compile(r"\s*(?:#{1,6}\s|\||```|[-=_*]{3,}\s*$)|.*\S\t")  # headings, tables
+_ITEM_AFTER_NA = re.compile(r"\s*다\.\s")
+# Only Korean and Chinese break inside a word. Other words and numbers are moved down whole.
+_WHOLE = r"[^\W\u1100-\u11ff\u2e80-\ud7ff]"
+_FOREIGN_BREAK = re.compile(rf"{_WHOLE}[;!?)%]?\n\(?{_WHOLE}|(?!\d){_WHOLE}[,.:]\n\(?{_WHOLE}")
+
+
+def unwrap(text: str, tagger: Tagger) -> str:
+    paragraphs = _paragraphs([(line[1], line[2]) for line in _LINE.finditer(text)])
+    joined = []
+    for start in range(0, len(paragraphs), 200):  # a few at a time, to bound the memory
+        joined += _join(paragraphs[start : start + 200], tagger)
+    return "".join(joined)
+
+
+def _paragraphs(lines: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
+    """Group (line, its line end) pairs."""
+    widths = [_width(line) for line, _ in lines]
+    block_widths, start = [0] * len(lines), 0
+    for end, (line, _) in enumerate([*lines, ("", "")]):
+        if not line.strip():
+            # The upper quartile: one overlong line, such as a URL, must not set the width.
+            ordered = sorted(widths[start:end]) or [0]
+            block_widths[start:end] = [ordered[len(ordered) * 3 // 4]] * (end - start)
+            start = end + 1
+
+    paragraphs: list[list[tuple[str, str]]] = []
+    for n, (line, _) in enumerate(lines):
+        is_full = n > 0 and widths[n - 1] >= max(MIN_WIDTH, FULL * block_widths[n - 1])
+        if not (is_full and _continues(paragraphs[-1], line)):
+            paragraphs.append([])
+        paragraphs[-1].append(lines[n])
+    return paragraphs
+
+
+def _continues(paragraph: list[tuple[str, str]], line: str) -> bool:
+    first, last = paragraph[0][0], paragraph[-1][0]
+    if not line.strip() or _STANDS_ALONE.match(last) or _STANDS_ALONE.match(line):
+        return False
+    # 다. is a list's third mark, but more often the end of the sentence above.
+    if _BEGINS_ITEM.match(line) or (_ITEM_AFTER_NA.match(line) and first.lstrip()[:2] == "나."):
+        return False
+    starts_indented = _indent(line) > _indent(last) + 1
+    return not starts_indented or bool(_BEGINS_ITEM.match(first))  # an item's text hangs
+
+
+def _join(paragraphs: list[list[tuple[str, str]]], tagger: Tagger) -> list[str]:
+    """The network reads each paragraph whole, with the typed spaces beside each break known."""
+    breaks, solid = [], ""
+    for paragraph in (p for p in paragraphs if len(p) > 1):
+        for line, _ in paragraph[:-1]:
+            solid += line.strip()
+            breaks.append(len(solid))
+        solid += paragraph[-1][0].strip() + "\n"
+    chances = iter(_chances_at(Layout(solid), np.array(breaks, np.int64), tagger))
+
+    joined = []
+    for paragraph in paragraphs:
+        lines = [line for line, _ in paragraph]
+        spaces = _breaks_with_space(lines, [next(chances) for _ in lines[1:]])
+        pieces = lines[:1]
+        for line, has_space in zip(lines[1:], spaces, strict=True):
+            pieces[-1] = pieces[-1].rstrip()
+            pieces += [" " if has_space else "", line.lstrip()]
+        joined.append("".join(pieces) + paragraph[-1][1])
+    return joined
+
+
+def _breaks_with_space(lines: list[str], chances: list[float]) -> Iterator[bool]:
+    """The network decides each break of a paragraph, helped by the way it was wrapped."""
+    pairs = list(pairwise(lines))
+    at_edge = [above.endswith(" ") or _indent(below) == 1 for above, below in pairs]
+    # A space left at a line's edge tells something only if other lines have none.
+    edges_tell = any(at_edge) and not all(at_edge)
+    between_words = len(chances) > 3 and min(chances) > UNLIKELY
+    for (above, below), chance, has_space in zip(pairs, chances, at_edge, strict=True):
+        if edges_tell:
+            threshold = UNLIKELY if has_space else 1 - UNLIKELY
+        else:
+            threshold = UNLIKELY if between_words else DEFAULT_THRESHOLD
+        is_foreign = _FOREIGN_BREAK.search(f"{above.rstrip()[-2:]}\n{below.lstrip()[:2]}")
+        yield chance > threshold or bool(is_foreign)
+
+
+def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[float]:
+    """The chance of a space at each position, by the spacer, the judge and the gaps around."""
+    if not len(positions) or not len(layout):
+        return [1.0] * len(positions)
+    gaps = np.searchsorted(layout.positions, positions).clip(max=len(layout) - 2)
+    logits = tagger.logits(layout.codes, layout.lines)
+    return judge().weigh(layout, logits, gaps, lost=True)[0].tolist()
+
+
+def _width(line: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in line.rstrip())
+
+
+def _indent(line: str) -> int:
+    return _width(line) - _width(line.lstrip())

@@ -1,0 +1,72 @@
+"""What static/worker.js calls. This runs in the visitor's browser, beside the unpacked site."""
+
+import functools
+import io
+import json
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from seqdemo.store.folder import VOCABULARY, WEIGHTS, ModelFolder
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.page import Page
+from seqdemo.web.views.tabs import no_training
+
+LARGE_FILES = (WEIGHTS, VOCABULARY)  # a model's other files come with the code
+
+
+def site_page(models: Models) -> Page:
+    return Page(models, [no_training.on_static_site()])
+
+
+class NotDownloaded(BaseException):
+    """Not an Exception, so that it passes through every handler on its way up."""
+
+
+class Worker:
+    def __init__(self, setup: str) -> None:
+        """`setup` is JSON: each model's download by its folder, and the owner's chosen models."""
+        given = json.loads(setup)
+        self._absent = {Path(folder).absolute(): name for folder, name in given["models"].items()}
+        self._chosen = given["chosen"]
+        self._runs: dict[int, Iterator[str]] = {}
+        sys.addaudithook(self._stop_at_absent_model)
+
+    def step(self, run: int, request: str) -> list[str]:
+        """["reply", the next of a request's replies], ["done"], or ["needs", a model's download].
+
+        A handler can't wait for a download, so it is given up, and starts again at the next step.
+        """
+        try:
+            if run not in self._runs:
+                self._runs[run] = self._page.respond(request)
+            reply = next(self._runs[run], None)
+        except NotDownloaded as needed:
+            self.close(run)
+            return ["needs", needed.args[0]]
+        return ["done"] if reply is None else ["reply", reply]
+
+    def close(self, run: int) -> None:
+        self._runs.pop(run, None)  # a generator is closed once nothing refers to it
+
+    def install(self, download: str, archive: Any) -> None:
+        """`archive` is a JavaScript ArrayBuffer."""
+        self._absent = {folder: name for folder, name in self._absent.items() if name != download}
+        zipfile.ZipFile(io.BytesIO(archive.to_bytes())).extractall()
+
+    @functools.cached_property
+    def _page(self) -> Page:
+        chosen = {
+            task: [ModelFolder.open(label, Path(path).absolute()) for label, path in models]
+            for task, models in self._chosen.items()
+        }
+        return site_page(Models(chosen, check=False))
+
+    def _stop_at_absent_model(self, event: str, arguments: tuple) -> None:
+        """Python tells this of each file that is opened, so no handler need name its models."""
+        if event == "open" and isinstance(arguments[0], str | Path):
+            file = Path(arguments[0])
+            if file.name in LARGE_FILES and file.parent in self._absent:
+                raise NotDownloaded(self._absent[file.parent])

@@ -1,0 +1,131 @@
+"""Build the site: a page, and the downloads from which it starts Python in the browser."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+
+import jinja2
+from markdown_it import MarkdownIt
+
+from seqdemo import __version__
+from seqdemo.store.find import BUNDLED_BY_TASK, open_model
+from seqdemo.store.folder import FILES_TO_LOAD, ModelFolder
+from seqdemo.store.package import PACKAGE, package_files
+from seqdemo.web.site import runtime
+from seqdemo.web.site.archives import gzipped, zipped
+from seqdemo.web.site.browser import LARGE_FILES, site_page
+from seqdemo.web.site.examples import record_examples
+from seqdemo.web.site.folder import DOWNLOADS, INDEX
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.page import static_text
+from seqdemo.web.views.render import environment, render
+
+STATIC = Path(__file__).parent / "static"
+NOT_FOR_THE_BROWSER = re.compile(r"/(cli|pretrained|server|static|training)/|_keras")
+
+_templates = environment.overlay(loader=jinja2.PackageLoader("seqdemo.web.site"))
+
+
+def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
+    """Every file of the site, by its path. `chosen` is as for Models."""
+    models = Models(chosen, full_precision=True)  # the examples must be what the browser computes
+    page = site_page(models)
+    folders = _model_folders(models)
+    pyodide = runtime.runtime_folder()
+
+    model_names = {place: f"model-{number}" for number, place in enumerate(folders)}
+    contents = {
+        "examples": gzipped(json.dumps(record_examples(page)).encode()),
+        **{name: (pyodide / f"{name}.gz").read_bytes() for name in runtime.PARTS},
+        "seqdemo.zip": gzipped(zipped(_code() | _model_files(folders, large=False))),
+        **{
+            model_names[place]: gzipped(zipped(_model_files({place: folder}, large=True)))
+            for place, folder in folders.items()
+        },
+    }
+    # Named after their contents, so that no cache can hand out an old one. As .bin, they are
+    # served as they are, whatever the server believes about .wasm, .mjs and .gz.
+    paths = {
+        name: f"{DOWNLOADS}/{hashlib.sha256(content).hexdigest()[:16]}.bin"
+        for name, content in contents.items()
+    }
+    site = {
+        "downloads": {name: {"path": paths[name], "size": len(contents[name])} for name in paths},
+        "toStart": [*runtime.PARTS, "seqdemo.zip"],
+        "setup": {
+            "abi": runtime.ABI,
+            "models": model_names,
+            "chosen": _chosen_places(models, folders),
+        },
+        "worker": _static("worker.js"),
+    }
+    index = _templates.get_template("index.html").render(
+        page=page,
+        header=render("page.header"),
+        style=static_text("css") + _static("host.css"),
+        check=_static("check.js"),
+        script=static_text("js") + _static("controls.js", "downloads.js", "python.js", "host.js"),
+        site=site,
+    )
+    licences = _templates.get_template("licences.html").render(
+        version=__version__,
+        ours=_our_licence(),
+        models=folders.values(),
+        # Credits may be a stranger's: no HTML, and no picture that another host would serve.
+        markdown=MarkdownIt("js-default").disable("image").render,
+        pyodide=runtime.PYODIDE,
+        libraries=(pyodide / runtime.LICENCES).read_text("utf-8", "replace"),
+    )
+    return {paths[name]: content for name, content in contents.items()} | {
+        "licences.html": licences.encode(),
+        "offline.js": _static("offline.js").encode(),
+        INDEX: index.encode(),
+    }
+
+
+def _model_folders(models: Models) -> dict[str, ModelFolder]:
+    """The chosen models, and the bundled ones of other tasks, by their places in the browser."""
+    chosen = [folder for folders in models.chosen.values() for folder in folders]
+    return {f"models/{number}": folder for number, folder in enumerate(chosen)} | {
+        f"{PACKAGE.name}/pretrained/{name}": open_model(name)
+        for task, names in BUNDLED_BY_TASK.items()
+        if task not in models.chosen
+        for name in names
+    }
+
+
+def _chosen_places(
+    models: Models, folders: dict[str, ModelFolder]
+) -> dict[str, list[tuple[str, str]]]:
+    return {
+        task: [(folder.name, place) for place, folder in folders.items() if folder in chosen]
+        for task, chosen in models.chosen.items()
+    }
+
+
+def _model_files(folders: dict[str, ModelFolder], *, large: bool) -> dict[str, bytes]:
+    return {
+        f"{place}/{name}": (folder.path / name).read_bytes()
+        for place, folder in folders.items()
+        for name in FILES_TO_LOAD
+        if (name in LARGE_FILES) == large and (folder.path / name).exists()
+    }
+
+
+def _code() -> dict[str, bytes]:
+    files = package_files()
+    return {p: files[p].read_bytes() for p in files if not NOT_FOR_THE_BROWSER.search(p)}
+
+
+def _static(*names: str) -> str:
+    return "\n".join((STATIC / name).read_text("utf-8") for name in names)
+
+
+def _our_licence() -> str:
+    """It lies beside the package in a clone, and among its metadata once installed."""
+    if (file := PACKAGE.parent / "LICENSE").exists():
+        return file.read_text("utf-8")
+    return metadata.distribution(PACKAGE.name).read_text("licenses/LICENSE") or ""

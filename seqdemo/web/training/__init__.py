@@ -1,0 +1,1 @@
+"""The Train tab's trainings, each in a process of its own."""

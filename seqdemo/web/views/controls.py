@@ -1,0 +1,221 @@
+"""The words in which a tab is described: controls, layout, wiring, and what a handler returns.
+
+The Gradio page and the static site each draw the controls in their own way. The wiring is run by
+static/wiring.js in both.
+"""
+
+import base64
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from seqdemo.errors import InputError
+from seqdemo.web.views import limits
+
+
+@dataclass(frozen=True)
+class File:
+    """An upload or a download. It travels inside a request or a reply, and is never on a disk."""
+
+    name: str
+    content: bytes
+
+
+class Part:
+    """A control, or a row or column of parts."""
+
+
+@dataclass(frozen=True)
+class Control(Part):
+    """`name` is unique in its tab. The element's id is TAB-NAME."""
+
+    name: str
+    label: str = ""
+    value: Any = None
+    _: KW_ONLY
+    visible: bool = True
+    enabled: bool = True
+    linked: bool = True  # a link to the tab carries this value, and following one replaces it
+
+    def read(self, sent: Any) -> Any:
+        """What a handler gets for the value that the browser sent."""
+        return sent
+
+
+@dataclass(frozen=True)
+class Text(Control):
+    value: str = ""
+    _: KW_ONLY
+    lines: int = 1
+    max_lines: int = 1
+    placeholder: str = ""
+    limit: int = limits.MAX_TEXT
+
+    def read(self, sent: Any) -> str:
+        return limits.check_text(sent, self.limit)
+
+
+@dataclass(frozen=True)
+class Number(Control):
+    """A handler gets it unchecked, and None for an empty box. The task knows the range."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slider(Number):
+    low: float
+    high: float
+    step: float
+
+
+@dataclass(frozen=True)
+class Checkbox(Control):
+    value: bool = False
+
+    def read(self, sent: Any) -> bool:
+        return limits.check_flag(self.name, sent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Control):
+    """One of `choices`, which are (label, value) pairs. A handler can replace them."""
+
+    choices: Sequence[tuple[str, str]] = ()
+
+    def read(self, sent: Any) -> Any:
+        return limits.check_text(sent, limits.MAX_TEXT)
+
+
+@dataclass(frozen=True)
+class Choices(Choice):
+    """Any number of `choices`."""
+
+    value: Sequence[str] = ()
+
+    def read(self, sent: Any) -> list[str]:
+        return [Choice.read(self, one) for one in (sent if isinstance(sent, list) else [sent])]
+
+
+@dataclass(frozen=True)
+class Stored(Control):
+    """Any JSON value, which isn't drawn. A handler gets it unchecked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload(Control):
+    """A handler gets a File, or None."""
+
+    linked: bool = False
+
+    def read(self, sent: Any) -> File | None:
+        if sent is None:
+            return None
+        try:
+            content = base64.b64decode(sent["base64"]) if "base64" in sent else None
+            name = limits.check_text(sent["name"], 1_000)
+        except (KeyError, TypeError, ValueError):
+            raise InputError("The file did not arrive whole. Choose it again.") from None
+        # The browser sends only the name of a file that is too large.
+        if content is None or len(content) > limits.MAX_UPLOAD_BYTES:
+            raise InputError(
+                "{name} is larger than {size} MB.", name=name, size=limits.MAX_UPLOAD_MB
+            )
+        return File(name, content)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Button(Control):
+    primary: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class View(Control):
+    """A place for HTML. It takes no room while it is empty."""
+
+    html: str = ""
+
+
+@dataclass(frozen=True)
+class Download(Control):
+    """A link to the File that a handler gave. It is withdrawn as soon as that is out of date."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fold(Control):
+    """Its value says whether it is open."""
+
+    value: bool = False
+    parts: Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Row(Part):
+    parts: Sequence[Part]
+    style: str = ""  # "ask" keeps a box and its button on one line
+
+
+@dataclass(frozen=True)
+class Column(Part):
+    parts: Sequence[Part]
+    style: str = ""  # "card" draws a frame
+    width: int = 1  # its share of the row
+
+
+@dataclass(frozen=True)
+class Change:
+    """From a handler, for more than a new value. What is None stays as it is."""
+
+    value: Any = None
+    choices: Sequence[tuple[str, str]] | None = None
+    visible: bool | None = None
+    enabled: bool | None = None
+    append: str | None = None  # HTML for the end of the view's [data-more] element
+
+
+Updates = Mapping[str, Any]  # by control name: HTML for a view, a value, a File, or a Change
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action:
+    """When to run a handler.
+
+    A handler returns Updates, or yields them. Each of its parameters is named after a control of
+    the tab, or is one of: `models`; `visitor`; `event`, the item of `on` that ran it, or "start";
+    `pick`, the unchecked JSON of the [data-pick] that was clicked.
+    """
+
+    handler: Callable[..., Updates | Iterator[Updates]]
+    # NAME: a button is pressed, a value changes, or a view is picked in. NAME.enter: Enter is
+    # pressed in a box. NAME.example: an example has filled it in.
+    on: Sequence[str] = ()
+    # Its views and downloads. The first shows an error, and then the others clear. While that one
+    # is in a closed fold or another tab, the action waits. A run ends any other that shares one.
+    shows: Sequence[str] = ()
+    at_start: bool = False  # also run when the page opens, or a link is followed
+    stop: str = ""  # a button that ends it, and is enabled only while it runs
+    job: str = "quick"  # one of limits.WORKERS
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.handler).parameters)
+
+
+@dataclass(frozen=True)
+class Tab:
+    name: str
+    label: str
+    parts: Sequence[Part]
+    actions: Sequence[Action]
+
+
+def controls_in(
+    parts: Sequence[Part], folds: tuple[str, ...] = ()
+) -> Iterator[tuple[Control, tuple[str, ...]]]:
+    """Every control, with the names of the folds around it."""
+    for part in parts:
+        if isinstance(part, Control):
+            yield part, folds
+        if isinstance(part, Fold):
+            yield from controls_in(part.parts, (*folds, part.name))
+        elif isinstance(part, Row | Column):
+            yield from controls_in(part.parts, folds)

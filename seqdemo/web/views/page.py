@@ -1,0 +1,127 @@
+"""The page as a whole: its tabs, what the browser is told of them, and the answer to a request."""
+
+import base64
+import dataclasses
+import inspect
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from seqdemo.errors import InputError, SeqdemoError
+from seqdemo.web.views import limits
+from seqdemo.web.views.controls import Action, Change, Control, File, Tab, Upload, controls_in
+from seqdemo.web.views.i18n import CATALOGS
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.render import error_view, render
+from seqdemo.web.views.tabs import addition, spacing, text
+from seqdemo.web.views.visitors import Visitors
+
+STATIC = Path(__file__).parent / "static"
+
+
+def static_text(suffix: str) -> str:
+    """All the "css" or all the "js". The shared files come first, for the tabs to build on."""
+    files = sorted(STATIC.glob(f"*.{suffix}"), key=lambda f: (f.stem not in ("page", "wiring"), f))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+class Page:
+    def __init__(self, models: Models, more_tabs: Sequence[Tab] = ()) -> None:
+        self.models, self.visitors = models, Visitors()
+        self.tabs = [addition.tab(models), text.tab(models), spacing.tab(models), *more_tabs]
+        self._actions = {
+            _action_name(tab, action): (action, {c.name: c for c, _ in controls_in(tab.parts)})
+            for tab in self.tabs
+            for action in tab.actions
+        }
+
+    def description(self) -> str:
+        """JSON for wiring.js, which is safe inside a <script>."""
+        tabs = [_describe_tab(tab) for tab in self.tabs]
+        labels = {tab.label for tab in self.tabs}
+        for control in (control for tab in tabs for control in tab["controls"]):
+            labels |= {control["label"], control.get("placeholder")}
+            labels |= {shown for shown, _ in control.get("choices", ())}
+        translations = {
+            language: {english: catalog[english] for english in catalog if english in labels}
+            for language, catalog in CATALOGS.items()
+        }
+        page = {"tabs": tabs, "translations": translations, "maxUpload": limits.MAX_UPLOAD_BYTES}
+        return json.dumps(page, ensure_ascii=False).replace("<", "\\u003c")
+
+    def respond(self, request: str, job: str | None = None) -> Iterator[str]:
+        """Run the handler that a request from wiring.js names, and yield its updates as JSON.
+
+        With `job`, only that kind of handler runs, so that none takes another kind's workers.
+        """
+        try:
+            sent = json.loads(request)
+            action, controls = self._actions[sent["action"]]
+            values = dict(sent["values"])
+            if job not in (None, action.job):
+                raise KeyError(job)
+        except (KeyError, TypeError, ValueError, RecursionError):
+            yield json.dumps({"error": error_view(InputError("Reload the page."))})
+            return
+        try:
+            arguments = {
+                name: controls[name].read(values.get(name))
+                if name in controls
+                else self._supply(name, sent)
+                for name in action.parameters
+            }
+            result = action.handler(**arguments)
+            for updates in result if isinstance(result, Iterator) else [result]:
+                changes = {name: _as_change(update) for name, update in updates.items()}
+                yield json.dumps({"changes": changes}, default=_file_as_json)
+        except SeqdemoError as error:
+            yield json.dumps({"error": error_view(error)})
+
+    def _supply(self, name: str, sent: dict[str, Any]) -> Any:
+        if name == "models":
+            return self.models
+        if name == "visitor":
+            return self.visitors.get(limits.check_text(sent.get("visitor"), 100))
+        return {"event": sent.get("event"), "pick": sent.get("pick")}[name]
+
+
+def _action_name(tab: Tab, action: Action) -> str:
+    return f"{tab.name}.{action.handler.__name__}"
+
+
+def _describe_tab(tab: Tab) -> dict[str, Any]:
+    controls = [_describe_control(control, folds) for control, folds in controls_in(tab.parts)]
+    names = {control["name"] for control in controls}
+    actions = [
+        {
+            "name": _action_name(tab, action),
+            "inputs": [name for name in action.parameters if name in names],
+            "streams": inspect.isgeneratorfunction(action.handler),
+            "on": action.on,
+            "shows": action.shows,
+            "atStart": action.at_start,
+            "stop": action.stop,
+            "job": action.job,
+        }
+        for action in tab.actions
+    ]
+    return {"name": tab.name, "label": tab.label, "controls": controls, "actions": actions}
+
+
+def _describe_control(control: Control, folds: Sequence[str]) -> dict[str, Any]:
+    described = {name: value for name, value in vars(control).items() if name != "parts"}
+    if isinstance(control, Upload):
+        described["html"] = render("page.upload", control.label)
+    return described | {"kind": type(control).__name__, "folds": folds}
+
+
+def _as_change(update: Any) -> dict[str, Any]:
+    if not isinstance(update, Change):
+        return {"value": update}
+    parts = {field.name: getattr(update, field.name) for field in dataclasses.fields(update)}
+    return {name: part for name, part in parts.items() if part is not None}
+
+
+def _file_as_json(file: File) -> dict[str, str]:
+    return {"name": file.name, "base64": base64.b64encode(file.content).decode()}

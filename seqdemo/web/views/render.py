@@ -1,0 +1,53 @@
+"""Result objects to HTML. The templates escape everything, so a visitor's text stays text."""
+
+import math
+from typing import Any
+
+import jinja2
+
+from seqdemo.errors import InputError, SeqdemoError
+from seqdemo.store.card import format_figure
+from seqdemo.web.views import pictures
+from seqdemo.web.views.i18n import t
+
+SHOWN_DIGITS = 60
+_VISIBLE = str.maketrans({"\n": "↵", " ": "␣", "\t": "⇥"})
+
+
+def percent(share: float) -> str:
+    """Never 100% or 0% unless it is so."""
+    if 0.9995 <= share < 1 or 0 < share < 0.0005:
+        return ">99.9%" if share > 0.5 else "<0.1%"
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def visible(token: str) -> str:
+    """A token that stands alone, with a sign for white space."""
+    return token.strip() or token.translate(_VISIBLE)
+
+
+def shorten(digits: str) -> str:
+    half = SHOWN_DIGITS // 2
+    return digits if len(digits) <= SHOWN_DIGITS else f"{digits[:half]}…{digits[-half:]}"
+
+
+environment = jinja2.Environment(
+    loader=jinja2.PackageLoader("seqdemo.web.views"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+environment.globals.update(t=t, pictures=pictures, zip=zip, log=math.log, SHOWN_DIGITS=SHOWN_DIGITS)
+environment.filters.update(percent=percent, visible=visible, shorten=shorten, figure=format_figure)
+
+
+def render(view: str, *arguments: Any) -> str:
+    """`render("text.bars", candidates)` calls the macro `bars` in templates/text.html."""
+    file, macro = view.split(".")
+    return str(getattr(environment.get_template(f"{file}.html").module, macro)(*arguments))
+
+
+def error_view(error: SeqdemoError) -> str:
+    known = isinstance(error, InputError)
+    return render("page.error", t(error.template, **error.values) if known else t(str(error)))  # type: ignore[attr-defined]

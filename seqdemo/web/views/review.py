@@ -1,0 +1,244 @@
+"""A spaced text or file under review: what can be accepted or rejected, and what comes of that."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from seqdemo.proofreader import reasons
+from seqdemo.proofreader.changes import Change, describe
+from seqdemo.proofreader.deciding import Options
+from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of
+from seqdemo.proofreader.results import DOUBTFUL, Mark, Spaced
+from seqdemo.proofreader.spacer import Spacer
+from seqdemo.web.views.controls import File
+
+if TYPE_CHECKING:
+    from seqdemo.proofreader.documents.document import Document
+
+T = TypeVar("T")
+PROPOSALS = 20  # on a page
+TILES = 500
+CONTEXT = 16  # characters on each side of a proposal, at most
+MAX_MARKED = 2_000  # proposals that are marked in the result
+BLOCK = 4_000  # characters. The browser lays out only the blocks of the result that are in view
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A change or a suggestion, between its two words as the Spacer would have them."""
+
+    index: int  # of its gap
+    change: Change
+    is_suggestion: bool
+    before: str
+    left: str
+    right: str
+    after: str
+    line: int | None
+    label: str  # a column, cell or paragraph
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    rows: list[T]
+    first: int  # how many come before it
+    total: int
+    turns: dict[str, int]  # for "first", "previous", "next" and "last", a gap on that page
+
+
+@dataclass(frozen=True)
+class Outcome:
+    file: File
+    blocks: list[list[tuple[str, int | None, str]]]  # text, then a gap's index and its state
+    added: int
+    removed: int
+    left_out: int  # accepted, but together they would have damaged the file
+
+
+class Review:
+    def __init__(
+        self,
+        spacer: Spacer,
+        spaced: Spaced,
+        options: Options,
+        *,
+        document: "Document | None" = None,
+        comments: str | None = None,
+        f1: float | None = None,
+    ) -> None:
+        """With `comments`, a language, a DOCX gets tracked changes with their reasons in it.
+
+        With `f1` this is a test: the changes are the model's mistakes, and can't be chosen.
+        """
+        self.spacer, self.options, self.document = spacer, options, document
+        self.comments, self.f1 = comments, f1
+        # Choices are kept under this name, so that they never reach another text.
+        digest = hashlib.sha256(spaced.source.encode("utf-8", "surrogatepass"))
+        digest.update(document.file.data if document else b"")
+        self.fingerprint = digest.hexdigest()[:16]
+
+        gaps = spaced.gaps
+        suggested = [] if self.is_test else spaced.suggestions
+        positions = [one.position for one in suggested if one.kind not in options.ignore]
+        offered = (gaps["space"] != gaps["typed"]) | np.isin(gaps["position"], positions)
+        self.indexes = np.flatnonzero(offered)  # of the proposals' gaps
+        self.refused = self.indexes[:0]  # gaps that the file's format doesn't let us change
+        if document:
+            fits = document.locate(self._edits(gaps, self.indexes))[1]
+            self.indexes, self.refused = self.indexes[fits], self.indexes[~fits]
+            gaps["space"][self.refused] = gaps["typed"][self.refused]
+            gaps["decided_by"][self.refused] = RULE
+        self.spaced = dataclasses.replace(spaced, text=apply_edits(spaced.source, edits_of(gaps)))
+
+        rows = gaps[self.indexes]
+        self.edits = self._edits(gaps, self.indexes)
+        self.by_default = rows["space"] != rows["typed"]  # a change, and not a suggestion
+        confidence = np.where(rows["typed"], 1 - rows["chance"], rows["chance"])
+        self.is_doubtful = ~self.by_default | (
+            (rows["decided_by"] == NETWORK) & (confidence < 1 - DOUBTFUL)
+        )
+
+    @staticmethod
+    def _edits(gaps: np.ndarray, indexes: np.ndarray) -> np.ndarray:
+        return np.stack([gaps["position"][indexes], gaps["typed"][indexes]], axis=1)
+
+    @property
+    def is_test(self) -> bool:
+        return self.f1 is not None
+
+    def own(self, stored: Any) -> dict[str, Any]:
+        """Of what the browser keeps by fingerprint, the part that is about this text."""
+        own = stored.get(self.fingerprint) if isinstance(stored, dict) else None
+        return own if isinstance(own, dict) else {}
+
+    def accepted(self, choices: Any) -> np.ndarray:
+        """Which proposals to make. A text's choices are {index: accepted, "rest": accepted}."""
+        own = {} if self.is_test else self.own(choices)
+
+        def chosen(answer: bool) -> np.ndarray:
+            keys = (key for key, value in own.items() if value is answer and len(key) < 10)
+            return np.isin(self.indexes, [int(key) for key in keys if key.isdecimal()])
+
+        return chosen(True) | (self.by_default & (own.get("rest") is not False) & ~chosen(False))
+
+    def tiles(self, index: int, choices: Any) -> Page[Mark]:
+        """The page with character `index`. A gap where "you" overruled the Spacer says so."""
+        first = index // TILES * TILES
+        marks = self.spaced.marks(TILES, first)
+        overruled = self.indexes[self.accepted(choices) != self.by_default] - first
+        for n in overruled[(overruled >= 0) & (overruled < TILES)]:
+            marks[n] = dataclasses.replace(marks[n], tag=not marks[n].tag, decided_by="you")
+        return Page(marks, first, len(self.spaced), _turns(first, TILES, len(self.spaced)))
+
+    def proposals(self, index: int, only_doubtful: bool) -> Page[Proposal]:
+        """The page with the first proposal at or after gap `index`."""
+        numbers = np.flatnonzero(self.is_doubtful | (not only_doubtful))
+        indexes = self.indexes[numbers]
+        first = int(np.searchsorted(indexes[:-1], index)) // PROPOSALS * PROPOSALS
+        turns = {
+            name: int(indexes[n]) for name, n in _turns(first, PROPOSALS, len(numbers)).items()
+        }
+        rows = list(self._describe(numbers[first : first + PROPOSALS]))
+        return Page(rows, first, len(numbers), turns)
+
+    def _describe(self, numbers: np.ndarray) -> Iterator[Proposal]:
+        text, indexes = self.spaced.text, self.indexes[numbers]
+        changes = list(describe(self.spaced.source, self.spaced.gaps, indexes))
+        places: list[Any] = [(change.line, change.column, "") for change in changes]
+        if self.document and changes:
+            places = self.document.places(self.edits[numbers])
+        has_lines = "\n" in text
+        offsets = self._offsets(self.by_default)[numbers].tolist()
+        for number, change, at, (line, _, label) in zip(
+            numbers, changes, offsets, places, strict=True
+        ):
+            # Read backwards, the text before the gap is cut just as the text after it is.
+            left, before = _word_and_rest(text[max(at - CONTEXT, 0) : at][::-1])
+            right, after = _word_and_rest(text[at : at + CONTEXT + 1].lstrip(" "))
+            yield Proposal(
+                int(self.indexes[number]),
+                change,
+                not self.by_default[number],
+                before[::-1],
+                left[::-1],
+                right,
+                after,
+                line if has_lines else None,
+                _in_signs(label) if line is None else label,
+            )
+
+    def _offsets(self, made: np.ndarray) -> np.ndarray:
+        """Where each proposal's gap lies once the `made` ones are made."""
+        growth = np.where(self.edits[:, 1], -1, 1) * made
+        return self.edits[:, 0] + np.cumsum(growth) - growth
+
+    def outcome(self, choices: Any) -> Outcome:
+        accepted = self.accepted(choices)
+        made, file = accepted.copy(), None
+        if self.document:
+            content, made[accepted] = self._write(self.document, accepted)
+            file = File(self.document.file.name, content)
+        text = apply_edits(self.spaced.source, self.edits[made])
+        removed = int(self.edits[made, 1].sum())
+        return Outcome(
+            file or File("spaced.txt", text.encode()),
+            self._blocks(text, made),
+            int(made.sum()) - removed,
+            removed,
+            int((accepted & ~made).sum()),
+        )
+
+    def _write(self, document: Any, accepted: np.ndarray) -> tuple[bytes, np.ndarray]:
+        if self.comments is None:
+            return document.apply(self.edits[accepted])
+        comments = reasons.comments(self.spaced, self.indexes[accepted], self.comments)
+        return document.track(self.edits[accepted], comments)
+
+    def _blocks(self, text: str, made: np.ndarray) -> list[list[tuple[str, int | None, str]]]:
+        """`text` cut into blocks, and each of those at the gaps that are marked."""
+        offsets = self._offsets(made)[:MAX_MARKED]
+        states = np.select([~made, self.edits[:, 1] > 0], ["left", "removed"], "added")
+        blocks = []
+        # A document's prose begins with a line end of our own.
+        for start, end in pairwise(_block_bounds(text, int(self.document is not None))):
+            block: list[tuple[str, int | None, str]] = []
+            for n in range(*np.searchsorted(offsets, [start, end])):
+                block.append((text[start : offsets[n]], int(self.indexes[n]), str(states[n])))
+                start = offsets[n] + (states[n] == "added")  # the mark holds that space
+            blocks.append([*block, (text[start:end], None, "")])
+        return blocks
+
+
+def _turns(first: int, size: int, total: int) -> dict[str, int]:
+    """The first row of each other page that one can turn to."""
+    last = (total - 1) // size * size
+    starts = {"first": 0, "previous": first - size, "next": first + size, "last": last}
+    return {name: start for name, start in starts.items() if start != first and 0 <= start <= last}
+
+
+def _block_bounds(text: str, start: int) -> Iterator[int]:
+    """After a line end if there is one, as a block starts on a new line."""
+    while start + BLOCK < len(text):
+        yield start
+        end = start + BLOCK
+        start = text.rfind("\n", start, end) + 1 or text.rfind(" ", start, end) + 1 or end
+    yield from (start, len(text))
+
+
+def _in_signs(label: str) -> str:
+    """A place in a document, in a form that needs no translation."""
+    return label.replace("paragraph ", "¶ ").replace("section ", "§ ")
+
+
+def _word_and_rest(text: str) -> tuple[str, str]:
+    """The first word, and the whole words that follow it on its line."""
+    line = text.replace(OPAQUE, "▫").replace(CODE, "▫").splitlines()[0]  # few fonts have those
+    word = line.partition(" ")[0]
+    rest = line.removeprefix(word)
+    return word, rest.rpartition(" ")[0] if len(line) >= CONTEXT else rest

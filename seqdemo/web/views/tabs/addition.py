@@ -1,0 +1,169 @@
+"""The Addition tab."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+
+from seqdemo.models.addition.adder import Adder
+from seqdemo.models.addition.results import DecoderTrace
+from seqdemo.models.addition.solvers import ColumnSolver
+from seqdemo.web.views.controls import (
+    Action,
+    Button,
+    Choice,
+    Fold,
+    Number,
+    Row,
+    Tab,
+    Text,
+    Updates,
+    View,
+)
+from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.models import AUTOMATIC, Models
+from seqdemo.web.views.render import render, visible
+from seqdemo.web.views.streams import in_bursts
+from seqdemo.web.views.tabs import about, attention, cell
+from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
+
+# No bundled model was trained on any of these.
+EXAMPLES = ["123+456", "895 + 126 =", "76+948", "99,999,999,999+1"]
+# Every 47th and every 7th number below 1,000. Neither shares a factor with 10, so all digits occur.
+MAP_SIDES = (22, 143)
+
+
+def tab(models: Models) -> Tab:
+    single = _single_models(models)
+    weakest = "addition-classic" if "addition-classic" in single else single[0]
+    has_attention = bool(attention.compared(models))
+    intro = t(
+        "Ask for a sum. A network that has only ever seen examples answers it, and real "
+        "arithmetic only marks the answer. Then try a very long sum, and see which model copes."
+    )
+    question = Text("question", label("Question"), EXAMPLES[0])
+    quiz_options = [
+        Number("count", label("Questions"), 20),
+        Number("digits", label("Digits"), 3),
+        Button("start_quiz", label("Start the quiz"), primary=True),
+    ]
+    mapped = Choice("mapped", label("Model"), weakest, choices=[(name, name) for name in single])
+    parts = [
+        note("intro", intro, "intro"),
+        cards(
+            [
+                Row([question, Button("add", label("Add"), primary=True)], "ask"),
+                examples("question", EXAMPLES),
+                model_picker(models.adders),
+                View("model_line"),
+            ],
+            [View("answer"), View("comparison")],
+        ),
+        Fold("inside", label("Inside the network"), value=True, parts=[View("traces")]),
+        Fold("cell", label("Inside the cell"), parts=[*cell.controls(), View("gates")]),
+        *([attention.fold()] if has_attention else []),
+        Fold("quiz", label("Quiz"), parts=[Row(quiz_options, "quiz"), View("score")]),
+        Fold("errors", label("Where a model goes wrong"), parts=[mapped, View("map")]),
+        about.FOLD,
+    ]
+    asked = ["add", "question.enter", "question.example", "model"]
+    actions = [
+        Action(
+            handler=show_answer, on=asked, shows=["answer", "comparison", "traces"], at_start=True
+        ),
+        Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
+        Action(handler=show_cell, on=[*asked, *cell.CHOOSERS], shows=["gates"], at_start=True),
+        *(attention.actions() if has_attention else []),
+        Action(handler=run_quiz, on=["start_quiz", "count.enter", "digits.enter"], shows=["score"]),
+        Action(handler=show_map, on=["mapped"], shows=["map"], at_start=True, job="bulk"),
+        about.action(models.adders),
+    ]
+    return Tab("addition", label("Addition"), parts, actions)
+
+
+def show_answer(models: Models, question: str, model: str) -> Updates:
+    adders, single = models.adders, _single_models(models)
+    adder = adders.get(model)
+    result = adder.add(question)
+    asked = result.question
+    others = {
+        n: adders.get(n)
+        for n in single
+        if n != result.model and asked.digits <= adders.get(n).max_digits
+    }
+    answers = {result.model: result} | {n: other.add(asked) for n, other in others.items()}
+    rows = [(n, answers.get(n)) for n in single]
+    # The model that answered comes first. The column network's carry is always worth a look.
+    traces = {result.model: adder.trace(asked)} | {
+        n: other.trace(asked)
+        for n, other in others.items()
+        if isinstance(other.solvers[0], ColumnSolver)
+    }
+    return {
+        "answer": render("addition.answer", result),
+        "comparison": render("addition.comparison", rows) if len(rows) > 1 else "",
+        "traces": render("addition.inside", traces),
+    }
+
+
+def describe_model(models: Models, model: str) -> Updates:
+    return {"model_line": about.model_line(models.adders, model)}
+
+
+def show_cell(
+    models: Models, question: str, model: str, follows: object, layer: object, unit: object
+) -> Updates:
+    answer = models.adders.get(model).add(question)
+    adder = models.adders.get(answer.model)
+    trace = adder.trace(answer.question)
+    if not isinstance(trace, DecoderTrace):
+        others = {name: models.adders.get(name) for name in _single_models(models)}
+        fitting = [
+            name
+            for name, other in others.items()
+            if answer.question.digits <= other.max_digits
+            and not isinstance(other.solvers[0], ColumnSolver)
+        ]
+        return {"suggested": "", "gates": render("addition.no_gates", answer.model, fitting)}
+    suggested = _telling_cells(adder)
+    chosen = cell.choose(suggested, trace.decoder.values["output"].shape, follows, layer, unit)
+    # A two-way encoder reads in no one order, so of such a network only the decoder is shown.
+    parts = [trace.decoder] if trace.backwards else [trace.encoder, trace.decoder]
+    read = "" if trace.backwards else trace.read
+    units = [part.unit(chosen.layer, chosen.unit) for part in parts]
+    values = {term: np.concatenate([unit[term] for unit in units]) for term in units[0]}
+    notes = [
+        (t("writes"), [""] * len(read) + [visible(digit) for digit in trace.written]),
+        (t("True carry"), [""] * len(read) + [str(carry) for carry in trace.true_carries]),
+    ]
+    inputs = f"{read} {trace.written[:-1]}"  # the decoder starts from a space
+    drawn = cell.draw(trace.decoder.cell, values, inputs, notes, len(read) or None)
+    return cell.updates(suggested, chosen, answer.model, drawn)
+
+
+_telling_cells = functools.cache(Adder.telling_cells)
+
+
+def run_quiz(models: Models, count: int, digits: int, model: str) -> Updates:
+    return {"score": render("addition.quiz", models.adders.get(model).quiz(count, digits=digits))}
+
+
+def show_map(models: Models, mapped: str) -> Iterator[Updates]:
+    """A coarse map at once, while the fine one is worked out."""
+    adder = models.adders.get(mapped)
+    limit = 10 ** min(adder.max_digits, 3)
+    for side in MAP_SIDES:
+        numbers, rows = range(0, limit, -(-limit // side) | 1), []
+        for burst in in_bursts(_error_row(adder, numbers, row) for row in range(len(numbers))):
+            rows += burst
+            yield {}  # on the static site, all else waits until a handler yields
+        yield {"map": render("addition.errors", np.concatenate(rows), numbers[-1])}
+
+
+@functools.cache
+def _error_row(adder: Adder, numbers: range, row: int) -> np.ndarray:
+    return adder.errors(numbers, slice(row, row + 1))
+
+
+def _single_models(models: Models) -> list[str]:
+    return [name for name in models.adders.labels if name != AUTOMATIC]

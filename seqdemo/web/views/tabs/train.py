@@ -1,0 +1,308 @@
+"""The Train tab: choose a training, start it, and watch it beside the earlier ones.
+
+No request waits for a training. While one is going, static/train.js asks `watch` for news each
+second, so a whole class can wait in line without holding a worker each.
+"""
+
+import functools
+from collections.abc import Callable
+from importlib.util import find_spec
+from inspect import Parameter, Signature, signature
+from typing import Any
+
+from seqdemo.errors import InputError, check_number
+from seqdemo.models.text.architectures import ARCHITECTURES
+from seqdemo.textfiles import BOM, decode
+from seqdemo.web.training.experiment import CHOICES, RANGES, Experiment, has_cell
+from seqdemo.web.training.job import TrainingJob
+from seqdemo.web.training.runs import Runs, place_in_line
+from seqdemo.web.views import limits, training_plots
+from seqdemo.web.views.controls import (
+    Action,
+    Button,
+    Change,
+    Checkbox,
+    Choice,
+    Download,
+    File,
+    Fold,
+    Number,
+    Part,
+    Row,
+    Slider,
+    Stored,
+    Tab,
+    Text,
+    Updates,
+    Upload,
+    View,
+)
+from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.render import error_view, render
+from seqdemo.web.views.tabs import no_training
+from seqdemo.web.views.tabs.parts import cards, note
+from seqdemo.web.views.tabs.train_result import pack_model, redraw, try_model
+from seqdemo.web.views.visitors import Visitor
+
+MIN_MINUTES, MAX_MINUTES = 0.25, 5
+MIN_CHARACTERS = 1_000
+FIRST_TASK = "addition"
+FIRST_CHOICES = CHOICES["text"] | CHOICES["memory"] | CHOICES[FIRST_TASK]
+SETTINGS = ["task", "minutes", *FIRST_CHOICES]
+ONLY_FOR = {
+    "addition": ["digits", "reverse_input"],
+    "text": ["recipe", "text", "upload", "upload_problem"],
+    "memory": ["distance", "memory_note"],
+}
+# The worker's own words for the one failure that a visitor can bring about. So they are translated.
+DIVERGED = label("The loss is no longer a number. Lower the learning rate.")
+
+
+def tab() -> Tab:
+    if not all(map(find_spec, ["keras", "tensorflow"])):  # finds them without importing them
+        return no_training.without_tensorflow()
+    intro = t(
+        "Watch a small network learn from nothing. Start with the adder, which needs no data, "
+        "or give a few pages of text in any language. Then try your model, and take it home."
+    )
+    watching = [View("progress", html=render("train.idle", False)), View("runs")]
+    trying = [
+        View("model_name", html=render("train.model_name", None)),
+        Row(
+            [
+                Text(
+                    "query",
+                    label("A question or a prompt"),
+                    limit=limits.MAX_PROMPT,
+                    enabled=False,
+                    linked=False,
+                ),
+                Button("ask", label("Try it"), enabled=False),
+            ],
+            "ask",
+        ),
+        Button("pack", label("Download the model folder"), enabled=False),
+        Download("download"),
+        View("usage"),
+    ]
+    parts = [
+        note("intro", intro, "intro"),
+        cards(_ordering(), watching),
+        View("gradients"),
+        cards(trying, [note("reply", t("Train a model first."))]),
+        Fold("terminal", label("The same training as a command"), parts=[View("command")]),
+        Stored("defaults", value=FIRST_TASK),  # the task whose defaults the settings began from
+        Stored("run", linked=False),  # the number of the run that the visitor is looking at
+        Stored("model", linked=False),  # the number of the finished run that can be tried
+        Stored("started", value=0, linked=False),  # how many runs the page has heard of
+        Stored("drawn", linked=False),  # the states of the runs, as the page shows them
+        Stored("suggested", linked=False),  # the query, if the page and not the visitor wrote it
+    ]
+    actions = [
+        Action(handler=switch_task, on=["task"], at_start=True),
+        Action(handler=offer_cells, on=["task", "recipe"], at_start=True),
+        Action(handler=read_corpus, on=["upload"], shows=["upload_problem"]),
+        Action(handler=show_command, on=SETTINGS, shows=["command"], at_start=True),
+        Action(handler=start, on=["start"], shows=["problem"], job="train"),
+        Action(handler=stop, on=["stop"], job="train"),
+        Action(handler=remove, on=["runs"], job="train"),
+        Action(handler=watch, on=["run", "drawn", "tick"], shows=["progress"], at_start=True),
+        Action(
+            handler=try_model,
+            on=["ask", "query.enter", "model"],
+            shows=["reply"],
+            at_start=True,
+            job="train",
+        ),
+        Action(handler=pack_model, on=["pack", "model"], shows=["usage", "download"], job="train"),
+    ]
+    return Tab("train", label("Train"), parts, actions)
+
+
+def _ordering() -> list[Part]:
+    def slider(name: str, words: str, visible: bool = True) -> Slider:
+        low, high = RANGES[name]
+        return Slider(name, words, FIRST_CHOICES[name], low=low, high=high, step=1, visible=visible)
+
+    tasks = [
+        (label("An adder"), "addition"),
+        (label("A text model"), "text"),
+        (label("A memory test"), "memory"),
+    ]
+    recipes = [(it.title, name) for name, it in ARCHITECTURES.items()]
+    cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
+    memory = t(
+        "The network reads a letter, then many digits, and must name the letter. "
+        "Train a simple RNN and then an LSTM, and see why gates exist."
+    )
+    network = [
+        Choice("cell", label("Kind of cell"), FIRST_CHOICES["cell"], choices=cells),
+        Row([slider("units", label("Units")), slider("layers", label("Layers"))]),
+        Number("learning_rate", label("Learning rate"), FIRST_CHOICES["learning_rate"]),
+        slider("digits", label("Digits in each number")),
+        Checkbox("reverse_input", label("Read the question backwards")),
+    ]
+    return [
+        Choice("task", label("What to train"), FIRST_TASK, choices=tasks),
+        Choice(
+            "recipe",
+            label("Kind of network"),
+            FIRST_CHOICES["recipe"],
+            choices=recipes,
+            visible=False,
+        ),
+        # `start` checks its length, because another task must not be refused over it.
+        Text(
+            "text",
+            label("Your text"),
+            lines=4,
+            max_lines=6,
+            limit=limits.MAX_UPLOAD_BYTES,
+            visible=False,
+            linked=False,
+        ),
+        Upload("upload", label("Or read it from a file"), visible=False),
+        View("upload_problem"),
+        View("memory_note", html=render("page.note", memory, "hint"), visible=False),
+        slider("distance", label("Distance: digits after the letter"), visible=False),
+        Fold("network", label("Change the network"), parts=network),
+        Slider(
+            "minutes", label("Minutes at most"), 1, low=MIN_MINUTES, high=MAX_MINUTES, step=0.25
+        ),
+        Row(
+            [
+                Button("start", label("Start training"), primary=True),
+                Button("stop", label("Stop"), enabled=False),
+            ]
+        ),
+        View("problem"),
+    ]
+
+
+def switch_task(
+    task: str, defaults: object, units: object, layers: object, learning_rate: object, event: str
+) -> Updates:
+    """Show the task's own controls. A setting that the visitor left alone takes its default."""
+    if task not in CHOICES:  # from a mistyped link
+        task = FIRST_TASK
+    before = CHOICES.get(str(defaults), FIRST_CHOICES)
+    updates: dict[str, Any] = {"task": task, "defaults": task}
+    for name, value in {"units": units, "layers": layers, "learning_rate": learning_rate}.items():
+        if value == before[name]:
+            updates[name] = CHOICES[task][name]
+    for owner, names in ONLY_FOR.items():
+        updates |= dict.fromkeys(names, Change(visible=owner == task))
+    if event == "start":  # a link has replaced the settings that were refused
+        updates["problem"] = ""
+    elif task == "memory":  # its whole point is the choice of cell
+        updates["network"] = True
+    return updates
+
+
+def offer_cells(task: str, recipe: str) -> Updates:
+    return {"cell": Change(visible=has_cell(task, recipe))}
+
+
+def read_corpus(upload: File | None) -> Updates:
+    if upload is None:
+        return {"upload_problem": ""}
+    text = decode(upload.content, upload.name)[0].removeprefix(BOM)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would
+    return {"upload_problem": "", "problem": "", "text": _check_corpus(text)}
+
+
+def _check_corpus(text: str) -> str:
+    if len(text.strip()) < MIN_CHARACTERS:
+        raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
+    return limits.check_text(text, limits.MAX_TEXT)
+
+
+def _with_experiment(handler: Callable[..., Updates]) -> Callable[..., Updates]:
+    """Give `handler` a checked `experiment` and `minutes`, in place of the controls in SETTINGS."""
+
+    @functools.wraps(handler)
+    def checked(task: str, minutes: object, **values: Any) -> Updates:
+        experiment = Experiment.of(task, **{name: values.pop(name) for name in FIRST_CHOICES})
+        minutes = check_number("minutes", minutes, MIN_MINUTES, MAX_MINUTES)
+        return handler(experiment, minutes, **values)
+
+    # The page reads a handler's signature to learn which controls to send.
+    names = [*SETTINGS, *list(signature(handler).parameters)[2:]]
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY) for name in names]
+    checked.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return checked
+
+
+@_with_experiment
+def show_command(experiment: Experiment, minutes: float) -> Updates:
+    return {"command": render("train.command", experiment.task, experiment.command(minutes))}
+
+
+@_with_experiment
+def start(
+    experiment: Experiment, minutes: float, text: str, visitor: Visitor, started: object
+) -> Updates:
+    text = _check_corpus(text) if experiment.task == "text" else ""
+    runs = visitor.own(Runs)
+    # After a network cut the page sends its request again, not knowing that the first arrived.
+    if not (isinstance(started, int) and started < runs.started):
+        runs.start(experiment, minutes, text)
+    return {"problem": "", "run": runs.started, **redraw()}
+
+
+def stop(visitor: Visitor) -> Updates:
+    visitor.own(Runs).stop()
+    return redraw()
+
+
+def remove(visitor: Visitor, pick: object) -> Updates:
+    runs = visitor.own(Runs)
+    if job := runs.find(pick):
+        runs.remove(job)
+    return {"problem": "", **redraw()}
+
+
+def watch(visitor: Visitor, run: object, started: object, drawn: object, event: str) -> Updates:
+    runs = visitor.own(Runs)
+    # Read once, and first. If a run ends while this draws, the page then asks once more.
+    states = {job: job.state for job in runs.jobs}
+    going = any(state not in ("done", "failed") for state in states.values())
+    chosen = next((job for job in states if job.number == run), next(reversed(states), None))
+    finished = [job for job, state in states.items() if state == "done"]
+    model = chosen if chosen in finished else next(reversed(finished), None)
+
+    if chosen:
+        alike = [job for job in states if job.experiment.task == chosen.experiment.task]
+        progress = _progress(chosen, states[chosen], alike, going)
+    else:
+        alike, forgotten = [], isinstance(started, int) and started > runs.started
+        progress = render("train.idle", forgotten)
+    summary = [[job.number, state] for job, state in states.items()]
+    if event == "tick" and summary == drawn:  # leave the buttons alone under the visitor's finger
+        return {"progress": progress}
+    return {
+        "progress": progress,
+        "runs": render("train.runs", states, chosen) if states else "",
+        "gradients": _gradients([job for job in alike if job in finished], chosen),
+        "model_name": render("train.model_name", model),
+        "model": model and model.number,
+        "started": runs.started,
+        "drawn": summary,
+        "start": Change(enabled=not going),
+        "stop": Change(enabled=going and "saving" not in states.values()),
+        **dict.fromkeys(["query", "ask", "pack"], Change(enabled=model is not None)),
+    }
+
+
+def _progress(job: TrainingJob, state: str, alike: list[TrainingJob], going: bool) -> str:
+    plot = training_plots.losses(alike, job)
+    error = error_view(job.error) if state == "failed" and job.error else ""
+    return render("train.progress", job, state, place_in_line(job), error, plot, going)
+
+
+def _gradients(jobs: list[TrainingJob], chosen: TrainingJob | None) -> str:
+    if chosen is None or not any(job.gradients for job in jobs):
+        return ""
+    before = training_plots.gradients(jobs, chosen, "before training")
+    after = training_plots.gradients(jobs, chosen, "after training")
+    return render("train.gradients", jobs, before, after)

@@ -1,0 +1,96 @@
+"""The Train tab's lower half: try a finished model, and take it home."""
+
+import time
+
+from seqdemo.errors import InputError
+from seqdemo.models.addition.adder import Adder, load_solver
+from seqdemo.models.memory.recaller import Recaller
+from seqdemo.models.text.writer import Writer
+from seqdemo.web.training.job import TrainingJob
+from seqdemo.web.training.runs import Runs
+from seqdemo.web.views.controls import File, Updates
+from seqdemo.web.views.i18n import t
+from seqdemo.web.views.render import render
+from seqdemo.web.views.visitors import Visitor
+
+WRITTEN_TOKENS = 300
+
+Model = Adder | Writer | Recaller
+
+
+def redraw() -> Updates:
+    """A new value of `drawn` runs the handler that draws the runs."""
+    return {"drawn": time.time()}
+
+
+def try_model(
+    visitor: Visitor, model: object, query: str, suggested: object, event: str
+) -> Updates:
+    job = _finished(visitor, model)
+    if job is None:
+        reply = render("page.note", t("Train a model first."), "hint")
+        return {"reply": reply} if model is None else {"reply": reply, **redraw()}
+    loaded, updates = _load(job), {}
+    # A query that the visitor typed stays, so that they can put it to one model after another.
+    untouched = event in ("model", "start") and query in ("", suggested)
+    if untouched or (event == "model" and not _understands(loaded, query)):
+        query = _example(loaded)
+        updates = {"query": query, "suggested": query}
+    if isinstance(loaded, Adder):
+        reply = render("addition.answer", loaded.add(query))
+    elif isinstance(loaded, Recaller):
+        reply = render("train.recalled", job, loaded.recall(query))
+    else:
+        reply = render("train.written", job, loaded.generate(query, length=WRITTEN_TOKENS))
+    return {"reply": reply, **updates}
+
+
+def pack_model(visitor: Visitor, model: object, event: str) -> Updates:
+    """It also runs when the model changes, which withdraws the earlier model's zip."""
+    if event != "pack":
+        return {"usage": ""}
+    if (job := _finished(visitor, model)) is None:
+        return {"usage": "", **redraw()}
+    return {
+        "usage": render("train.usage", usage(job)),
+        "download": File(f"{job.name}.zip", job.archive),
+    }
+
+
+def usage(job: TrainingJob) -> str:
+    """A command that tries the unzipped model. It holds no text of the visitor's."""
+    task = job.experiment.task
+    if task == "addition":
+        return f"seqdemo add {_sum(job.experiment.choices['digits'])} --model {job.name}"
+    return f"seqdemo {'generate' if task == 'text' else 'recall'} --model {job.name}"
+
+
+def _finished(visitor: Visitor, number: object) -> TrainingJob | None:
+    job = visitor.own(Runs).find(number)
+    return job if job and job.state == "done" else None
+
+
+def _load(job: TrainingJob) -> Model:
+    if job.experiment.task == "addition":
+        return Adder([load_solver(job.folder())])
+    return (Writer if job.experiment.task == "text" else Recaller).open(job.folder())
+
+
+def _example(model: Model) -> str:
+    if isinstance(model, Adder):
+        return _sum(model.max_digits)
+    return model.suggest_prompt() if isinstance(model, Writer) else model.example(seed=0)
+
+
+def _sum(digits: int) -> str:
+    return f"{'271828'[:digits]}+{'661803'[:digits]}"
+
+
+def _understands(model: Model, query: str) -> bool:
+    if isinstance(model, Writer):
+        return not model.unknown(query)
+    try:
+        model.parse(query) if isinstance(model, Adder) else model.recall(query)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,97 @@
+"""The Train tab's plots: a line for each run, on a log scale that they share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from seqdemo.web.training.job import TrainingJob
+
+MAX_TICKS = 6
+LABEL_WIDTH, LABEL_HEIGHT = 8, 11  # in hundredths of a plot on a phone
+FLOOR = 1e-20  # a log scale has no place for 0
+
+
+@dataclass(frozen=True)
+class Line:
+    run: int
+    style: str  # "chosen", "dashed" or ""
+    points: Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Its lines and ticks are in a 100 × 100 box, measured from the top left as in SVG."""
+
+    lines: list[Line]
+    ticks: list[tuple[float, float]]  # a value, and its place on the upright axis
+    right: float  # the value at the right edge
+    floor: float = FLOOR  # a smaller value is drawn as this one
+
+    @property
+    def labels(self) -> list[tuple[int, float, float]]:
+        """Each run's number at the end of its line, or further along if another is there."""
+        placed: list[tuple[int, float, float]] = []
+        for line in self.lines:
+            if line.style != "dashed":
+                free = (
+                    (x, y)
+                    for x, y in reversed(line.points)
+                    if all(
+                        abs(x - u) > LABEL_WIDTH or abs(y - v) > LABEL_HEIGHT for _, u, v in placed
+                    )
+                )
+                placed.append((line.run, *next(free, line.points[-1])))
+        return placed
+
+
+def losses(jobs: Sequence[TrainingJob], chosen: TrainingJob) -> Plot | None:
+    lines = [
+        Line(job.number, _style(job, chosen), [(p.step, p.validation_loss) for p in job.curve])
+        for job in jobs
+    ]
+    return plot([Line(chosen.number, "dashed", [(p.step, p.loss) for p in chosen.curve]), *lines])
+
+
+def gradients(jobs: Sequence[TrainingJob], chosen: TrainingJob, moment: str) -> Plot | None:
+    return plot(
+        [
+            Line(job.number, _style(job, chosen), list(enumerate(job.gradients.get(moment, ()))))
+            for job in jobs
+        ]
+    )
+
+
+def _style(job: TrainingJob, chosen: TrainingJob) -> str:
+    return "chosen" if job is chosen else ""
+
+
+def plot(lines: Sequence[Line]) -> Plot | None:
+    lines = [line for line in lines if line.points]
+    if not lines:
+        return None
+    values = [max(y, FLOOR) for line in lines for _, y in line.points]
+    ticks = _ticks(min(values), max(values))
+    low, high = math.log(ticks[0]), math.log(ticks[-1])
+    right = max(line.points[-1][0] for line in lines) or 1
+
+    def down(value: float) -> float:
+        return round(100 * (high - math.log(max(value, FLOOR))) / (high - low), 1)
+
+    placed = [
+        Line(line.run, line.style, [(round(100 * x / right, 1), down(y)) for x, y in line.points])
+        for line in lines
+    ]
+    return Plot(placed, [(tick, down(tick)) for tick in ticks], right)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round values that enclose `low` and `high`: the finest steps of which few enough do."""
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    for leading in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3)):
+        marks = [digits * 10.0**power for power in range(first - 1, last + 2) for digits in leading]
+        below, above = max(m for m in marks if m <= low), min(m for m in marks if m > high)
+        if len(ticks := [m for m in marks if below <= m <= above]) <= MAX_TICKS:
+            return ticks
+    step = math.ceil((last - first) / (MAX_TICKS - 2))
+    # Multiples of the step, so that 1 is among them.
+    return [10.0 ** (step * n) for n in range(first // step, math.ceil(last / step) + 1)]

@@ -1,0 +1,60 @@
+"""What a visitor brings to be spaced, read within the page's limits."""
+
+import re
+from typing import TYPE_CHECKING
+
+from seqdemo.errors import InputError
+from seqdemo.proofreader import documents
+from seqdemo.textfiles import BOM, decode
+from seqdemo.web.views import limits
+from seqdemo.web.views.controls import File
+
+if TYPE_CHECKING:
+    from seqdemo.proofreader.documents.document import Document
+
+_UNPACKED = limits.MAX_UNPACKED_MB * 10**6
+_BETWEEN_ENTRIES = re.compile(r"[\r\n\t，、]|(?<!\d),|,(?!\d{3}(?!\d))")  # not the comma in 1,000
+
+
+def columns_of(file: File) -> list[str] | None:
+    """None for a format without columns."""
+    columns = documents.list_columns(file.content, file.name, max_unpacked=_UNPACKED)
+    if columns == []:
+        raise InputError("{name} holds no text to space.", name=file.name)
+    if columns and len(columns) > limits.MAX_COLUMNS:
+        raise InputError(
+            "{name} has {count:,} columns, and the limit is {limit:,}.",
+            name=file.name,
+            count=len(columns),
+            limit=limits.MAX_COLUMNS,
+        )
+    return columns
+
+
+def read_document(file: File, columns: list[str]) -> "Document":
+    if documents.format_of(file.name) in ("markdown", "mdx"):  # parsed whole before any is counted
+        limits.check_text(_text_of(file), limits.MAX_TEXT)
+    document = documents.read(
+        file.content, file.name, columns=columns, max_unpacked=_UNPACKED, max_text=limits.MAX_TEXT
+    )
+    if not document.text.strip():
+        if columns:
+            raise InputError("The ticked columns hold no Korean text.")
+        raise InputError("{name} holds no text to space.", name=file.name)
+    return document
+
+
+def entries(words: str) -> list[str]:
+    """The names and terms in a list, each once. A spreadsheet puts quotes around some."""
+    found = (entry.strip().strip('"').strip() for entry in _BETWEEN_ENTRIES.split(words))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def entries_in(file: File) -> list[str]:
+    if documents.format_of(file.name) not in ("text", "csv", "tsv"):
+        raise InputError("Save the words in {name} as a .txt or .csv file first.", name=file.name)
+    return entries(limits.check_text(_text_of(file), limits.MAX_TEXT))
+
+
+def _text_of(file: File) -> str:
+    return decode(file.content, file.name)[0].removeprefix(BOM)

@@ -1,0 +1,91 @@
+from playwright.sync_api import expect
+
+from tests.web.browser.steps import press
+
+
+def test_asking_and_a_bad_question(visit):
+    page = visit()
+    expect(page.locator("#addition-answer .digits b")).to_have_text(list("579"))
+    expect(page.locator("#addition-model_line")).to_contain_text("addition-long otherwise")
+    press(page, "895 + 126")
+    expect(page.locator("#addition-answer .digits b")).to_have_text(list("1021"))
+    expect(page.locator("#addition-answer .verdict")).to_contain_text("right")
+    expect(page.locator(".heat img")).to_be_visible()
+    expect(page.locator(".carry tr").last.locator("td")).to_have_text(list("0111"))
+    page.get_by_role("radio", name="step 1").focus()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".distribution:visible span").nth(2)).to_contain_text("%")
+
+    press(page, "addition-classic")
+    expect(page.locator("#addition-model").get_by_label("addition-classic")).to_be_checked()
+    expect(page.locator("#addition-model_line")).to_contain_text("It fails because")
+    expect(page.locator("#addition-answer .verdict")).to_contain_text("wrong")
+
+    page.get_by_label("Question", exact=True).fill("5-3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("The only operator here is +")
+    expect(page.locator("#addition-comparison tr")).to_have_count(0)
+
+
+def test_the_map_and_how_it_works(visit):
+    page = visit()
+    press(page, "Where a model goes wrong")
+    expect(page.locator("#addition-map")).to_contain_text("20,449 in all")
+    expect(page.locator("#addition-map img")).to_be_visible()
+    press(page, "How it works")
+    expect(page.locator("#addition-about")).to_contain_text("all 1,000,000 pairs")
+    expect(page.locator("#addition-about polyline")).to_have_count(4)
+
+
+def test_the_quiz_and_the_carry_on_a_phone(visit):
+    page = visit(link="addition?question=99,999,999,999,999,999%2B1&quiz=true", width=360)
+    page.locator(".carry").evaluate("(table) => table.closest('section').scrollIntoView()")
+    expect(page.locator(".carry .ruled td").last).to_have_text("1")
+    expect(page.locator(".carry .ruled td").last).to_be_in_viewport(ratio=1)
+
+    page.get_by_label("Digits").fill("12")
+    page.keyboard.press("Enter")
+    expect(page.locator("#addition-score h3")).to_contain_text("Score: 20 of 20")
+    expect(page.locator("#addition-score .verdict").first).to_be_in_viewport(ratio=0.9)
+    expect(page.get_by_role("button", name="Start the quiz")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_inside_the_cell(visit, adder):
+    page = visit(link="addition?question=895%2B126&cell=true")
+    [carry] = adder.telling_cells()
+    expect(page.locator("#addition-gates h3")).to_contain_text(f"cell {carry.unit + 1}")
+    page.locator(".along > div").nth(7).click()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".player output")).to_have_text("9 / 11")
+    state = adder.trace("895+126").decoder.unit(carry.layer, carry.unit)["cell"][1]
+    shown = page.locator(".drawing [data-term=cell]").inner_text().replace("−", "-")
+    assert abs(float(shown) - state) < 0.006
+
+    press(page, "99,999,999,999+1")
+    expect(page.locator("#addition-gates")).to_contain_text("addition-long has no gates")
+    page.locator("#addition-gates").get_by_role("button", name="addition-attention").click()
+    expect(page.locator(".along > div")).to_have_count(12)
+    expect(page.locator("#addition-traces .looks")).to_be_visible()
+
+
+def test_attention_finds_the_columns_and_its_twin_fails(visit):
+    page = visit()
+    press(page, "Attention: finding")
+    page.get_by_label("Long question").fill("9876543210+1234567890")
+    press(page, "Compare")
+    looking, plain = (page.locator("#addition-looks section").nth(place) for place in (0, 1))
+    expect(looking.locator("dd").first).to_have_text("11111111100")
+    # For the two zeros that it writes first, the heads are on the ones and then on the tens.
+    tips = looking.locator("rect[data-tip^='0 ←']").evaluate_all(
+        "(looks) => looks.filter((look) => look.getAttribute('opacity') > 0.5)"
+        ".map((look) => look.dataset.tip[4])"
+    )
+    assert sorted(tips) == ["0", "0", "1", "9"]
+    expect(plain.locator(".verdict")).to_contain_text("wrong")
+    expect(plain.locator("mark").first).to_be_visible()
+    expect(page.locator("#addition-breaks polyline")).to_have_count(2)
+
+    page.get_by_label("Long question").fill("1" * 101 + "+1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Too many digits")

@@ -1,0 +1,427 @@
+"""The static site in a browser, from a plain file server, against the native NumPy path."""
+
+import json
+import random
+import re
+import shutil
+import unicodedata
+from importlib.util import find_spec
+
+import pytest
+from playwright.sync_api import expect
+
+from seqdemo import Adder, Sampling, Spacer, Writer
+from seqdemo.proofreader.files import space_bytes
+from seqdemo.web.site.folder import DOWNLOADS
+from seqdemo.web.views.tabs.text import PASSAGE
+from tests.helpers import ROOT, SENTENCES, korean_corpus, run, wait_until
+from tests.proofreader.documents import samples
+from tests.web.browser.steps import HOSTILE, assert_heads_shown, download, press, settle, upload
+from tests.web.browser.test_firefox import firefox  # noqa: F401
+from tests.web.browser.test_lesson import LESSON, LINK
+from tests.web.site.hosting import FileServer, build, need_npm
+
+PATH = "/pages/my%20demo/"
+OLD = ROOT / "tests" / "format_1"
+# In the page, for speed: set controls, cause an event, wait until all is drawn, and read a view.
+ASK_ALL = """async ([tab, cases, event, selector]) => {
+  const answers = [];
+  for (const values of cases) {
+    seqdemo.set(tab, values, event);
+    do await new Promise((resolve) => setTimeout(resolve, 5));
+    while (document.querySelector("[aria-busy=true]"));
+    answers.push([...document.querySelectorAll(selector)].map((e) => e.textContent).join(""));
+  }
+  return answers;
+}"""
+
+
+class Visitor:
+    """A browser with a storage of its own. An error or a request to another host is a fault."""
+
+    def __init__(self, browser, *hosts, **options):
+        self.context = browser.new_context(**{"locale": "en-US"} | options)
+        self.context.set_default_timeout(180_000)  # on a busy machine, Python is slow to start
+        self.hosts, self.faults = tuple(f"{host}/" for host in hosts), []
+        self.context.on("request", self.check_host)  # those of workers too
+        self.context.on("console", self.check_console)
+        self.context.on("weberror", lambda error: self.faults.append(error.error))
+
+    def check_host(self, request):
+        if not request.url.removeprefix("blob:").startswith((*self.hosts, "data:")):
+            self.faults.append(request.url)
+
+    def check_console(self, line):
+        if line.type == "error" and "Failed to load resource" not in line.text:
+            self.faults.append(line.text)
+
+    def open(self, address):
+        page = self.context.new_page()
+        page.goto(address)
+        return page
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+        assert self.faults == []
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    www = tmp_path_factory.mktemp("www")
+    build(www / "pages" / "my demo")
+    return www
+
+
+@pytest.fixture
+def host(built):
+    with FileServer(built) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def running(browser, built):
+    with FileServer(built) as server, Visitor(browser, server.url) as visitor:
+        yield visitor.open(server.url + PATH), visitor
+
+
+@pytest.fixture
+def page(running):
+    """One page for most tests, as Python takes some seconds to start."""
+    page, visitor = running
+    yield page
+    assert visitor.faults == []
+
+
+@pytest.fixture(scope="module")
+def exact_spacer():
+    return Spacer.load(full_precision=True)
+
+
+def follow(page, link):
+    """A link with a query puts all of its tab's controls back as they were."""
+    page.evaluate(
+        """(link) => new Promise((resolve) => {
+          addEventListener("hashchange", resolve, { once: true });
+          location.hash = link;
+        })""",
+        link,
+    )
+    page.locator("[aria-busy=true]").first.wait_for(state="detached")
+
+
+def ask_all(page, tab, cases, event, selector):
+    return page.evaluate(ASK_ALL, [tab, cases, event, selector])
+
+
+def add(page, question):
+    page.get_by_role("tab", name="Addition").click()
+    return ask_all(page, "addition", [{"question": question}], "add", "#addition-answer .digits b")
+
+
+def space(page, text):
+    page.get_by_role("tab", name="Spacing").click()
+    return ask_all(page, "spacing", [{"text": text}], "fix", ".spaced-text")
+
+
+def downloads_of(folder):
+    """The path of each download, and that of each model by its name."""
+    page = (folder / "index.html").read_text("utf-8")
+    site = json.JSONDecoder().raw_decode(page, page.rindex('{"downloads"'))[0]
+    paths = {name: download["path"] for name, download in site["downloads"].items()}
+    models = site["setup"]["models"]
+    return paths | {place.rpartition("/")[2]: paths[name] for place, name in models.items()}
+
+
+def test_sums_are_the_native_ones(page, adder):
+    follow(page, "addition?inside=false")
+    models = page.locator("#addition-model input").evaluate_all("all => all.map(e => e.value)")
+    adders = {name: adder if name == "auto" else Adder.load(name) for name in models}
+    rng, cases = random.Random(0), []
+    for model in sorted(models * (120 // len(models))):
+        digits = min(adders[model].max_digits, rng.choice([2, 3, 3, 9, 10, 11, 25]))
+        left, right = rng.randrange(10**digits), rng.randrange(10 ** rng.randint(1, digits))
+        form = rng.choice(["{}+{}", "{:,} + {:,} =", " {} ＋ {}"])
+        cases.append({"model": model, "question": form.format(left, right)})
+    cases.append({"model": "auto", "question": f"{2**31 - 1}+{2**32}"})
+    answers = ask_all(page, "addition", cases, "add", "#addition-answer .digits b")
+    assert answers == [adders[case["model"]].add(case["question"]).text for case in cases]
+
+
+def test_texts_are_the_native_ones(page, char_writer, word_writer, transformer_writer):
+    follow(page, "text?length=5")
+    writers = {it.folder.name: it for it in (char_writer, word_writer, transformer_writer)}
+    rng, cases, expected = random.Random(0), [], []
+    for model in sorted([*writers] * 20):
+        prompt = rng.choice(["ROMEO:", "thus", "The king hath\n\nlost", "안녕 🙂 sir", HOSTILE])
+        seed, top_k = rng.choice([0, 7, 2**31, 2**32 - 1]), rng.choice([0, 1, 5])
+        heat, top_p, penalty = rng.choice([0, 0.8, 1.5]), rng.choice([1, 0.9]), rng.choice([1, 1.5])
+        sliders = {"temperature": heat, "top_k": top_k, "top_p": top_p, "penalty": penalty}
+        cases.append({"model": model, "prompt": prompt, "seed": str(seed), "length": 25} | sliders)
+        sampling = Sampling(temperature=heat, top_k=top_k, top_p=top_p, repetition_penalty=penalty)
+        expected.append(writers[model].generate(prompt, length=25, sampling=sampling, seed=seed))
+    assert ask_all(page, "text", cases, "write", ".written") == [made.text for made in expected]
+
+
+def test_attention_is_the_native_one(page, transformer_writer):
+    follow(page, "text?length=5&model=shakespeare-transformer&cell=true")
+    page.locator(".to-pick span").nth(199).click()
+    assert_heads_shown(page, "#text-gates", transformer_writer.attention(PASSAGE, 200))
+
+
+def test_spacing_is_the_native_one(page, exact_spacer):
+    rng, cases, expected = random.Random(0), [], []
+    words = " ".join(SENTENCES).split()
+    words += [
+        "https://example.com/a?b=1",
+        "1,250,000원",
+        "iPhone15를",
+        "👨‍👩‍👧",
+        "𠮷野家",
+        "(주)",
+        "\n",
+    ]
+    for _ in range(160):
+        correct = " ".join(rng.sample(SENTENCES, 2) + rng.choices(words, k=rng.choice([0, 4, 12])))
+        kept, stray = rng.choice([(0, 0), (0.5, 0.05), (0.9, 0.02), (1, 0)])
+        text = "".join(
+            " " * (rng.random() < kept) if letter == " " else letter + " " * (rng.random() < stray)
+            for letter in correct
+        )
+        text = unicodedata.normalize(rng.choice(["NFC"] * 9 + ["NFD"]), text)
+        keep, threshold = rng.random() < 0.2, rng.choice([0.3, 0.5, 0.7])
+        listed = rng.choice(["", "", "청년지원예산"])
+        cases.append({"text": text, "keep": keep, "threshold": threshold, "words": listed})
+        options = {"keep_spaces": keep, "threshold": threshold, "words": listed.split()}
+        expected.append(exact_spacer.space(text, **options).text)
+    follow(page, "spacing?options=false")
+    assert ask_all(page, "spacing", cases, "fix", ".spaced-text") == expected
+    assert sum(case["text"] != text for case, text in zip(cases, expected, strict=True)) > 100
+
+
+def test_every_document_format_comes_back_as_it_does_natively(page, exact_spacer):
+    typed = SENTENCES[2].replace(" ", "")
+    files = {
+        "메모.txt": f"{typed}\r\n{typed}\r\n".encode("cp949"),
+        "wide.txt": typed.encode("utf-16"),
+        "a.md": f"# {typed}\n\n`{typed}` **{typed}**\n".encode(),
+        "a.mdx": f'<A b="{typed}">\n  {typed}\n</A>'.encode(),
+        "a.ipynb": samples.notebook(typed).encode(),
+        "a.po": f'msgid "{typed}"\nmsgstr "{typed}"'.encode(),
+        "a.html": f"<p title='{typed}'>{typed}</p>".encode(),
+        "a.srt": f"1\n00:00:01,000 --> 00:00:02,000\n{typed}\n".encode(),
+        "a.docx": samples.docx(f"<w:p>{samples.run(typed[:5])}{samples.run(typed[5:])}</w:p>"),
+        "a.hwpx": samples.hwpx(f"<hp:p><hp:run><hp:t>{typed}</hp:t></hp:run></hp:p>"),
+    }
+    tables = {
+        "a.csv": f"id,글\n{typed},{typed}\n".encode("utf-8-sig"),
+        "a.jsonl": json.dumps({"id": typed, "글": typed}).encode(),
+        "a.xlsx": samples.xlsx([["id", "글"], [typed, typed]]),
+    }
+    follow(page, "spacing?options=false")
+    for name, content in (files | tables).items():
+        upload(page, "spacing-upload", name, content)
+        expect(page.locator("#spacing-upload output")).to_have_text(name)
+        settle(page)
+        if name in tables:
+            page.locator("#spacing-columns").get_by_label("글").check()
+            settle(page)
+        columns = {"columns": ["글"]} if name in tables else {}
+        native = space_bytes(exact_spacer, content, name, **columns)
+        got = download(page, "spacing-download").path().read_bytes()
+        assert native.added
+        if got.startswith(b"PK"):  # two builds of zlib need not pack alike
+            assert samples.unzipped(got) == samples.unzipped(native.data), name
+        else:
+            assert got == native.data, name
+    page.locator("#spacing-upload [data-clear]").click()
+
+
+def test_a_change_can_be_rejected_and_explained(page):
+    follow(page, "spacing?text=나는학교에간다")
+    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+    page.locator(".proposal [data-accept=false]").first.click()
+    expect(page.locator(".spaced-text")).to_have_text("나는학교에 간다")
+    page.locator(".proposal [data-why]").last.click()
+    expect(page.locator(".proposal .why .weights")).to_be_visible()
+
+
+def test_text_streams_until_it_is_stopped(page, char_writer):
+    follow(page, "text?length=5&seed=3&prompt=thus")
+    tokens = page.locator(".written span")
+    page.get_by_label("Length in tokens").fill("10000")
+    press(page, "Write")
+    expect(tokens.nth(20)).to_be_attached()
+    page.get_by_role("slider", name="Top-k").fill("1")  # others get their turn meanwhile
+    expect(page.locator("#text-odds button small").nth(1)).to_have_text("100%")
+    expect(page.get_by_role("spinbutton", name="Top-k")).to_have_value("1")
+    press(page, "Stop")
+    expect(page.locator("#text-written [role=status]")).to_contain_text("Stopped")
+    count = tokens.count()
+    page.wait_for_timeout(500)
+    assert tokens.count() == count < 10_000
+    expected = char_writer.generate("thus", length=count, seed=3).text
+    assert page.locator(".written").text_content() == expected
+
+
+@pytest.mark.parametrize("tab", ["addition", "text", "spacing"])
+def test_every_fold_and_button_works(page, tab):
+    follow(page, f"{tab}?length=20&count=5&mapped=addition-long")  # the quickest choices
+    panel = page.locator(f"#panel-{tab}")
+    while (closed := panel.locator(".fold > [aria-expanded=false]:visible")).count():
+        closed.first.click()
+    settle(page)
+    for fold in panel.locator(".fold:visible").all():
+        assert len(fold.inner_text().strip().splitlines()) > 1
+    for button in panel.locator(".site-button:visible:enabled").all():
+        button.click()
+        settle(page)
+        expect(panel.locator(".problem")).to_have_count(0)
+
+
+def test_the_lessons_links_show_what_its_answers_say(page):
+    for exercise in LESSON.split("\n### ")[1:]:
+        [(tab, query)] = LINK.findall(exercise)
+        follow(page, f"{tab}?{query}")
+        answer = exercise.partition("<summary>")[2].partition("</details>")[0]
+        quotes = ["seqdemo serve"] if tab == "train" else re.findall(r"`([^`]+)`", answer)
+        expect(page.locator(f"#panel-{tab}")).to_be_visible()
+        for quoted in quotes:
+            expect(page.locator(f"#panel-{tab}")).to_contain_text(quoted, use_inner_text=True)
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_long_job_can_be_cancelled(page):
+    follow(page, "spacing?options=false")
+    upload(page, "spacing-upload", "one line.txt", "나는학교에간다.".encode() * 30_000)
+    press(page, "Cancel")
+    expect(page.locator("#panel-spacing")).to_contain_text("Cancelled.")
+    page.locator("#spacing-upload [data-clear]").click()
+    assert space(page, "너는회사에간다") == ["너는 회사에 간다"]
+
+
+def test_examples_show_before_python_and_a_failed_download_recovers(browser, host, exact_spacer):
+    wasm = downloads_of(host.folder / "pages" / "my demo")["pyodide.asm.wasm"]
+    host.drops = lambda path: path.endswith(wasm)
+    phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "locale": "ko-KR"}
+    with Visitor(browser, host.url, **phone) as visitor:
+        page = visitor.open(host.url + PATH)
+        expect(page.locator("#addition-answer .digits b")).to_have_text(list("579"))
+        expect(page.locator("#loading [data-state=offline] [lang=ko]")).to_be_visible()
+        expect(page.locator("body")).to_have_class("dark")
+        for tab in page.get_by_role("tab").all():
+            tab.click()
+            settle(page)
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.get_by_role("tab", name="띄어쓰기").click()
+        for example in page.locator("#spacing-text_examples button").all():
+            example.click()
+            settle(page)
+            typed = page.locator("#spacing-text textarea").input_value()
+            assert page.locator(".spaced-text").text_content() == exact_spacer.space(typed).text
+
+        page.get_by_role("tab").first.click()
+        page.locator("#addition-question input").fill("222+333")
+        page.keyboard.press("Enter")
+        host.drops = lambda path: False
+        page.locator("#addition-answer .asked", has_text="222 + 333").wait_for()
+        expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
+
+
+def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path):
+    folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
+    paths = downloads_of(folder)
+    with FileServer(tmp_path / "www") as host, Visitor(browser, host.url) as visitor:
+        page = visitor.open(host.url + PATH)
+        assert add(page, "222+333") == ["555"]
+        asked = {path.removeprefix(PATH) for path in host.asked}
+        assert not asked & {paths["spacing"], paths["shakespeare-char"]}
+        assert paths["shakespeare-transformer"] not in asked
+        assert sum((folder / path).stat().st_size for path in asked) < 25e6
+        press(page, "Save the others too")
+        expect(page.get_by_text("All of this page works offline.")).to_be_visible()
+        page.close()
+
+        host.drops = lambda path: True
+        page = visitor.open(f"{host.url}{PATH}index.html#spacing?text=나는학교에간다")
+        assert page.locator(".spaced-text").text_content() == "나는 학교에 간다"
+        assert add(page, "444+333") == ["777"]
+        page.close()
+
+        build(folder, "--addition-model", OLD / "seq2seq")
+        host.drops, host.asked = lambda path: False, []
+        page = visitor.open(host.url + PATH)
+        assert add(page, "1+2") == [Adder.load(OLD / "seq2seq").add("1+2").text]
+        assert PATH + paths["spacing"] not in host.asked
+        assert PATH + paths["pyodide.asm.wasm"] not in host.asked
+        has_old = "async (path) => Boolean(await caches.match(path))"
+        wait_until(lambda: not page.evaluate(has_old, paths["addition"]))
+        host.drops = lambda path: True
+        page.reload()
+        expect(page.locator("#addition-answer code")).to_have_text("seq2seq")
+
+
+def test_it_says_why_it_cannot_run(browser, built, tmp_path):
+    folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
+    damaged = folder / downloads_of(folder)["seqdemo.zip"]
+    damaged.write_bytes(damaged.read_bytes()[:-100])
+    with FileServer(tmp_path / "www") as host, Visitor(browser, host.url, "file://") as visitor:
+        page = visitor.open(host.url + PATH)
+        expect(page.get_by_text("A file of this site is missing or damaged")).to_be_visible()
+        page = visitor.open((folder / "index.html").as_uri())
+        expect(page.get_by_text("can't run this page from a file")).to_be_visible()
+        visitor.context.add_init_script("delete window.WebAssembly")
+        page = visitor.open(host.url + PATH)
+        expect(page.get_by_text("This browser is too old")).to_be_visible()
+
+
+def test_a_model_just_trained_works_in_a_static_space(browser, hub, tmp_path):
+    need_npm()
+    if not find_spec("tensorflow"):
+        pytest.skip("Training needs TensorFlow.")
+    (tmp_path / "story.txt").write_text(korean_corpus(), "utf-8")
+    model, small = tmp_path / "내 이야기", ["--steps", 10, "--validations", 1, "--units", 32]
+    options = ["--corpus", tmp_path / "story.txt", "--cell", "gru", *small, "--out", model]
+    done = run("seqdemo", "train", "text", *options)
+    assert done.returncode == 0, done.stderr
+    done = run("seqdemo", "deploy", "ada/demo", "--static", "--text-model", model, env=hub.env)
+    assert done.returncode == 0, done.stderr
+    (tmp_path / "space" / DOWNLOADS).mkdir(parents=True)
+    for path, content in hub.repos["space", "ada/demo"].files.items():
+        (tmp_path / "space" / path).write_bytes(content)
+
+    # As on the Hub: in a frame on another site's page, with large files from a third host.
+    with (
+        FileServer(tmp_path / "space") as space_host,
+        FileServer(tmp_path / "space", cors=True) as store,
+        FileServer(tmp_path) as outer,
+    ):
+        large = (f"/{DOWNLOADS}/{file.name}" for file in (store.folder / DOWNLOADS).iterdir())
+        space_host.redirects = {"/": "/index.html"} | {path: store.url + path for path in large}
+        link = f"{space_host.url}/index.html?__sign=secret#text?seed=5&length=40&prompt=%EB%82%B4"
+        sandbox = "allow-scripts allow-same-origin allow-downloads"
+        frame = f'<iframe src="{link}" sandbox="{sandbox}" width=900 height=700></iframe>'
+        (tmp_path / "index.html").write_text(frame)
+        outer_url = outer.url.replace("127.0.0.1", "localhost")
+        with Visitor(browser, outer_url, space_host.url, store.url) as visitor:
+            page = visitor.open(outer_url).main_frame.child_frames[0]
+            page.locator("#text-written[aria-busy=false] .written").wait_for()
+            expected = Writer.load(model).generate("내", length=40, seed=5).text
+            assert page.locator(".written").text_content() == expected
+            assert "secret" not in page.evaluate("seqdemo.link()")
+            assert store.asked
+
+
+def test_it_works_in_firefox_and_offline_there(firefox, host):  # noqa: F811
+    def wait_for(selector, text):
+        script = "return document.querySelector(arguments[0])?.innerText ?? ''"
+        wait_until(lambda: text in firefox.execute_script(script, selector), 240)
+
+    firefox.get(f"{host.url}{PATH}#spacing?text=나는학교에간다")
+    wait_for("#spacing-changes", "학교에 간다")
+    wait_for("#offline [data-saved=some]:not([hidden])", "offline")
+    host.drops = lambda path: True
+    firefox.get(f"{host.url}{PATH}index.html#spacing?text=너는회사에간다")
+    wait_for("#spacing-changes", "회사에 간다")

@@ -1,0 +1,183 @@
+import re
+
+from playwright.sync_api import expect
+
+from seqdemo.web.views.tabs.text import PASSAGE
+from tests.web.browser.steps import HOSTILE, assert_heads_shown, press, settle
+
+
+def status(page):
+    return page.locator("#text-written [role=status]")
+
+
+def wait_for(page, state):
+    expect(status(page)).to_have_text(re.compile(f"^\\W*{state}\\W*$"), use_inner_text=True)
+
+
+def prompt(page):
+    return page.get_by_label("Prompt", exact=True)
+
+
+def test_the_seed_is_shown_and_a_reload_gives_the_same_text(visit, char_writer):
+    page = visit("Text")
+    wait_for(page, "Finished")
+    seed = int(re.search(r"\d+", page.get_by_role("button", name="Keep seed").inner_text())[0])
+    expected = char_writer.generate(prompt(page).input_value(), seed=seed).text
+    assert page.locator(".written").text_content() == expected
+    page.reload()
+    wait_for(page, "Finished")
+    assert page.locator(".written").text_content() == expected
+    press(page, "Keep seed")
+    expect(page.get_by_label("Seed")).to_have_value(str(seed))
+
+    page.get_by_label("Seed").fill("-1")
+    press(page, "Write")
+    expect(page.get_by_role("alert")).to_contain_text("seed must be")
+
+
+def test_a_long_run_can_be_stopped_or_replaced(visit, word_writer):
+    page = visit("Text")
+    tokens = page.locator(".written span")
+    wait_for(page, "Finished")
+    expect(page.get_by_role("button", name="Stop")).to_be_disabled()
+    page.get_by_label("Length in tokens").fill("10000")
+    # In the page, so that the run is still going however slowly this test is.
+    page.evaluate("""document.addEventListener(
+        "shown", () => setTimeout(() => document.querySelector("#text-stop").click(), 300),
+        { once: true })""")
+    press(page, "Write")
+    wait_for(page, "Stopped")
+    stopped_at = tokens.count()
+    page.wait_for_timeout(1_000)
+    assert tokens.count() == stopped_at < 10_000
+
+    press(page, "Write")
+    page.get_by_label("Length in tokens").fill("30")
+    page.get_by_label("Seed").fill("7")
+    page.get_by_label("shakespeare-word").click()
+    expect(tokens).to_have_count(30)
+    wait_for(page, "Finished")
+    expected = word_writer.generate(prompt(page).input_value(), length=30, seed=7).text
+    assert page.locator(".written").text_content() == expected
+
+
+def test_a_click_explains_the_token_that_was_clicked(visit, word_writer):
+    page = visit(link="text?prompt=ROMEO:&model=shakespeare-word&seed=42", width=360)
+    wait_for(page, "Finished")
+    tokens = word_writer.generate("ROMEO:", length=40, seed=42).tokens
+    rarest = min(tokens, key=lambda token: token.probability)
+    page.locator(".written span").nth(tokens.index(rarest)).click()
+    title = page.locator("#text-influence h3")
+    expect(title).to_contain_text(f"It gave “{rarest.text.strip()}” odds")
+    expect(title).to_contain_text("Its favourite was")
+    expect(page.locator("#text-influence .weights")).to_be_in_viewport(ratio=1)
+
+    page.locator(".written").focus()
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("tooltip")).to_contain_text("%")
+    expect(page.locator("#text-influence .weights span")).to_have_count(2)
+    press(page, "Write")
+    expect(title).to_have_count(0)
+
+
+def test_the_sliders_move_the_odds_of_the_first_prompt(visit):
+    page = visit("Text")
+    best, opening = page.locator("#text-odds button").first, prompt(page).input_value()
+    assert float(best.locator("small").first.inner_text().rstrip("%")) < 50
+    for top_k in "4321":
+        page.get_by_label("number input for Top-k").fill(top_k)
+    expect(best.locator("small").last).to_have_text("100%")
+    settle(page)
+    expect(page.locator("#text-odds button").nth(1)).to_contain_text("cut")
+    token = best.get_attribute("data-token")
+    best.click()
+    expect(prompt(page)).to_have_value(opening + token)
+
+
+def test_three_more_are_new_and_follow_the_model(visit):
+    page = visit(link="text?seed=1&temperatures=true&learning=true&how=true")
+    texts = page.locator("#text-three .script")
+    expect(texts).to_have_count(3)
+    first = texts.last.text_content()
+    press(page, "Write three more")
+    expect(page.get_by_role("button", name="Keep seed 1", exact=True)).to_have_count(1)
+    expect(texts).to_have_count(3)
+    assert texts.last.text_content() != first
+    page.get_by_label("shakespeare-word").click()
+    expect(page.locator("#text-three code")).to_have_text("shakespeare-word")
+    expect(page.locator("#text-model_line")).to_contain_text("a word at a time")
+    expect(page.locator("#text-samples .script")).to_have_count(4)
+    expect(page.locator("#text-about h3")).to_contain_text("shakespeare-word")
+
+
+def test_inside_the_cell(visit, char_writer):
+    page = visit("Text")
+    press(page, "Inside the cell")
+    cells = char_writer.folder.history().cells
+    for cell in cells[::-1]:
+        press(page, cell.follows)
+        title = f"Layer {cell.layer + 1}, cell {cell.unit + 1}"
+        expect(page.locator("#text-gates h3")).to_contain_text(title)
+        expect(page.get_by_label("Cell number")).to_have_value(str(cell.unit + 1))
+
+    page.get_by_label("Cell number").fill("5")
+    expect(page.locator("#text-gates h3")).to_contain_text("cell 5")
+    page.get_by_label("Text to read").fill("KING:\nNo.")
+    expect(page.locator(".along > div")).to_have_count(9)
+    page.locator(".coloured span").nth(2).click()
+    press(page, "Next")
+    expect(page.locator(".drawing [data-input]")).to_have_text("G")
+    for term, along in char_writer.trace("KING").gates.unit(cells[0].layer, 4).items():
+        shown = page.locator(f".drawing [data-term={term}]").inner_text().replace("−", "-")
+        assert abs(float(shown) - along[3]) < 0.006
+    press(page, "Play")
+    expect(page.locator(".player output")).to_have_text("9 / 9")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+    page.get_by_label("Text to read").fill("word " * 400)
+    expect(page.locator("#text-gates .notice")).to_contain_text("the first 1,500 of 2,000")
+    page.get_by_label("Cell number").fill("999")
+    expect(page.get_by_role("alert")).to_contain_text("cell must be a number from 1 to 320")
+
+
+def test_a_transformer_shows_its_heads_in_place_of_the_cell(visit, transformer_writer):
+    page = visit(link="text?length=20&seed=1&cell=true", width=360)
+    tokens, attention = page.locator(".to-pick span"), transformer_writer.attention
+    for _ in range(2):
+        page.get_by_label("shakespeare-char").click()
+        expect(page.locator("#text-gates .drawing")).to_be_visible()
+        expect(page.get_by_label("Cell number")).to_be_visible()
+        page.get_by_label("shakespeare-transformer").click()
+        expect(page.get_by_label("Cell number")).to_be_hidden()
+        for number in (200, 200, 1, 9):
+            tokens.nth(number - 1).click()
+            assert_heads_shown(page, "#text-gates", attention(PASSAGE, number))
+            expect(page.locator(".to-pick .now")).to_have_id(f"text-token-{number}")
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert_heads_shown(page, "#text-gates", attention(PASSAGE, 10))
+
+    wait_for(page, "Finished")
+    text = page.locator(".written").text_content()
+    page.locator(".written span").last.click()
+    assert_heads_shown(page, "#text-influence", attention(text[:-1]))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_label("Text to read").fill("<b>No")  # too short for the token that was clicked
+    assert_heads_shown(page, "#text-gates", attention("<b>No"))
+    page.get_by_label("Text to read").fill("")
+    expect(page.locator("#text-gates")).to_contain_text("Type some text first")
+
+
+def test_a_visitors_text_stays_text(visit):
+    page = visit(link="text?temperatures=true&cell=true")
+    prompt(page).fill(HOSTILE)
+    press(page, "Write")
+    expect(page.locator(".written b")).to_have_text(HOSTILE)
+    page.locator(".written span").first.click()
+    expect(page.locator("#text-influence .weights")).to_contain_text("$")
+    expect(page.locator("#text-three .script b")).to_have_text([HOSTILE] * 3)
+    page.get_by_label("Text to read").fill(HOSTILE + "'")
+    expect(page.locator(".coloured")).to_have_text(HOSTILE + "'")
+    assert page.locator('img[src="x"]').count() == 0

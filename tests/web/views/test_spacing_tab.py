@@ -1,0 +1,337 @@
+"""The Spacing tab's handlers, without a browser."""
+
+import html
+import inspect
+import random
+import re
+
+import pytest
+
+from seqdemo.errors import InputError
+from seqdemo.proofreader import documents
+from seqdemo.web.views import desks, limits, progress, uploads
+from seqdemo.web.views.controls import File, controls_in
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.review import BLOCK, PROPOSALS, TILES
+from seqdemo.web.views.tabs import spacing
+from seqdemo.web.views.verdicts import verdict
+from seqdemo.web.views.visitors import Visitor
+from tests.helpers import SENTENCES
+from tests.proofreader.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
+
+PARAGRAPH = spacing.EXAMPLES[0]
+SLIPS = {
+    "대학생 입니다.": "대학생입니다.",
+    "보러갔습니다.": "보러 갔습니다.",
+    "수 밖에": "수밖에",
+    "가고싶습니다.": "가고 싶습니다.",
+    "감사 합니다.": "감사합니다.",
+}
+WRONG, RIGHT = "나는학교에간다", "나는 학교에 간다"
+
+
+@pytest.fixture(scope="module")
+def models():
+    return Models({})
+
+
+class Browser:
+    """Holds the controls' values and the views' HTML, as the page does."""
+
+    def __init__(self, models):
+        self.values = {c.name: c.value for c, _ in controls_in(spacing.tab(models).parts)}
+        self.values |= {"models": models, "visitor": Visitor()}
+
+    def run(self, handler=spacing.proofread, **values):
+        self.values |= values
+        names = inspect.signature(handler).parameters
+        updates = handler(**{name: self.values[name] for name in names})
+        if inspect.isgenerator(updates):
+            *self.progress, updates = updates
+        self.values |= {name: getattr(new, "value", new) for name, new in updates.items()}
+        return updates
+
+    @property
+    def review(self):
+        return self.values["visitor"].own(desks.Desk).find(self.values["ticket"])
+
+    def at(self, place):
+        return {self.review.fingerprint: place}
+
+    def choose(self, answers):
+        self.run(spacing.show_outcome, choices=self.at({str(k): v for k, v in answers.items()}))
+
+    def read(self, view):
+        return english(self.values[view])
+
+    @property
+    def result(self):
+        return english(re.search(r'(?s)<div id="spaced-text".*</div>', self.values["result"])[0])
+
+    @property
+    def gaps(self):
+        return [int(n) for n in re.findall(r'id="gap-(\d+)"', self.values["changes"])]
+
+    def why(self, index):
+        self.run(spacing.show_tiles, tile_place=self.at({"why": index}))
+        return english(self.values["tiles"].partition('<div class="why">')[2])
+
+
+def english(markup):
+    markup = re.sub(r'<span class="t" lang="(ko|ja)">.*?</span>', "", markup)
+    return html.unescape(re.sub(r"<[^>]*>", "", markup))
+
+
+@pytest.fixture
+def browser(models):
+    return Browser(models)
+
+
+def test_the_first_example_gets_five_fixes_with_reasons(browser):
+    browser.run()
+    rows = [row for row in browser.review.proposals(0, False).rows if not row.is_suggestion]
+    assert len(rows) == len(SLIPS)
+    expected = PARAGRAPH
+    for row, (wrong, right) in zip(rows, SLIPS.items(), strict=True):
+        expected = expected.replace(wrong, right)
+        for part in (f"{wrong}→{right}", row.change.reason, f"article {row.change.article}"):
+            assert part in browser.read("changes")
+    assert browser.result == expected
+    assert browser.values["download"] == File("spaced.txt", expected.encode())
+    assert "조사는 앞말에 붙여 씁니다." in browser.values["changes"]
+
+
+def test_any_choices_give_the_same_text_in_the_box_the_download_and_the_library(browser, spacer):
+    rng = random.Random(0)
+    lines = ["".join(c + " " * (rng.random() < 0.2) for c in s.replace(" ", "")) for s in SENTENCES]
+    text = "\n\n".join(lines * 30) + " 😀<b>&amp;" + lines[0] * 300
+    assert len(text) > 2 * BLOCK
+    browser.run(text=text)
+    spaced = spacer.space(text)
+    offered = sorted(spaced.changes + spaced.suggestions, key=lambda change: change.position)
+    for _ in range(3):
+        answers = [rng.random() < 0.5 for _ in offered]
+        browser.choose(dict(zip(browser.review.indexes.tolist(), answers, strict=True)))
+        expected = spaced.text_with(c for c, yes in zip(offered, answers, strict=True) if yes)
+        assert browser.result == browser.values["download"].content.decode() == expected
+    browser.choose({"rest": False})
+    assert browser.result == text
+
+
+def test_choices_outlive_an_option_but_never_reach_another_text(browser):
+    browser.run(text=WRONG)
+    browser.choose({browser.gaps[0]: False})
+    browser.run(threshold=0.6)
+    assert browser.result == "나는학교에 간다"
+    browser.run(text="너는학교에간다")
+    assert browser.result == "너는 학교에 간다"
+    browser.run(upload=File("a.txt", WRONG.encode()))
+    assert browser.result == RIGHT
+
+
+def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser):
+    browser.run(text="\n".join([WRONG] * 250 + ["끝입니다"]))
+    seen, page = [], browser.review.proposals(0, False)
+    while True:
+        seen += [row.index for row in page.rows]
+        if "next" not in page.turns:
+            break
+        page = browser.review.proposals(page.turns["next"], False)
+    assert seen == browser.review.indexes.tolist() and len(seen) >= 500
+    assert len(browser.gaps) == PROPOSALS
+    browser.run(spacing.show_tiles, tile_place=browser.at({"at": 1753}))
+    assert "1,501–1,754 / 1,754" in browser.read("tiles")
+    assert browser.values["tiles"].count('id="tile-1') == 1754 % TILES
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "index", "cause"),
+    [
+        ("주소는 https://example.com/a 입니다", {}, 8, "addresses and paths"),
+        ("값은 1,250원입니다", {}, 3, "numbers, foreign words"),
+        ("안녕 {이름} 님", {}, 3, "tags, code"),
+        ("간다\n온다", {}, 1, "line ends"),
+        ("간다   온다", {}, 1, "wide gaps"),
+        ("a b", {}, 0, "without Korean"),
+        ("감사 합니다", {"keep": True}, 1, "keep your spaces"),
+        ("저는 대학생 입니다.", {"ignore": ["particle"]}, 4, "leave this kind"),
+        (WRONG, {"words": "학교에간다"}, 4, "word list decided"),
+        ("책을 읽어 보세요.", {}, 3, "choice stands"),
+    ],
+)
+def test_why_names_what_decided_and_shows_no_odds(browser, text, options, index, cause):
+    browser.run(text=text, **options)
+    why = browser.why(index)
+    assert cause in why and "%" not in why
+
+
+@pytest.mark.parametrize("threshold", [0.05, 0.5, 0.95])
+@pytest.mark.parametrize("testing", [False, True])
+def test_the_odds_agree_with_the_outcome(browser, threshold, testing):
+    browser.run(text=spacing.EXAMPLES[2], threshold=threshold, testing=testing)
+    for index, mark in enumerate(browser.review.spaced.marks()):
+        why = verdict(browser.review, index)
+        assert why.mark == mark
+        assert why.cause or (mark.probability > threshold) == mark.tag
+
+
+def test_the_bars_speak_for_a_missing_space_too_and_a_choice_is_named(browser):
+    browser.run(text="감사 합니다")
+    assert sum(verdict(browser.review, 1).influence.weights) > 0
+    browser.choose({1: False})
+    assert "By your choice, the result has a space here." in browser.why(1)
+
+
+def test_a_test_follows_the_threshold_and_offers_nothing(browser, spacer):
+    for threshold in (0.05, 0.95):
+        browser.run(testing=True, threshold=threshold)
+        assert f"F1 {spacer.test(PARAGRAPH, threshold=threshold).f1:.3f}" in browser.read("result")
+        assert browser.values["download"] is None and "Accept" not in browser.read("changes")
+
+
+def test_unwrapping(browser):
+    text = "지난 주말에는 친구와 함께 서울에서 영화를 보러 갔습\n니다."
+    browser.run(text=text, unwrap=True)
+    assert browser.result == text.replace("\n", "")
+    browser.run(upload=File("a.txt", text.encode("cp949")))
+    assert browser.values["download"].content == text.replace("\n", "").encode("cp949")
+    browser.run(upload=File("a.md", text.encode()))
+    assert "only in plain text" in browser.read("status")
+
+
+FILES = {
+    "글.TXT": lambda text: f"{text}\r\n".encode("cp949"),
+    "a.csv": lambda text: f"\ufeff이름,글\r\n{WRONG},{text}\r\n".encode(),
+    "a.json": lambda text: f'{{"이름": "{WRONG}", "글": "{text}"}}'.encode(),
+    "a.md": lambda text: f"# {text}\n\n`{WRONG}`\n".encode(),
+    "a.mdx": lambda text: f'<A b="{WRONG}">\n  {text}\n</A>'.encode(),
+    "a.ipynb": lambda text: notebook(text).encode(),
+    "a.po": lambda text: f'msgid "{WRONG}"\nmsgstr "{text}"'.encode(),
+    "a.html": lambda text: f'<p title="{WRONG}">{text}</p>'.encode(),
+    "a.srt": lambda text: f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n".encode(),
+    "a.docx": lambda text: docx(f"<w:p>{run(text)}</w:p>"),
+    "a.xlsx": lambda text: xlsx([["이름", "글"], ["김", text]]),
+    "a.hwpx": lambda text: hwpx(f"<hp:p><hp:run><hp:t>{text}</hp:t></hp:run></hp:p>"),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_comes_back_under_its_name_with_the_choices_made(browser, name):
+    def content(data):
+        return unzipped(data) if data.startswith(b"PK") else data
+
+    browser.run(upload=File(name, FILES[name](WRONG)), columns=["글", "of an earlier file"])
+    assert browser.values["download"].name == name
+    assert content(browser.values["download"].content) == content(FILES[name](RIGHT))
+    browser.choose({browser.gaps[0]: False})
+    assert content(browser.values["download"].content) == content(FILES[name]("나는학교에 간다"))
+
+
+def test_a_table_waits_for_a_column_and_keeps_them_on_offer_after_a_refusal(browser):
+    table = File("a.csv", f"짧은,긴\n{WRONG},가\n".encode() + f"가,{'나' * 1000}\n".encode() * 1001)
+    updates = browser.run(upload=table)
+    assert [name for name, _ in updates["columns"].choices] == ["짧은", "긴"]
+    assert updates["download"] is None and "Tick the columns" in browser.read("status")
+    updates = browser.run(columns=["긴"])
+    assert "too long" in browser.read("status") and 'data-offers="columns"' in updates["status"]
+
+
+def test_tracked_changes_follow_the_choices_and_the_language(browser):
+    browser.run(upload=File("a.docx", FILES["a.docx"](PARAGRAPH)), track=True, language="ko")
+    changes = browser.review.indexes[browser.review.by_default]
+    browser.choose({changes[0]: False})
+    parts = unzipped(browser.values["download"].content)
+    body, comments = parts["word/document.xml"].decode(), parts["word/comments.xml"].decode()
+    assert (body.count("<w:ins "), body.count("<w:del ")) == (2, 2)
+    assert comments.count("조사는 앞말에 붙여 씁니다.") == 1 and "제41항" in comments
+    browser.run(upload=File("a.txt", WRONG.encode()))
+    assert browser.values["download"].content == RIGHT.encode()
+
+
+def test_a_linked_heading_is_left_and_named(browser):
+    file = File("a.md", f"# {WRONG} <i>\n\n[a](#{WRONG.replace(' ', '-')})".encode())
+    status = browser.run(upload=file)["status"]
+    assert browser.gaps == [] and browser.values["download"] == file
+    assert f"{WRONG} &lt;i&gt;" in status and "<i>" not in status
+    assert "A link points to this heading" in browser.read("status")
+
+
+def test_a_change_that_the_file_cannot_take_is_not_offered(browser):
+    file = File("a.json", '{"글": "감사\\u0020합니다", "b": 1}'.encode())
+    browser.run(upload=file, columns=["글"])
+    assert browser.gaps == [] and browser.values["download"] == file
+    text = "이것은 **(중요)** 입니다\n"
+    browser.run(upload=File("a.md", text.encode()))
+    assert documents.read(browser.values["download"].content, "a.md").text[1:] == browser.result
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("line.txt", lambda: ("가 " + "ab cd " * 1_600_000).encode(), "too long"),
+        ("line.md", lambda: ("가 " + "*a* " * 2_000_000).encode(), "too long"),
+        (
+            "big.docx",
+            lambda: zipped({"a.xml": bytes(limits.MAX_UNPACKED_MB * 10**6 + 1)}),
+            "unpacks",
+        ),
+        ("long.docx", lambda: FILES["a.docx"]("가" * (limits.MAX_TEXT + 1)), "too long"),
+        ("wide.csv", lambda: ",".join(map(str, range(501))).encode(), "501 columns"),
+        ("empty.txt", lambda: b"", "no text"),
+        ("a.hwp", lambda: b"x", "HWPX"),
+        ("a.docx", lambda: b"x", "a.docx"),
+    ],
+)
+def test_refusals(browser, name, content, cause):
+    try:
+        assert browser.run(upload=File(name, content()))["download"] is None
+        shown = browser.read("status")
+    except InputError as error:  # the page shows it in the same place
+        shown = str(error)
+    assert cause in shown
+
+
+def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatch):
+    text = f"{WRONG}\r\n\n 감사 합니다 \n" * 10 + WRONG
+    browser.run(text=text)
+    whole = browser.values["download"], browser.gaps
+    assert browser.progress == []
+    monkeypatch.setattr(progress, "STEP", 30)
+    browser.run()
+    assert len(browser.progress) > 3 and "0% done" in browser.progress[0]["status"]
+    assert (browser.values["download"], browser.gaps) == whole
+
+
+def test_commas_separate_entries_but_not_thousands():
+    typed = '김철수, 이영희,1,000원 샵\r\n"서울 숲",레벨1,2호선，3,4\n\n김철수'
+    expected = ["김철수", "이영희", "1,000원 샵", "서울 숲", "레벨1", "2호선", "3", "4"]
+    assert uploads.entries(typed) == expected
+
+
+def test_a_word_file_adds_to_the_list_once(browser):
+    file = File("names.txt", "이영희\r\n김철수\r\n".encode("utf-16"))
+    for _ in range(2):
+        browser.run(
+            spacing.add_words, words=browser.values["words"] or "김철수, 박", words_file=file
+        )
+        assert browser.values["words"] == "김철수, 박\n이영희"
+
+
+def test_a_review_that_was_dropped_is_made_again(models, monkeypatch):
+    monkeypatch.setattr(desks, "MAX_BYTES", 1)
+    first, second = Browser(models), Browser(models)
+    first.run()
+    second.run()
+    assert first.review is None and second.review is not None
+    assert list(first.run(spacing.show_outcome)) == ["lost"]
+    assert list(first.run(spacing.show_outcome, ticket=second.values["ticket"])) == ["lost"]
+    second.values["visitor"].own(desks.Desk).close()
+    assert second.review is None
+
+
+@pytest.mark.parametrize("junk", [7, [], {"²": True, "9" * 5000: True, "at": "1", "why": 10**30}])
+def test_junk_in_a_link_is_ignored(browser, junk):
+    browser.run(text=WRONG)
+    for stored in (junk, browser.at(junk)):
+        browser.run(choices=stored, list_place=stored, tile_place=stored)
+        assert browser.result == RIGHT

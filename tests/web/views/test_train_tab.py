@@ -1,0 +1,224 @@
+"""The Train tab's handlers and runs, against a stand-in for the worker."""
+
+import math
+import signal
+import sys
+import tempfile
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqdemo import InputError, Writer
+from seqdemo.web.training import job as training_job
+from seqdemo.web.training.runs import Runs
+from seqdemo.web.views import limits, training_plots
+from seqdemo.web.views.controls import File
+from seqdemo.web.views.tabs import train, train_result
+from seqdemo.web.views.visitors import Visitors
+from tests import worker_stand_in
+from tests.helpers import (
+    child_running,
+    english_corpus,
+    has_ended,
+    korean_corpus,
+    python,
+    serving,
+    wait_until,
+)
+from tests.web.views.training import needs_the_tab, order, ordered_by_http
+from tests.worker_stand_in import CRASHES, DIVERGES, HANGS, UNTIL_STOPPED
+
+pytestmark = needs_the_tab
+
+
+@pytest.fixture
+def visitors(monkeypatch, tmp_path):
+    monkeypatch.setattr(training_job, "WORKER", worker_stand_in.COMMAND)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    children = psutil.Process().children()
+    yield (everyone := Visitors())
+    everyone.forget(math.inf)
+    assert list(tmp_path.iterdir()) == []
+    assert set(psutil.Process().children()) <= set(children)
+
+
+@pytest.fixture
+def me(visitors):
+    return visitors.get("me")
+
+
+def begin(visitor, **choices):
+    runs = visitor.own(Runs)
+    train.start(visitor=visitor, **order(started=runs.started, **choices))
+    return runs.jobs[-1]
+
+
+def finish(visitor, **choices):
+    job = begin(visitor, **choices)
+    wait_until(lambda: not job.is_going)
+    return job
+
+
+def seen(visitor, run=None, started=0):
+    return train.watch(visitor, run, started, drawn=None, event="start")
+
+
+def test_a_transformer_has_no_kind_of_cell(me):
+    job = finish(me, task="text", recipe="transformer", cell="gru", text=english_corpus())
+    command = job.experiment.command(1)
+    assert "--recipe transformer" in command and "--cell" not in command
+    assert ">Transformer<" in seen(me)["runs"] and "GRU" not in seen(me)["runs"]
+    assert Writer.open(job.folder()).has_heads
+    shown = [train.offer_cells(task, "transformer")["cell"].visible for task in ("text", "memory")]
+    assert shown == [False, True]
+    with pytest.raises(InputError, match="recipe must be one of"):
+        begin(me, task="text", recipe="mamba", text=english_corpus())
+
+
+def test_done_reports_the_weights_that_were_kept(me):
+    finish(me)
+    view = seen(me)
+    assert "74% right on unseen examples" in view["progress"]
+    assert "from step 20 of 30" in view["progress"]
+    assert "the kept sample" in view["progress"] and "a later sample" not in view["progress"]
+    assert "74%" in view["runs"]
+
+
+def test_no_later_training_costs_a_finished_model(me):
+    archive = finish(me).archive
+    begin(me, learning_rate=HANGS)
+    assert seen(me)["model"] == 1
+    train.stop(me)
+    assert "Done" in seen(me, run=2)["progress"], "a run that learned nothing is dropped"
+    finish(me, learning_rate=DIVERGES)
+    assert "학습률을 낮추세요" in seen(me)["progress"]
+    with pytest.raises(InputError, match="units"):
+        begin(me, units=0)
+    assert seen(me)["model"] == 1
+    assert train_result.pack_model(me, 1, "pack")["download"] == File("my-model-1.zip", archive)
+
+
+def test_a_crash_shows_no_path_and_goes_with_the_next_start(me, tmp_path):
+    finish(me, learning_rate=CRASHES)
+    progress = seen(me)["progress"]
+    assert "The training failed" in progress and str(tmp_path) not in progress
+    finish(me)
+    assert seen(me)["drawn"] == [[2, "done"]]
+
+
+def test_a_process_that_hangs_is_ended(me, monkeypatch):
+    monkeypatch.setattr(training_job, "GRACE_SECONDS", -60)
+    assert finish(me, learning_rate=HANGS, minutes=1).state == "failed"
+
+
+def test_a_repeated_request_starts_one_training(me):
+    job = begin(me, minutes=UNTIL_STOPPED)
+    train.start(visitor=me, **order(started=1))
+    wait_until(lambda: job.curve)
+    train.stop(me)
+    wait_until(lambda: job.state == "done")
+    assert train.start(visitor=me, **order(started=0))["run"] == 1
+    assert me.own(Runs).jobs == [job]
+
+
+def test_visitors_take_turns_and_see_only_their_own(visitors):
+    first, second, third = map(visitors.get, "abc")
+    running = begin(first, minutes=UNTIL_STOPPED)
+    begin(second)
+    last = begin(third)
+    wait_until(lambda: running.curve)
+    assert "Ahead of yours: 2" in seen(third)["progress"]
+    train.stop(second)
+    assert "Ahead of yours: 1" in seen(third)["progress"]
+    first.own(Runs).close()
+    wait_until(lambda: last.state == "done")
+    assert "download" not in train_result.pack_model(second, 1, "pack")
+    assert "runs are gone" in seen(visitors.get("forgotten"), started=1)["progress"]
+
+
+def test_a_limit_refuses_a_run_and_drops_no_model(visitors, me, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RUNS", 1)
+    job = finish(me)
+    with pytest.raises(InputError, match="Remove one"):
+        begin(me)
+    monkeypatch.setattr(limits, "MAX_KEPT_MODELS_MB", len(job.archive) / 2**20)
+    with pytest.raises(InputError, match="busy"):
+        begin(visitors.get("other"))
+    assert seen(me)["model"] == 1
+    train.remove(me, 1)
+    assert begin(me, learning_rate=HANGS).number == 2
+    monkeypatch.setattr(limits, "MAX_TRAININGS_IN_LINE", 1)
+    with pytest.raises(InputError, match="busy"):
+        begin(visitors.get("other"))
+
+
+def test_a_model_opens_with_its_own_query_unless_it_understands_the_visitors(me):
+    def opens_with(job, query, suggested=None):
+        return train_result.try_model(me, job.number, query, suggested, "model").get("query", query)
+
+    adder, writer = finish(me, digits=1), finish(me, task="text", text=korean_corpus(60))
+    assert opens_with(adder, "") == opens_with(adder, "27+66") == "2+6"
+    assert opens_with(adder, "3+4") == "3+4"
+    assert opens_with(adder, "3+4", suggested="3+4") == "2+6"
+    prompt = opens_with(writer, "ROMEO:")
+    assert prompt and set(prompt) <= set(korean_corpus(60))
+    assert opens_with(writer, "오늘은") == "오늘은"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+def test_an_upload_reads_the_same_however_it_was_saved(encoding):
+    text = korean_corpus(60)
+    upload = File("mine.txt", text.replace("\n", "\r\n").encode(encoding))
+    assert train.read_corpus(upload)["text"] == text
+
+
+def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
+    updates = train.switch_task("text", "addition", 64, 3, 0.008, "start")
+    assert (updates["units"], updates["defaults"]) == (128, "text")
+    assert "layers" not in updates
+    assert train.switch_task("typo", {}, 64, 1, 0.008, "start")["task"] == "addition"
+
+
+@given(st.lists(st.just(0.0) | st.floats(0, 1e38), min_size=1, max_size=5))
+def test_any_values_fit_in_a_plot(values):
+    plot = training_plots.plot([training_plots.Line(1, "", list(enumerate(values)))])
+    assert 2 <= len(plot.ticks) <= training_plots.MAX_TICKS
+    assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in plot.lines[0].points)
+
+
+def test_without_tensorflow_the_tab_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    tab = train.tab()
+    assert tab.actions == [] and ".[train]" in tab.parts[0].parts[0].html
+
+
+def test_the_server_imports_no_keras_and_the_static_site_no_worker():
+    code = """
+import sys
+from seqdemo.web.views.tabs import no_training
+assert "seqdemo serve" in no_training.on_static_site().parts[0].parts[0].html
+assert "seqdemo.web.training.job" not in sys.modules
+from seqdemo.web.views.tabs import train
+assert train.tab().actions
+assert not {"keras", "tensorflow"} & set(sys.modules)
+"""
+    assert python("-c", code).stderr == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_a_closed_terminal_leaves_no_process_and_no_text(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    # Under nohup the tests would hand down an ignored SIGHUP.
+    code = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)" + worker_stand_in.SERVE
+    with serving([sys.executable, "-c", code], tmp_path / "log", {"TMPDIR": str(scratch)}) as up:
+        ordered_by_http(up.url, task="text", text=english_corpus(), minutes=UNTIL_STOPPED)
+        worker = child_running(worker_stand_in.__name__, up)
+        children = psutil.Process(up.pid).children()
+        assert list(scratch.glob("*/text.txt"))
+        up.send_signal(signal.SIGHUP)
+        assert up.wait(60) == 0
+    assert not worker.is_running()
+    wait_until(lambda: all(map(has_ended, children)))
+    assert [path for path in scratch.rglob("*") if path.is_file()] == []

@@ -1,0 +1,23 @@
+"""What the page sends when "Start training" is pressed."""
+
+import json
+from importlib.util import find_spec
+
+import httpx
+import pytest
+
+from seqdemo.web.views.tabs.train import FIRST_CHOICES
+
+needs_the_tab = pytest.mark.skipif(not find_spec("tensorflow"), reason="needs the train extra")
+
+
+def order(**values):
+    first = {"started": 0, "text": "", "task": "addition", "minutes": 1}
+    return first | FIRST_CHOICES | {"units": 8} | values
+
+
+def ordered_by_http(url, **values):
+    request = {"action": "train.start", "visitor": "me", "values": order(**values)}
+    address = f"{url}/gradio_api/call/page_train"
+    event = httpx.post(address, json={"data": [json.dumps(request)]}, timeout=60).json()["event_id"]
+    assert "changes" in httpx.get(f"{address}/{event}", timeout=60).text
