@@ -22,10 +22,6 @@ def one_hot_start() -> keras.Initializer:
     return keras.initializers.RandomNormal(stddev=0.7)
 
 
-def weights_of(network: keras.Model) -> Weights:
-    return {layer.name: layer.get_weights() for layer in network.layers if layer.weights}
-
-
 def set_weights(network: keras.Model, weights: Weights) -> None:
     for name, arrays in weights.items():
         network.get_layer(name).set_weights(arrays)

@@ -12,6 +12,7 @@ from seqdemo.store.folder import ModelFolder, Settings
 from seqdemo.store.history import Figure, History
 from seqdemo.training.muon import Muon
 from seqdemo.training.runtime import Spec, Tensor, keras
+from seqdemo.training.two_forms import Forms
 
 Batch = tuple[np.ndarray, ...]
 WARM_UP = 0.03  # the share of a run in which the learning rate rises
@@ -33,6 +34,10 @@ class Recipe(ABC):
     @abstractmethod
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
         """The mean loss and the accuracy."""
+
+    def forms(self) -> Forms | None:
+        """How to compare the network with the NumPy form that will run it, if it has one."""
+        return None
 
     def sample(self) -> str:
         """Something that the network writes now, to watch it improve."""

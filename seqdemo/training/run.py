@@ -15,6 +15,7 @@ from seqdemo.training.loop import learn
 from seqdemo.training.monitor import Monitor, Watcher
 from seqdemo.training.recipe import Plan, Recipe
 from seqdemo.training.runtime import keras, standard_settings
+from seqdemo.training.two_forms import check_forms
 
 
 def train(
@@ -30,6 +31,8 @@ def train(
         keras.utils.set_random_seed(plan.seed)
         with devices.strategy.scope():  # variables made here are mirrored on every device
             recipe = make_recipe()
+            if forms := recipe.forms():
+                check_forms(recipe.network, forms)
             optimizer = plan.optimizer()
             optimizer.build(recipe.network.trainable_variables)
         checkpoint = Checkpoint(plan, recipe, recipe.network.variables + optimizer.variables)

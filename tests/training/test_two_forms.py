@@ -10,13 +10,13 @@ from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings
 from seqdemo.models.addition.recipes import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
 from seqdemo.models.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
 from seqdemo.models.layers import CELL_NAMES, softmax
-from seqdemo.models.layers_keras import weights_of
 from seqdemo.models.memory.network import MemoryNetwork, MemorySettings, draw_questions
 from seqdemo.models.memory.network_keras import KerasMemoryNetwork
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.network_keras import keras_network
 from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
+from seqdemo.training.two_forms import weights_of
 
 each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
 a_few = settings(max_examples=3)

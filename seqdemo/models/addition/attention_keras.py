@@ -24,11 +24,12 @@ from seqdemo.models.addition.sums import (
     show_answers,
     sum_metrics,
 )
-from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.layers_keras import one_hot_start, recurrent_layer, weights_of
+from seqdemo.models.layers import CELL_NAMES, Weights, softmax
+from seqdemo.models.layers_keras import one_hot_start, recurrent_layer
 from seqdemo.store.history import Figure, History
 from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.two_forms import Forms, weights_of
 
 PAIRS_PER_SHAPE = 100
 DRILL_ONE_IN = 4  # of the questions in training
@@ -171,6 +172,14 @@ class AttentionRecipe(Recipe):
     def solver(self) -> AttentionSolver:
         network = AttentionNetwork(self.settings, weights_of(self.network))
         return AttentionSolver("training", network)
+
+    def forms(self) -> Forms:
+        def outputs(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+            questions = encode([f"{START}905+17", f"{START}3+4862"], 7)
+            steps = AttentionNetwork(self.settings, weights).run(questions, steps=5).probabilities
+            return softmax(np.asarray(self.network(questions, steps.argmax(-1)))), steps
+
+        return Forms(KerasAttentionNetwork, AttentionNetwork, self.settings.shapes(), outputs)
 
     def sample(self) -> str:
         return show_answers(self.solver(), self.validation_pairs[:5])

@@ -5,10 +5,11 @@ import numpy as np
 from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings, prove
 from seqdemo.models.addition.solvers import ColumnSolver
 from seqdemo.models.addition.sums import VALIDATION_SIZE, show_answers, sum_metrics
-from seqdemo.models.layers_keras import weights_of
+from seqdemo.models.layers import Weights
 from seqdemo.store.history import Figure, History
 from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.two_forms import Forms, weights_of
 
 
 class KerasColumnNetwork(keras.Model):
@@ -75,6 +76,17 @@ class ColumnRecipe(Recipe):
 
     def solver(self) -> ColumnSolver:
         return ColumnSolver("training", ColumnNetwork(self.settings, weights_of(self.network)))
+
+    def forms(self) -> Forms:
+        def outputs(weights: Weights) -> tuple[Tensor, np.ndarray]:
+            ours, columns = ColumnNetwork(self.settings, weights), self.validation[0][0][:8]
+            state, digits = -np.ones((len(columns), self.settings.state_units), np.float32), []
+            for column in columns.swapaxes(0, 1):
+                logits, state = ours.step(column, state)
+                digits.append(logits)
+            return self.network(columns), np.stack(digits, axis=1)
+
+        return Forms(KerasColumnNetwork, ColumnNetwork, self.settings.shapes(), outputs)
 
     def sample(self) -> str:
         pairs = np.random.default_rng(0).integers(10**12, size=(5, 2))

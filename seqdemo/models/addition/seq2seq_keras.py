@@ -16,11 +16,12 @@ from seqdemo.models.addition.sums import (
     show_answers,
     sum_metrics,
 )
-from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.layers_keras import recurrent_layer, weights_of
+from seqdemo.models.layers import CELL_NAMES, Weights, softmax
+from seqdemo.models.layers_keras import recurrent_layer
 from seqdemo.store.history import Figure, History
 from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.two_forms import Forms, weights_of
 
 
 class KerasSeq2Seq(keras.Model):
@@ -91,6 +92,14 @@ class Seq2SeqRecipe(Recipe):
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
         questions, answers = batch
         return sum_metrics(answers, self.network(questions, answers))
+
+    def forms(self) -> Forms:
+        def outputs(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+            ours, questions = Seq2Seq(self.settings, weights), self.validation[0][0][:8]
+            steps, _ = ours.decode(ours.encode_to_last(questions))
+            return softmax(np.asarray(self.network(questions, steps.argmax(-1)))), steps
+
+        return Forms(KerasSeq2Seq, Seq2Seq, self.settings.shapes(), outputs)
 
     def sample(self) -> str:
         return show_answers(self.solver(), self.validation_pairs[:5])

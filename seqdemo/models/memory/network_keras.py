@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.layers_keras import one_hot_start, recurrent_layer, set_weights, weights_of
+from seqdemo.models.layers import CELL_NAMES, Weights
+from seqdemo.models.layers_keras import one_hot_start, recurrent_layer, set_weights
 from seqdemo.models.memory.network import (
     ALPHABET,
     LETTERS,
@@ -16,6 +16,7 @@ from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import Figure, History
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, is_right
 from seqdemo.training.runtime import Tensor, keras, tf
+from seqdemo.training.two_forms import Forms, weights_of
 
 VALIDATION_SIZE = 512
 GRADIENT_SAMPLE = 64
@@ -92,6 +93,14 @@ class MemoryRecipe(Recipe):
         questions, letters = batch
         logits = self.network(questions)
         return cross_entropy(letters, logits), keras.ops.mean(is_right(letters, logits))
+
+    def forms(self) -> Forms:
+        def outputs(weights: Weights) -> tuple[Tensor, np.ndarray]:
+            # Short ones: over many steps, a simple RNN can blow a rounding error up.
+            ours, questions = MemoryNetwork(self.settings, weights), self.validation[0][0][:8, :8]
+            return self.network(questions), ours.logits(ours.read(questions)[-1])
+
+        return Forms(KerasMemoryNetwork, MemoryNetwork, self.settings.shapes(), outputs)
 
     def sample(self) -> str:
         recaller = Recaller(MemoryNetwork(self.settings, weights_of(self.network)))

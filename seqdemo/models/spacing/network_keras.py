@@ -9,7 +9,7 @@ from seqdemo.errors import TrainingError
 from seqdemo.models.layers import Weights
 from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.spacing.features import TABLES, UNKNOWN_ID, Features
-from seqdemo.models.spacing.network import SpacingSettings
+from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.spaced_text import SpacedText, load_spaced_text
 from seqdemo.models.spacing.tagger import WIDTH_STEP
 from seqdemo.models.spacing.tags import LINE_END
@@ -20,6 +20,7 @@ from seqdemo.store.history import Figure, History
 from seqdemo.training.corpus import describe
 from seqdemo.training.recipe import Batch, Recipe, inherit
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.two_forms import Forms
 
 WINDOW = 96
 VOCABULARY_LIMITS = (5_000, 96_000, 176_000)  # characters, pairs, triples
@@ -172,6 +173,13 @@ class SpacingRecipe(Recipe):
         right = ops.cast(ops.equal(logits[..., 0] > 0, tags > 0), "float32")
         accuracy = ops.sum(right * scored[..., 0]) / ops.sum(scored[..., 0])
         return ops.sum(losses * scored) / ops.sum(scored), accuracy
+
+    def forms(self) -> Forms:
+        def outputs(weights: Weights) -> tuple[Tensor, np.ndarray]:
+            ids = self.validation[0][0][:4, :16]
+            return self.network(ids), forward(embed(ids, weights), weights, self.settings)
+
+        return Forms(build_network, forward, self.settings.shapes(self.features.sizes), outputs)
 
     def final_figures(self) -> list[Figure]:
         return before_and_after(self.parent, self, self.held_out) if self.parent else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from seqdemo.errors import TrainingError
 from seqdemo.models.layers import Weights
-from seqdemo.models.layers_keras import set_weights, weights_of
+from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.cells import find_telling_cells
 from seqdemo.models.text.network import TextSettings
@@ -20,6 +20,7 @@ from seqdemo.training.corpus import describe, read_corpus
 from seqdemo.training.disk import DiskArray
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, inherit, is_right
 from seqdemo.training.runtime import Tensor, keras
+from seqdemo.training.two_forms import Forms, weights_of
 
 MIN_TOKENS = 1_000
 MAX_VOCABULARY = 30_000
@@ -100,6 +101,22 @@ class TextRecipe(Recipe):
         """The network as it is now, run the way that a saved one is."""
         vocabulary = Vocabulary(self.vocabulary, self.settings.unit)
         return Writer.of(self.settings, weights_of(self.network), vocabulary)
+
+    def forms(self) -> Forms:
+        numpy_form = ARCHITECTURES[self.settings.architecture].numpy_form
+
+        def outputs(weights: Weights) -> tuple[Tensor, np.ndarray]:
+            """Keras reads a row at once. NumPy, as a Writer does, reads some and then steps on."""
+            ours = numpy_form(self.settings, weights)
+            ids = np.random.default_rng(0).integers(len(self.vocabulary), size=(1, 12))
+            [rows], state = ours.read(ours.embed(ids[:, :8]), ours.blank())
+            for column in ids[:, 8:].T:
+                row, state = ours.step(ours.embed(column), state)
+                rows = np.concatenate([rows, row])
+            return self.network(ids)[0], ours.logits(rows)
+
+        shapes = self.settings.shapes(len(self.vocabulary))
+        return Forms(type(self.network), numpy_form, shapes, outputs)
 
     def sample(self) -> str:
         length = 200 if self.settings.unit == "char" else 50
