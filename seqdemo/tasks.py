@@ -1,56 +1,40 @@
-"""What cards and commands need to know of each task. `store` itself knows none of them."""
+"""Every Task, by the name in a model's config. `store` and `training` know none of them."""
 
-from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-import seqdemo
+from seqdemo.errors import ModelError
+from seqdemo.models.addition.task import ADDITION
+from seqdemo.models.memory.task import MEMORY
+from seqdemo.models.text.task import TEXT
+from seqdemo.proofreader.task import JUDGE, SPACING
+from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 
-
-@dataclass(frozen=True)
-class Task:
-    pipeline_tag: str = "other"  # the Hub's name for it
-    usage: str = ""  # a command that tries a model
-    runner: str = ""  # the class in `seqdemo` that runs one
-    keras: str = ""  # the module with its `load_network`
+TASKS = {task.name: task for task in (ADDITION, TEXT, MEMORY, SPACING, JUDGE)}
 
 
-TASKS = {
-    "addition": Task(
-        "text-generation",
-        "seqdemo add 7+8 --model MODEL",
-        "Adder",
-        "seqdemo.models.addition.recipes",
-    ),
-    "text": Task(
-        "text-generation",
-        "seqdemo generate --model MODEL",
-        "Writer",
-        "seqdemo.models.text.network_keras",
-    ),
-    "memory": Task(
-        "text-classification",
-        "seqdemo recall --model MODEL",
-        "Recaller",
-        "seqdemo.models.memory.network_keras",
-    ),
-    "spacing": Task(
-        "token-classification",
-        "seqdemo space FILE --model MODEL",
-        "Spacer",
-        "seqdemo.models.spacing.network_keras",
-    ),
-    "judge": Task("token-classification", keras="seqdemo.proofreader.judge.network_keras"),
-}
-
-
-def with_usage(history: History, task: str) -> History:
-    """`history`, with what the card says about using a model of this task."""
-    known = TASKS.get(task, Task())
-    return history.model_copy(update={"pipeline_tag": known.pipeline_tag, "usage": known.usage})
+def add_usage(history: History, task: str) -> None:
+    """What the card says about using a model. Of a user's own task, it can say nothing."""
+    if task in TASKS:
+        history.pipeline_tag, history.usage = TASKS[task].pipeline_tag, TASKS[task].usage
 
 
 def check_runs(folder: ModelFolder) -> None:
     """Only its task can tell whether a model's settings, vocabulary and weights fit together."""
-    if runner := TASKS.get(folder.config.task, Task()).runner:
-        getattr(seqdemo, runner).load(folder.path)
+    if folder.config.task in TASKS:
+        TASKS[folder.config.task].open(folder)
+
+
+def load_keras(model: str | Path) -> Any:
+    """The Keras network of a bundled model, a folder or a Hub repo, with its weights."""
+    folder = open_model(model)
+    if folder.config.task not in TASKS:
+        raise ModelError(f"{model} is a model for {folder.config.task!r}, which seqdemo lacks.")
+    check_runs(folder)  # before Keras builds a network of whatever size the settings ask for
+
+    from seqdemo.training.runtime import standard_settings
+
+    with standard_settings():
+        return TASKS[folder.config.task].load_keras(folder)

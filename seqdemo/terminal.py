@@ -1,13 +1,14 @@
-"""How every command ends: bad input gives one line on stderr, never a traceback."""
+"""How every command reads a number, and how it ends: with one line on stderr, not a traceback."""
 
 import os
 import re
 import sys
 import traceback
+from argparse import ArgumentTypeError
 from collections.abc import Callable
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
-from seqdemo.errors import SeqdemoError
+from seqdemo.errors import InputError, SeqdemoError, check_number
 
 # The extra that brings each optional module.
 EXTRAS = dict.fromkeys(
@@ -35,6 +36,21 @@ _NO_MEMORY = re.compile("can't start new thread|failed to map segment|bad_alloc|
 _NOT_TEXT = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\[|(?<=##vso)\["
 )
+
+
+def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], Any]:
+    """An argparse type for a number within limits."""
+
+    def read(text: str) -> Any:
+        value = kind(text)
+        try:
+            check_number("it", value, low, high)
+        except InputError as error:
+            raise ArgumentTypeError(error) from None
+        return value
+
+    read.__name__ = kind.__name__  # argparse names the type in its own message
+    return read
 
 
 def run_command(main: Callable[[], int | None], error_status: int = 1) -> NoReturn:

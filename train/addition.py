@@ -1,4 +1,4 @@
-"""The same as `seqdemo train addition`, whose code is in seqdemo/cli/train/addition.py."""
+"""The same as `seqdemo train addition`, whose Task is in seqdemo/models/addition/task.py."""
 
 import sys
 

@@ -7,16 +7,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from seqdemo.cli.options import number
-from seqdemo.cli.train.shared import command_line
+from seqdemo.cli.train import command_line
 from seqdemo.errors import TrainingError
 from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.network import SpacingSettings
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT
 from seqdemo.store.save import save_model
-from seqdemo.tasks import with_usage
-from seqdemo.terminal import run_command
+from seqdemo.tasks import add_usage
+from seqdemo.terminal import number, run_command
 
 
 def main() -> None:
@@ -35,7 +34,8 @@ def main() -> None:
 
     from seqdemo.models.spacing.network_keras import load_network, weights_for
 
-    network, history = load_network(later), with_usage(later.history(), "spacing")
+    network, history = load_network(later), later.history()
+    add_usage(history, "spacing")
     features = Features.load(later)  # training may have added to the earlier one's
     for name, old in weights_for(features, earlier).items():
         pairs = zip(old, network.get_layer(name).get_weights(), strict=True)

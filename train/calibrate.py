@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from seqdemo.cli.train.shared import command_line
+from seqdemo.cli.train import command_line
 from seqdemo.models.text.writer import Writer, total_loss
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import PLOT

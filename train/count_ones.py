@@ -5,11 +5,10 @@ import sys
 
 import numpy as np
 
-from seqdemo.cli.options import number
-from seqdemo.cli.train.shared import add_run_options, run_training
+from seqdemo.cli.train import add_run_options, run_training
 from seqdemo.store.folder import Settings
 from seqdemo.store.history import History
-from seqdemo.terminal import run_command
+from seqdemo.terminal import number, run_command
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, is_right
 from seqdemo.training.runtime import Tensor, keras
 

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from seqdemo.cli.options import number
-from seqdemo.cli.train.shared import command_line
+from seqdemo.cli.train import command_line
 from seqdemo.errors import TrainingError
 from seqdemo.models.spacing.spaced_text import SpacedText, load_spaced_text
 from seqdemo.models.spacing.tags import join_tags, to_text
-from seqdemo.terminal import run_command
+from seqdemo.terminal import number, run_command
 from seqdemo.training.corpus import corpus_files, describe
 from seqdemo.training.downloads import korean_wikipedia
 from seqdemo.training.vectors import VECTORS, VECTORS_CARD, read_vectors

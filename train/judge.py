@@ -4,11 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from seqdemo.cli.train.shared import add_run_options, run_training
-from seqdemo.cli.train.spacing import add_weight_option
+from seqdemo.cli.train import add_run_options, run_training
 from seqdemo.models.spacing.spaced_text import weight_of
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.proofreader.judge.dictionary import read_dictionary
+from seqdemo.proofreader.task import WEIGHT_OPTION
 from seqdemo.store.find import open_model
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files
@@ -17,7 +17,7 @@ from seqdemo.training.corpus import corpus_files
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m train.judge", description=__doc__)
     add_run_options(parser)
-    add_weight_option(parser)
+    parser.add_argument("--weight", **WEIGHT_OPTION)
     add = parser.add_argument
     add("--corpus", type=Path, required=True, metavar="FOLDER", help="from train.correct")
     add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")

@@ -1,4 +1,4 @@
-"""The same as `seqdemo train spacing`, whose code is in seqdemo/cli/train/spacing.py."""
+"""The same as `seqdemo train spacing`, whose Task is in seqdemo/proofreader/task.py."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The same as `seqdemo train text`, whose code is in seqdemo/cli/train/text.py."""
+"""The same as `seqdemo train text`, whose Task is in seqdemo/models/text/task.py."""
 
 import sys
 

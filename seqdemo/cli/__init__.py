@@ -21,7 +21,7 @@ def build_parser() -> Parser:
         description="Small recurrent networks that add, write like Shakespeare and space Korean.",
     )
     parser.add_argument("--version", action="version", version=__version__)
-    add_commands(parser, COMMANDS, "COMMAND", handler="run")
+    add_commands(parser, COMMANDS)
     return parser
 
 

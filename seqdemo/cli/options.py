@@ -1,13 +1,11 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from seqdemo.errors import InputError, check_number
-
-TASKS = ("addition", "text", "spacing")
+TASKS = ("addition", "text", "spacing")  # those that have a tab on the page
 MODEL_HELP = "a bundled name, a folder, or a Hub repo as owner/name[@revision]"
 
 
@@ -25,37 +23,21 @@ class Parser(ArgumentParser):
         self.exit(2, f"error: {message} (see {self.prog} --help)\n")
 
 
-def add_commands(
-    parser: ArgumentParser, modules: Iterable[ModuleType], metavar: str, *, handler: str
-) -> None:
-    """A subcommand for each module. The chosen one's `run` becomes the option named `handler`."""
-    commands = parser.add_subparsers(required=True, metavar=metavar, parser_class=Parser)
+def add_commands(parser: ArgumentParser, modules: Iterable[ModuleType]) -> None:
+    """A subcommand for each module. The chosen one's `run` becomes an option."""
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=Parser)
     for module in modules:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         command.add_options = module.add_options
-        command.set_defaults(**{handler: module.run})
+        command.set_defaults(run=module.run)
 
 
-def number(kind: type, low: float, high: float = 2**31 - 1) -> Callable[[str], Any]:
-    """An argparse type for a number within limits."""
-
-    def read(text: str) -> Any:
-        value = kind(text)
-        try:
-            check_number("it", value, low, high)
-        except InputError as error:
-            raise ArgumentTypeError(error) from None
-        return value
-
-    read.__name__ = kind.__name__  # argparse names the type in its own message
-    return read
-
-
-def add_column_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("a spacer's text in tables and JSON").add_argument
-    add("--column", action="append", default=[], metavar="NAME", help="a column or key; repeatable")
-    add("--all-columns", action="store_true", help="read every column or key")
+def add_arguments(group: Any, options: dict[str, dict[str, Any]]) -> None:
+    """Each option's flag is its name, unless it says otherwise."""
+    for name, details in options.items():
+        details = dict(details)
+        group.add_argument(details.pop("flag", "--" + name.replace("_", "-")), dest=name, **details)
 
 
 def model_variable(task: str) -> str:

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from seqdemo.cli.options import MODEL_HELP, add_column_options
+from seqdemo.cli.options import MODEL_HELP, add_arguments
 from seqdemo.errors import InputError, ModelError
+from seqdemo.proofreader.documents.columns import COLUMN_OPTIONS
 from seqdemo.terminal import note_unknown
 from seqdemo.textfiles import read_text
 
@@ -26,7 +27,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="for a spacer: correct text in any format, or lines of typed TAB corrected",
     )
-    add_column_options(parser)
+    add_arguments(parser, COLUMN_OPTIONS)
 
 
 def run(args: Namespace) -> None:

@@ -1,26 +1,11 @@
-"""The only Keras in the package: one loop (loop.py), and a network and recipe for each task."""
+"""How any network is trained: one loop (loop.py), its checkpoints, corpora and devices."""
 
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-from seqdemo.errors import ModelError
-
-if TYPE_CHECKING:
-    import keras
+from typing import Any
 
 
-def load_keras(model: str | Path) -> "keras.Model":
-    """The Keras network of a bundled model, a folder or a Hub repo, with its weights."""
-    from seqdemo.store.find import open_model
-    from seqdemo.tasks import TASKS, check_runs
-
-    folder = open_model(model)
-    if folder.config.task not in TASKS:
-        raise ModelError(f"{model} is a model for {folder.config.task!r}, which seqdemo lacks.")
-    check_runs(folder)  # before Keras builds a network of whatever size the settings ask for
-
-    from seqdemo.training.runtime import standard_settings
-
-    with standard_settings():
-        return import_module(TASKS[folder.config.task].keras).load_network(folder)
+def __getattr__(name: str) -> Any:
+    # Model cards give this address. The function must know every task, so it lives with those.
+    if name == "load_keras":
+        return import_module("seqdemo.tasks").load_keras
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,8 +3,9 @@
 import math
 import os
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -67,6 +68,11 @@ class Plan:
     muon: bool = False  # in place of Adam: see muon.py
     resume: bool = False
     overwrite: bool = False
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "Plan":
+        """Of a training's options, those that are about the run."""
+        return cls(**{it.name: options[it.name] for it in fields(cls) if it.name in options})
 
     @property
     def workspace(self) -> Path:

@@ -8,7 +8,6 @@ import filelock
 from seqdemo.errors import TrainingError, writing_to
 from seqdemo.store.history import Figure, History
 from seqdemo.store.save import SAVED_AS, check_destination, save_model
-from seqdemo.tasks import with_usage
 from seqdemo.training.checkpoint import Checkpoint, checkpoint_path
 from seqdemo.training.devices import Devices
 from seqdemo.training.loop import learn
@@ -69,7 +68,7 @@ def _measure_kept_weights(recipe: Recipe, monitor: Monitor) -> History:
         *recipe.final_figures(),
     ]
     state = monitor.state
-    return with_usage(recipe.history, recipe.task).model_copy(
+    return recipe.history.model_copy(
         update={
             "hardware": monitor.devices.hardware,
             "parameters": recipe.network.count_params(),

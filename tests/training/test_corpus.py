@@ -8,11 +8,11 @@ import pytest
 
 from seqdemo import SeqdemoError
 from seqdemo.models.spacing.network import SpacingSettings
-from seqdemo.models.spacing.network_keras import SpacingRecipe
 from seqdemo.models.spacing.spaced_text import is_held_out, load_spaced_text
 from seqdemo.models.spacing.tags import join_tags, to_text
 from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.models.text.recurrent import RecurrentSettings
+from seqdemo.proofreader.recipe import ProseRecipe
 from seqdemo.training.corpus import corpus_files, read_corpus, strip_gutenberg
 from tests.helpers import korean_corpus
 
@@ -64,7 +64,7 @@ def test_other_text_that_names_gutenberg_stays_whole():
 
 
 def spacing(files):
-    return SpacingRecipe(files, SpacingSettings())
+    return ProseRecipe(SpacingSettings(), files)
 
 
 def text(files):

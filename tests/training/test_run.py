@@ -10,8 +10,9 @@ import pytest
 
 from seqdemo import Adder, SeqdemoError
 from seqdemo.models.addition.columns import ColumnSettings
-from seqdemo.models.addition.recipes import ColumnRecipe, Seq2SeqRecipe
+from seqdemo.models.addition.columns_keras import ColumnRecipe
 from seqdemo.models.addition.seq2seq import Seq2SeqSettings
+from seqdemo.models.addition.seq2seq_keras import Seq2SeqRecipe
 from seqdemo.store.find import open_model
 from seqdemo.training import monitor
 from seqdemo.training.recipe import Plan

@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo.models.addition.attention import AttentionNetwork, AttentionSettings
+from seqdemo.models.addition.attention_keras import KerasAttentionNetwork
 from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings
-from seqdemo.models.addition.recipes import KerasAttentionNetwork, KerasColumnNetwork, KerasSeq2Seq
+from seqdemo.models.addition.columns_keras import KerasColumnNetwork
 from seqdemo.models.addition.seq2seq import Seq2Seq, Seq2SeqSettings, encode
+from seqdemo.models.addition.seq2seq_keras import KerasSeq2Seq
 from seqdemo.models.layers import CELL_NAMES, softmax
 from seqdemo.models.memory.network import MemoryNetwork, MemorySettings, draw_questions
 from seqdemo.models.memory.network_keras import KerasMemoryNetwork

@@ -11,7 +11,7 @@ import pytest
 from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
 from seqdemo.store.find import open_model
-from seqdemo.web.training.experiment import CHOICES, Experiment, Report
+from seqdemo.web.training.experiment import EXERCISES, Experiment, Report
 from tests.helpers import ROOT, run
 
 
@@ -51,7 +51,7 @@ def test_a_memory_model_learns_and_can_be_tried(tmp_path):
     assert [len(sizes) for sizes in gradients.values()] == [5, 5]
 
 
-@pytest.mark.parametrize("task", CHOICES)
+@pytest.mark.parametrize("task", EXERCISES)
 def test_the_command_means_the_same_training(task):
     experiment = Experiment.of(task, cell="rnn", units=7.0, reverse_input=True, distance=9)
     args = build_parser().parse_args(shlex.split(experiment.command(2))[1:])

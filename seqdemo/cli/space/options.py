@@ -6,10 +6,11 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from seqdemo.cli.options import MODEL_HELP, number
+from seqdemo.cli.options import MODEL_HELP
 from seqdemo.languages import LANGUAGES
 from seqdemo.proofreader.documents.formats import FORMATS
 from seqdemo.proofreader.kinds import KINDS
+from seqdemo.terminal import number
 
 STDIN = Path("-")
 

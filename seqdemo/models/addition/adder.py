@@ -41,6 +41,10 @@ class Adder:
         models = DEFAULT_MODELS if model is None else (model,)
         return cls(load_solver(open_model(name, "addition")) for name in models)
 
+    @classmethod
+    def open(cls, folder: ModelFolder) -> "Adder":
+        return cls([load_solver(folder)])
+
     def parse(self, question: str | Question) -> Question:
         """Read a typed question, and refuse it if it is too long for this model."""
         if not isinstance(question, Question):

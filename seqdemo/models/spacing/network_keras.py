@@ -1,7 +1,6 @@
 """The spacer in Keras, and its recipe: take the spaces out of good text, and put them back."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -10,14 +9,11 @@ from seqdemo.models.layers import Weights
 from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.spacing.features import TABLES, UNKNOWN_ID, Features
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
-from seqdemo.models.spacing.spaced_text import SpacedText, load_spaced_text
+from seqdemo.models.spacing.spaced_text import SpacedText
 from seqdemo.models.spacing.tagger import WIDTH_STEP
 from seqdemo.models.spacing.tags import LINE_END
-from seqdemo.proofreader.before_after import before_and_after
-from seqdemo.proofreader.training_text import ProseReader
 from seqdemo.store.folder import ModelFolder
-from seqdemo.store.history import Figure, History
-from seqdemo.training.corpus import describe
+from seqdemo.store.history import History
 from seqdemo.training.recipe import Batch, Recipe, inherit
 from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.two_forms import Forms
@@ -79,29 +75,18 @@ class SpacingRecipe(Recipe):
 
     def __init__(
         self,
-        files: list[Path],
         settings: SpacingSettings,
+        text: SpacedText,
+        held_out: SpacedText,
         *,
-        reader: ProseReader | None = None,
-        weights: Mapping[str, float] | None = None,
-        validation_files: list[Path] | None = None,
         parent: ModelFolder | None = None,
         teacher: ModelFolder | None = None,
         recount: bool = False,
     ) -> None:
-        validation_files = validation_files or []
-        reader = reader or ProseReader([*files, *validation_files])
-        with reader.reporting():
-            self.text, held_out = load_spaced_text(
-                files, weights or {}, validation_files, reader.read
-            )
-        files, validation_files = reader.used_of(files), reader.used_of(validation_files)
-        self.parent, self.held_out = parent, held_out
-        source = describe(validation_files) if validation_files else "one line in 50, held out"
+        self.text = text
         self.history = History(
             summary="A character tagger (convolutions and a bidirectional LSTM) that puts the "
             "spaces back into Korean text.",
-            data=f"{self.text.lines:,} lines from {describe(files)}. Validation: {source}.",
             limits="It changes spaces only, and corrects no spelling. Where the rules allow two "
             "spacings, as in compound nouns and auxiliary verbs, it follows its training text.",
         )
@@ -180,9 +165,6 @@ class SpacingRecipe(Recipe):
             return self.network(ids), forward(embed(ids, weights), weights, self.settings)
 
         return Forms(build_network, forward, self.settings.shapes(self.features.sizes), outputs)
-
-    def final_figures(self) -> list[Figure]:
-        return before_and_after(self.parent, self, self.held_out) if self.parent else []
 
 
 def _vary_line_ends(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from seqdemo.models.text.spelling import Speller
 from seqdemo.models.text.vocabulary import UNKNOWN_ID, Vocabulary
 from seqdemo.models.text.writer import Writer
 from seqdemo.store.history import Figure, History
-from seqdemo.training.corpus import describe, read_corpus
+from seqdemo.training.corpus import corpus_files, describe, read_corpus
 from seqdemo.training.disk import DiskArray
+from seqdemo.training.downloads import shakespeare
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy, inherit, is_right
 from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.two_forms import Forms, weights_of
@@ -132,6 +134,18 @@ class TextRecipe(Recipe):
         if text := "".join(map(Speller(self.settings.unit).append, tokens)):
             self.history.cells = find_telling_cells(writer.activity(text))
         return []
+
+
+def make_recipe(
+    settings: TextSettings,
+    corpus: list[Path] | None = None,
+    validation: Path | None = None,
+    **options: Any,
+) -> TextRecipe:
+    """From the options of `seqdemo train text`."""
+    files = corpus_files(corpus or [shakespeare()])
+    held_out = corpus_files([validation]) if validation else None
+    return TextRecipe(files, settings, validation_files=held_out, **options)
 
 
 def _with_new_tokens(weights: Weights, vocabulary_size: int) -> Weights:

@@ -4,8 +4,20 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from seqdemo.errors import InputError
+
+# How `score` and `train spacing` ask for them, as argparse takes each.
+COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
+    "column": {
+        "action": "append",
+        "default": [],
+        "metavar": "NAME",
+        "help": "a spacer's text in tables and JSON: a column or key; repeatable",
+    },
+    "all_columns": {"action": "store_true", "help": "read every column or key"},
+}
 
 
 class NoColumnError(InputError):

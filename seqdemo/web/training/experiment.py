@@ -6,24 +6,11 @@ from typing import Any
 
 from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.memory.network import MemorySettings
-from seqdemo.models.text.architectures import ARCHITECTURES, USUAL, Architecture
+from seqdemo.models.task import flag, pick
 from seqdemo.store.history import Point
+from seqdemo.tasks import TASKS
 
-# What a visitor may choose for each task, with its defaults. The networks are small, so that a
-# minute on one core shows them learn. Every name is also an option of `seqdemo train TASK`.
-CHOICES: dict[str, dict[str, Any]] = {
-    "addition": {
-        "cell": "lstm",
-        "units": 64,
-        "layers": 1,
-        "learning_rate": 0.008,
-        "digits": 2,
-        "reverse_input": False,
-    },
-    "text": {"recipe": USUAL, "cell": "lstm", "units": 128, "layers": 2, "learning_rate": 0.008},
-    "memory": MemorySettings().model_dump() | {"learning_rate": 0.01},
-}
+EXERCISES = {name: task.exercise for name, task in TASKS.items() if task.exercise}
 RANGES: dict[str, tuple[Any, Any]] = {
     "units": (1, 256),
     "layers": (1, 3),
@@ -31,33 +18,22 @@ RANGES: dict[str, tuple[Any, Any]] = {
     "digits": (1, 6),
     "distance": (1, 200),
 }
-FIXED: dict[str, dict[str, Any]] = {
-    "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0, "patience": 10},
-    "text": {
-        "window": 48,
-        "steps": 6_000,
-        "batch_size": 24,
-        "weight_decay": 0,
-        "patience": 10,
-    },
-    "memory": {"steps": 1_200, "batch_size": 32, "patience": 0},
-}
 VALIDATIONS = 40
 
 
 @dataclass(frozen=True)
 class Experiment:
     task: str
-    choices: dict[str, Any]  # a value for each name in CHOICES[task] that the network has
+    choices: dict[str, Any]  # a value for each name in the exercise's choices that the network has
 
     @classmethod
     def of(cls, task: str, **chosen: Any) -> "Experiment":
         """Check a visitor's choices. Those that the task doesn't have are ignored."""
-        _check_among("task", task, CHOICES)
-        choices = {name: chosen.get(name, default) for name, default in CHOICES[task].items()}
+        _check_among("task", task, EXERCISES)
+        choices = EXERCISES[task].choices | pick(chosen, EXERCISES[task].choices)
         for name, value in choices.items():
             if name == "recipe":
-                _check_among(name, value, ARCHITECTURES)
+                _check_among(name, value, TASKS[task].presets)
             elif name == "cell":
                 _check_among(name, value, CELL_NAMES)
             elif name == "reverse_input":
@@ -71,26 +47,22 @@ class Experiment:
         return cls(task, choices)
 
     @property
-    def architecture(self) -> Architecture:
-        """Of a text model."""
-        return ARCHITECTURES[self.choices["recipe"]]
-
-    @property
     def options(self) -> dict[str, Any]:
-        small = self.architecture.small if self.task == "text" else {}
-        return self.choices | small | FIXED[self.task] | {"validations": VALIDATIONS}
+        """Each is also an option of `seqdemo train TASK`."""
+        exercise = EXERCISES[self.task]
+        small = exercise.small.get(self.choices.get("recipe", ""), {})
+        return self.choices | small | exercise.fixed | {"validations": VALIDATIONS}
 
     def command(self, minutes: float) -> str:
         """The same training at a terminal."""
         words = ["seqdemo", "train", self.task, "--out", "my-model"]
-        if self.task == "text":
+        if needs_text(self.task):
             words += ["--corpus", "my-text.txt"]
         for name, value in (self.options | {"minutes": minutes}).items():
-            option = "--" + name.replace("_", "-")
-            if name != "reverse_input":
-                words += [option, str(value)]
+            if not isinstance(value, bool):
+                words += [flag(name), str(value)]
             elif value:
-                words.append(option)
+                words.append(flag(name))
         return shlex.join(words)
 
 
@@ -102,9 +74,14 @@ class Report(Point):
 
 def has_cell(task: str, recipe: Any) -> bool:
     """Whether the network has a kind of cell to choose."""
-    if task != "text" or recipe not in ARCHITECTURES:
+    if task not in EXERCISES or recipe not in list(TASKS[task].presets):
         return True
-    return "cell" in ARCHITECTURES[recipe].settings.model_fields
+    settings = TASKS[task].presets[recipe].settings
+    return "recipe" not in EXERCISES[task].choices or "cell" in type(settings).model_fields
+
+
+def needs_text(task: str) -> bool:
+    return "corpus" in TASKS[task].recipe_options
 
 
 def _check_among(name: str, value: object, allowed: Any) -> None:

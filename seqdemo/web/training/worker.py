@@ -5,25 +5,19 @@ TASK is text, and writes FOLDER/model. CHOICES is an Experiment's, as JSON. Each
 is a Report. When its standard input closes it stops and saves, and can't outlive the server.
 """
 
-import dataclasses
 import json
 import os
 import sys
 import threading
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from seqdemo.models.addition.seq2seq import Seq2SeqSettings
-from seqdemo.models.addition.seq2seq_keras import Seq2SeqRecipe
-from seqdemo.models.memory.network import MemorySettings
-from seqdemo.models.memory.network_keras import MemoryRecipe
-from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.store.history import History, Point
+from seqdemo.tasks import TASKS, add_usage
 from seqdemo.terminal import run_command
 from seqdemo.training.recipe import Plan, Recipe
 from seqdemo.training.run import Watcher, train
-from seqdemo.web.training.experiment import Experiment, Report
+from seqdemo.web.training.experiment import EXERCISES, Experiment, Report, needs_text
 
 
 class PipeWatcher(Watcher):
@@ -57,27 +51,18 @@ def main() -> None:
     task, folder, minutes = sys.argv[1], Path(sys.argv[2]), float(sys.argv[3])
     experiment = Experiment.of(task, **json.loads(sys.argv[4]) if sys.argv[4:] else {})
 
-    def options(names: Iterable[str]) -> dict[str, Any]:
-        return {name: experiment.options[name] for name in names if name in experiment.options}
+    corpus = {"corpus": [folder / "text.txt"]} if needs_text(task) else {}
+    run = {"out": folder / "model", "minutes": minutes}
+    order = TASKS[task].order(experiment.options | corpus | run)
 
     def make_recipe() -> Recipe:
-        recipe: Recipe
-        if task == "addition":
-            # Asking a large network a million sums would take longer than its training.
-            shape = Seq2SeqSettings(**options(Seq2SeqSettings.model_fields))
-            recipe = Seq2SeqRecipe(shape, checked_digits=2)
-        elif task == "memory":
-            recipe = MemoryRecipe(MemorySettings(**options(MemorySettings.model_fields)))
-        else:
-            kind = experiment.architecture.settings
-            settings = kind(**options(kind.model_fields))
-            recipe = TextRecipe([folder / "text.txt"], settings, **options(["window"]))
+        recipe = order.make_recipe(**EXERCISES[task].shortcuts)
+        add_usage(recipe.history, task)
         recipe.history.commands.append(experiment.command(minutes))
         return recipe
 
-    run = options(field.name for field in dataclasses.fields(Plan))
     watcher = PipeWatcher()
-    if history := train(make_recipe, Plan(out=folder / "model", minutes=minutes, **run), watcher):
+    if history := train(make_recipe, Plan.of(order.plan), watcher):
         watcher.report_saved(history)
 
 

@@ -10,6 +10,7 @@ from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.proofreader.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
+from seqdemo.web.training.experiment import EXERCISES
 from seqdemo.web.views.i18n import CATALOGS, t
 
 TRANSLATED = {
@@ -27,8 +28,13 @@ TRANSLATED = {
 def english_texts():
     yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
     yield from (architecture.title for architecture in ARCHITECTURES.values())
+    yield from (exercise.title for exercise in EXERCISES.values())
     yield from (kind.reason for kind in LABELS if kind.reason)
-    english_only = {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "store/folder.py"}
+    english_only = {
+        *PACKAGE.glob("cli/**/*.py"),
+        PACKAGE / "store/folder.py",
+        PACKAGE / "terminal.py",
+    }
     for file in PACKAGE.rglob("*.py"):
         callers = {"translate"} if file in english_only else TRANSLATED
         for node in ast.walk(ast.parse(file.read_bytes())):

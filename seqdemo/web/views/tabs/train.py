@@ -5,6 +5,7 @@ second, so a whole class can wait in line without holding a worker each.
 """
 
 import functools
+from collections import ChainMap
 from collections.abc import Callable
 from importlib.util import find_spec
 from inspect import Parameter, Signature, signature
@@ -13,7 +14,7 @@ from typing import Any
 from seqdemo.errors import InputError, check_number
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.textfiles import BOM, decode
-from seqdemo.web.training.experiment import CHOICES, RANGES, Experiment, has_cell
+from seqdemo.web.training.experiment import EXERCISES, RANGES, Experiment, has_cell, needs_text
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs, place_in_line
 from seqdemo.web.views import limits, training_plots
@@ -47,8 +48,10 @@ from seqdemo.web.views.visitors import Visitor
 MIN_MINUTES, MAX_MINUTES = 0.25, 5
 MIN_CHARACTERS = 1_000
 FIRST_TASK = "addition"
-FIRST_CHOICES = CHOICES["text"] | CHOICES["memory"] | CHOICES[FIRST_TASK]
+CHOICES = {task: exercise.choices for task, exercise in EXERCISES.items()}
+FIRST_CHOICES = dict(ChainMap(CHOICES[FIRST_TASK], *CHOICES.values()))
 SETTINGS = ["task", "minutes", *FIRST_CHOICES]
+# The controls that are shown for one task alone.
 ONLY_FOR = {
     "addition": ["digits", "reverse_input"],
     "text": ["recipe", "text", "upload", "upload_problem"],
@@ -124,11 +127,7 @@ def _ordering() -> list[Part]:
         low, high = RANGES[name]
         return Slider(name, words, FIRST_CHOICES[name], low=low, high=high, step=1, visible=visible)
 
-    tasks = [
-        (label("An adder"), "addition"),
-        (label("A text model"), "text"),
-        (label("A memory test"), "memory"),
-    ]
+    tasks = [(exercise.title, task) for task, exercise in EXERCISES.items()]
     recipes = [(it.title, name) for name, it in ARCHITECTURES.items()]
     cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
     memory = t(
@@ -242,7 +241,7 @@ def show_command(experiment: Experiment, minutes: float) -> Updates:
 def start(
     experiment: Experiment, minutes: float, text: str, visitor: Visitor, started: object
 ) -> Updates:
-    text = _check_corpus(text) if experiment.task == "text" else ""
+    text = _check_corpus(text) if needs_text(experiment.task) else ""
     runs = visitor.own(Runs)
     # After a network cut the page sends its request again, not knowing that the first arrived.
     if not (isinstance(started, int) and started < runs.started):

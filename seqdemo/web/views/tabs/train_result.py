@@ -3,9 +3,10 @@
 import time
 
 from seqdemo.errors import InputError
-from seqdemo.models.addition.adder import Adder, load_solver
+from seqdemo.models.addition.adder import Adder
 from seqdemo.models.memory.recaller import Recaller
 from seqdemo.models.text.writer import Writer
+from seqdemo.tasks import TASKS
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views.controls import File, Updates
@@ -30,7 +31,7 @@ def try_model(
     if job is None:
         reply = render("page.note", t("Train a model first."), "hint")
         return {"reply": reply} if model is None else {"reply": reply, **redraw()}
-    loaded, updates = _load(job), {}
+    loaded, updates = TASKS[job.experiment.task].open(job.folder()), {}
     # A query that the visitor typed stays, so that they can put it to one model after another.
     untouched = event in ("model", "start") and query in ("", suggested)
     if untouched or (event == "model" and not _understands(loaded, query)):
@@ -59,10 +60,7 @@ def pack_model(visitor: Visitor, model: object, event: str) -> Updates:
 
 def usage(job: TrainingJob) -> str:
     """A command that tries the unzipped model. It holds no text of the visitor's."""
-    task = job.experiment.task
-    if task == "addition":
-        return f"seqdemo add {_sum(job.experiment.choices['digits'])} --model {job.name}"
-    return f"seqdemo {'generate' if task == 'text' else 'recall'} --model {job.name}"
+    return TASKS[job.experiment.task].usage.replace("MODEL", job.name)
 
 
 def _finished(visitor: Visitor, number: object) -> TrainingJob | None:
@@ -70,20 +68,10 @@ def _finished(visitor: Visitor, number: object) -> TrainingJob | None:
     return job if job and job.state == "done" else None
 
 
-def _load(job: TrainingJob) -> Model:
-    if job.experiment.task == "addition":
-        return Adder([load_solver(job.folder())])
-    return (Writer if job.experiment.task == "text" else Recaller).open(job.folder())
-
-
 def _example(model: Model) -> str:
     if isinstance(model, Adder):
-        return _sum(model.max_digits)
+        return f"{'271828'[: model.max_digits]}+{'661803'[: model.max_digits]}"
     return model.suggest_prompt() if isinstance(model, Writer) else model.example(seed=0)
-
-
-def _sum(digits: int) -> str:
-    return f"{'271828'[:digits]}+{'661803'[:digits]}"
 
 
 def _understands(model: Model, query: str) -> bool:

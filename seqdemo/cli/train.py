@@ -1,21 +1,66 @@
-"""What the training commands share: their common options, and the way from options to a model."""
+"""`seqdemo train TASK`, from each task's record. The scripts in train/ share the way to a model.
+
+Keras takes seconds to import, and may not be installed, so it waits until the options are checked.
+"""
 
 import argparse
-import dataclasses
+import functools
+import os
 import shlex
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, get_args
 
-from seqdemo.cli.options import number
-from seqdemo.errors import TrainingError
+from seqdemo.cli.options import Parser, add_arguments
+from seqdemo.terminal import number
 
 if TYPE_CHECKING:
-    from seqdemo.store.folder import Settings
+    from seqdemo.models.task import Options, Task
     from seqdemo.training.recipe import Recipe
 
-S = TypeVar("S", bound="Settings")
+SUMMARY = "train a model of your own"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    from seqdemo.tasks import TASKS
+
+    commands = parser.add_subparsers(required=True, metavar="TASK", parser_class=Parser)
+    for task in TASKS.values():
+        if task.presets:
+            command = commands.add_parser(task.name, help=task.summary, description=task.summary)
+            command.add_options = functools.partial(add_task_options, task)
+            command.set_defaults(task=task)
+
+
+def add_task_options(task: "Task", parser: argparse.ArgumentParser) -> None:
+    if len(task.presets) > 1:
+        kinds = "; ".join(f"{name}: {preset.about}" for name, preset in task.presets.items())
+        usual = next(iter(task.presets))
+        parser.add_argument("--recipe", choices=task.presets, help=f"{kinds}; default: {usual}")
+    add_run_options(parser)
+    add_arguments(parser.add_argument_group("what it learns from"), task.recipe_options)
+    network = {name: _network_option(task, name) for name in task.network_options}
+    add_arguments(parser.add_argument_group("the network"), network)
+
+
+def _network_option(task: "Task", name: str) -> "Options":
+    """Its type and choices are those of the setting, and its help shows each preset's default."""
+    having = {
+        label: settings
+        for key, preset in task.presets.items()
+        for label, settings in (preset.variants or {key: preset.settings}).items()
+        if name in type(settings).model_fields
+    }
+    first, meaning = next(iter(having.values())), task.network_options[name]
+    if isinstance(usual := getattr(first, name), bool):
+        return {"action": "store_true", "default": None, "help": meaning}
+    others = [f", {v} for {k}" for k, s in having.items() if (v := getattr(s, name)) != usual]
+    return {
+        "type": type(usual),
+        "choices": get_args(type(first).model_fields[name].annotation) or None,
+        "help": f"{meaning}; default: {usual}{''.join(others)}",
+    }
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -38,41 +83,26 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     add("--private", action="store_true", help="with --push: make a private repo")
 
 
-def add_corpus_options(parser: argparse.ArgumentParser, default_corpus: str) -> None:
-    add = parser.add_argument_group("text").add_argument
-    add("--corpus", type=Path, nargs="+", metavar="PATH", help=f"default: {default_corpus}")
-    add("--validation", type=Path, metavar="PATH", help="default: a part of the corpus")
-    add("--from", dest="parent", metavar="MODEL", help="fine-tune this model")
+def run(args: argparse.Namespace) -> None:
+    from seqdemo.store.cache import keep_library_files_in_cache
+
+    keep_library_files_in_cache()
+    for variable, value in args.task.environment.items():
+        os.environ.setdefault(variable, value)
+    order = args.task.order(given(args))
+    run_training(args, order.make_recipe, **order.plan)
 
 
-def given(args: argparse.Namespace, names: Any) -> dict[str, Any]:
-    """The options among `names` that the user gave."""
-    return {
-        name: value for name, value in vars(args).items() if name in names and value is not None
-    }
-
-
-def settings_from(args: argparse.Namespace, kind: type[S], **defaults: Any) -> S:
-    """The network's settings: options are named after the fields that they set."""
-    from pydantic import ValidationError
-
-    from seqdemo.store.folder import describe_invalid
-
-    chosen = given(args, kind.model_fields)
-    if getattr(args, "parent", None) and (sizes := chosen.keys() - {"dropout"}):
-        option = "--" + min(sizes).replace("_", "-")
-        raise TrainingError(f"{option} can't be used with --from: that model's shape is fixed.")
-    try:
-        return kind(**defaults | chosen)
-    except ValidationError as error:
-        raise TrainingError(f"Bad option, {describe_invalid(error)}.") from None
+def given(args: argparse.Namespace) -> "Options":
+    return {name: value for name, value in vars(args).items() if value is not None}
 
 
 def run_training(
-    args: argparse.Namespace, make_recipe: Callable[[], "Recipe"], **defaults: Any
+    args: argparse.Namespace, make_recipe: Callable[[], "Recipe"], /, **defaults: Any
 ) -> None:
     """Train, report and push. `defaults` are the recipe's values for the fields of a Plan."""
     from seqdemo.store.card import format_figure
+    from seqdemo.tasks import add_usage
     from seqdemo.textfiles import read_text
     from seqdemo.training.recipe import Plan
     from seqdemo.training.run import train
@@ -84,12 +114,13 @@ def run_training(
         check_can_upload(args.push)
         if args.license:
             check_license(args.license)
-    plan = Plan(**defaults | given(args, [field.name for field in dataclasses.fields(Plan)]))
+    plan = Plan.of(defaults | given(args))
     credits = read_text(args.credits) if args.credits else ""
 
     def described_recipe() -> "Recipe":
         recipe = make_recipe()
         history = recipe.history
+        add_usage(history, recipe.task)
         history.commands.append(command_line(args.command))
         history.license = args.license or history.license
         history.credits = "\n\n".join(filter(None, [history.credits, credits]))

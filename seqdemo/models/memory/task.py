@@ -1,0 +1,32 @@
+"""Memory: one network and its recipe. The command and the Train tab run the same training."""
+
+from seqdemo.models.memory.network import MemorySettings
+from seqdemo.models.memory.recaller import Recaller
+from seqdemo.models.task import CELL_HELP, Exercise, Preset, Task, later
+
+RUN = {"steps": 1_200, "batch_size": 32, "patience": 0}
+RATE = {"learning_rate": 0.01}
+
+MEMORY = Task(
+    name="memory",
+    open=Recaller.open,
+    load_keras=later("seqdemo.models.memory.network_keras:load_network"),
+    pipeline_tag="text-classification",
+    usage="seqdemo recall --model MODEL",
+    summary="a network that must keep a letter in mind across many digits, to compare the cells",
+    presets={
+        "memory": Preset(
+            about="a recurrent network",
+            settings=MemorySettings(),
+            recipe=later("seqdemo.models.memory.network_keras:MemoryRecipe"),
+            plan=RUN | RATE,
+        )
+    },
+    network_options={
+        "distance": "digits between the letter and the answer",
+        "cell": CELL_HELP,
+        "units": "in each layer",
+        "layers": "recurrent layers",
+    },
+    exercise=Exercise(title="A memory test", choices=dict(MemorySettings()) | RATE, fixed=RUN),
+)
