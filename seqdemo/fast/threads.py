@@ -8,24 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import numpy as np
-
-CACHE_LINE = 64  # bytes
-
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 # Python runs one thread at a time between the network's calls, so more gain little.
 MAX_THREADS = 1 if sys.platform == "emscripten" else 4  # a browser has no threads
-
-
-def aligned(array: np.ndarray) -> np.ndarray:
-    """A copy that begins where a cache line does. A product reads it about a tenth faster."""
-    array = array.copy(order="K")  # the same order of axes, without holes
-    room = np.empty(array.nbytes + CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % CACHE_LINE
-    copy = np.ndarray(array.shape, array.dtype, room, start, array.strides)
-    copy[...] = array
-    return copy
 
 
 @contextmanager

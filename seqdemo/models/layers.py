@@ -4,10 +4,13 @@ A sequence is an array of [batch, time, features]. Each function takes its weigh
 which Keras' layer of that name stores them.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+
+from seqdemo.fast.arrays import mean, product
 
 Weights = dict[str, list[np.ndarray]]  # by layer name
 Shapes = dict[str, list[tuple[int, ...]]]
@@ -32,21 +35,18 @@ def one_hot(ids: np.ndarray, size: int) -> np.ndarray:
 
 
 def dense(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    rows = x.reshape(-1, x.shape[-1])  # one large product is faster than one for each sequence
-    return (rows @ kernel + bias).reshape(*x.shape[:-1], len(bias))
+    return product(x, kernel) + bias
 
 
 def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray) -> np.ndarray:
-    size = x.shape[-1]  # on one short row, np.mean takes twice as long as a sum and a division
-    centred = x - x.sum(axis=-1, keepdims=True) / size
-    variance = np.square(centred).sum(axis=-1, keepdims=True) / size
+    centred = x - mean(x)
+    variance = mean(np.square(centred))
     return centred / np.sqrt(variance + NORM_EPSILON) * gamma + beta
 
 
 def rms_norm(x: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """A layer norm that doesn't centre. It takes half the time, and serves as well."""
-    mean_square = np.square(x).sum(axis=-1, keepdims=True) / x.shape[-1]
-    return x / np.sqrt(mean_square + NORM_EPSILON) * scale
+    return x / np.sqrt(mean(np.square(x)) + NORM_EPSILON) * scale
 
 
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -122,26 +122,6 @@ def lstm_step(
     return LSTMStep(input_gate, forget_gate, candidate, output_gate, cell, output)
 
 
-def lstm(
-    x: np.ndarray, kernel: np.ndarray, recurrent_kernel: np.ndarray, bias: np.ndarray
-) -> np.ndarray:
-    """The output at each step, from a blank state."""
-    from_inputs = dense(x, kernel, bias)  # needs no state, so all steps are done at once
-    output = cell = np.zeros((len(x), len(recurrent_kernel)), np.float32)
-    outputs = []
-    for from_input in from_inputs.swapaxes(0, 1):
-        *_, cell, output = lstm_step(from_input, output, cell, recurrent_kernel)
-        outputs.append(output)
-    return np.stack(outputs, axis=1)
-
-
-def two_way_lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
-    """One LSTM reads forwards and another backwards, so each step knows both sides."""
-    forwards = lstm(x, *weights[:3])
-    backwards = lstm(x[:, ::-1], *weights[3:])[:, ::-1]
-    return np.concatenate([forwards, backwards], axis=-1)
-
-
 CellKind = Literal["rnn", "gru", "lstm"]
 CELL_NAMES: dict[CellKind, str] = {"rnn": "simple RNN", "gru": "GRU", "lstm": "LSTM"}
 Step = Any  # an RNNStep, GRUStep or LSTMStep. The last one taken is a layer's state
@@ -171,13 +151,11 @@ class Recurrent:
         """Read one input of [batch, features]."""
         return self._step(x @ self.kernel + self.bias, before)
 
-    def read(self, x: np.ndarray, before: Step) -> list[Step]:
-        """Read a sequence, and keep every step."""
-        steps = []
+    def read(self, x: np.ndarray, before: Step) -> Iterator[Step]:
+        """Read a sequence, a step at a time: each starts from what the last one left."""
         for from_input in dense(x, self.kernel, self.bias).swapaxes(0, 1):
             before = self._step(from_input, before)
-            steps.append(before)
-        return steps
+            yield before
 
     def _step(self, from_input: np.ndarray, before: Step) -> Step:
         if self.cell == "lstm":
@@ -186,8 +164,16 @@ class Recurrent:
         return step(from_input, before.output, self.recurrent_kernel)
 
 
-def outputs_of(steps: list[Step]) -> np.ndarray:
+def outputs_of(steps: Iterable[Step]) -> np.ndarray:
     return np.stack([step.output for step in steps], axis=1)
+
+
+def two_way_lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+    """One LSTM reads forwards and another backwards, so each step knows both sides."""
+    forwards, backwards = Recurrent("lstm", *weights[:3]), Recurrent("lstm", *weights[3:])
+    from_start = outputs_of(forwards.read(x, forwards.blank(len(x))))
+    from_end = outputs_of(backwards.read(x[:, ::-1], backwards.blank(len(x))))
+    return np.concatenate([from_start, from_end[:, ::-1]], axis=-1)
 
 
 def take_rows(step: Step, rows: np.ndarray) -> Step:

@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import json
-import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from seqdemo.errors import ModelError, check_number
+from seqdemo.fast.arrays import laid_out
 from seqdemo.store.history import History
 from seqdemo.store.weights import parse_safetensors
 
@@ -122,7 +122,7 @@ class ModelFolder:
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise _damaged(self.name, f"{WEIGHTS} holds values that are not numbers")
         return {
-            layer: _laid_out([arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))])
+            layer: laid_out([arrays[f"{layer}.{index}"] for index in range(len(shapes[layer]))])
             for layer in shapes
         }
 
@@ -139,14 +139,6 @@ class ModelFolder:
         saved = self.weights({it.name: [tuple(w.shape) for w in it.weights] for it in layers})
         for layer in layers:
             layer.set_weights(saved[layer.name])
-
-
-def _laid_out(layer: list[np.ndarray]) -> list[np.ndarray]:
-    """In a browser NumPy has no BLAS, and is much quicker with a kernel stored column by column."""
-    if sys.platform != "emscripten" or len(layer) == 1:  # an embedding is read by rows
-        return layer
-    # A convolution's kernel is used as a matrix too, with a column for each output.
-    return [np.asfortranarray(it.reshape(-1, it.shape[-1])).reshape(it.shape) for it in layer]
 
 
 def edited_card_name(taken: Collection[str]) -> str:

@@ -82,8 +82,8 @@ class AttentionNetwork:
         """Write `steps` characters for questions that are all of one length."""
         count, length = questions.shape
         characters, blank = one_hot(questions, len(ALPHABET)), self.forwards.blank(count)
-        forwards = self.forwards.read(characters, blank)
-        backwards = self.backwards.read(characters[:, ::-1], blank)
+        forwards = list(self.forwards.read(characters, blank))
+        backwards = list(self.backwards.read(characters[:, ::-1], blank))
         encoded = np.concatenate([outputs_of(forwards), outputs_of(backwards)[:, ::-1]], axis=-1)
         if self.settings.heads:
             # The decoder starts blank. Given the encoders' states, it would learn to add short

@@ -10,7 +10,7 @@ from typing import Annotated, Generic, TypeVar
 import numpy as np
 from pydantic import Field
 
-from seqdemo.fast.threads import aligned
+from seqdemo.fast.arrays import aligned
 from seqdemo.models.layers import Shapes, State, Weights, dense, layer_norm
 from seqdemo.models.text.vocabulary import Unit
 from seqdemo.store.folder import Settings, between

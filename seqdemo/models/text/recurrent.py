@@ -60,7 +60,7 @@ class RecurrentNetwork(TextNetwork[RecurrentSettings]):
         """The outputs, and the state after each token."""
         by_layer: list[list[Step]] = []
         for n, layer in enumerate(self.layers):
-            by_layer.append(layer.read(x, state[n]))
+            by_layer.append(list(layer.read(x, state[n])))
             outputs = outputs_of(by_layer[n])
             x = x + outputs if n else outputs  # a residual: each layer sees the sum of all below it
         return x, [list(steps) for steps in zip(*by_layer, strict=True)]

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from seqdemo.errors import InputError, check_whole_number
+from seqdemo.fast.arrays import likeliest_ids
 from seqdemo.fast.threads import one_thread
 from seqdemo.models.gates import Gates
 from seqdemo.models.layers import State, Weights, softmax, take_rows
@@ -155,7 +156,9 @@ class Writer:
         self, ids: list[int], logits: np.ndarray, speller: Speller
     ) -> list[results.Token]:
         names, tokens = self.vocabulary.tokens, []
-        for chosen, odds, top in zip(ids, softmax(logits), _top(logits, ALTERNATIVES), strict=True):
+        for chosen, odds, top in zip(
+            ids, softmax(logits), likeliest_ids(logits, ALTERNATIVES), strict=True
+        ):
             others = tuple([(names[i], odds.item(i)) for i in top])
             tokens.append(results.Token(speller.append(names[chosen]), odds.item(chosen), others))
         return tokens
@@ -182,7 +185,7 @@ class Writer:
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
             results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
-            for i in _top(logits[None], count)[0]
+            for i in likeliest_ids(logits[None], count)[0]
         ]
 
     @one_thread()
@@ -311,13 +314,3 @@ def total_loss(logits: np.ndarray, targets: np.ndarray) -> float:
 
 def _chunks(ids: np.ndarray) -> list[np.ndarray]:
     return [ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK)]
-
-
-def _top(logits: np.ndarray, count: int) -> list[list[int]]:
-    """Each row's few likeliest ids, best first. A sort would cost more than the network."""
-    left, rows = logits.copy(), np.arange(len(logits))
-    top = np.empty((len(logits), max(0, min(count, logits.shape[1] - 1))), int)
-    for rank in range(top.shape[1]):
-        top[:, rank] = left.argmax(axis=1)
-        left[rows, top[:, rank]] = -np.inf
-    return top.tolist()
