@@ -22,8 +22,8 @@ import psutil
 
 from benchmarks.measuring import best_seconds
 from seqdemo.store.find import BUNDLED_BY_TASK
+from seqdemo.web.limits import MAX_GENERATED
 from seqdemo.web.views.controls import controls_in
-from seqdemo.web.views.limits import MAX_GENERATED
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.page import Page
 

@@ -19,6 +19,11 @@ def catalog(language: str) -> dict[str, str]:
     }
 
 
+def label(english: str) -> str:
+    """Marks a text that is translated later, such as a control's label: catalogs must have it."""
+    return english
+
+
 def translate(english: str, language: str, /, **values: object) -> str:
     """A text that no catalog has, such as one from a user's model, stays in English."""
     text = catalog(language).get(english, english) if language in LANGUAGES else english

@@ -9,7 +9,7 @@ import numpy as np
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tags import Comparison
 from seqdemo.proofreader.changes import Change, describe, kinds_of
-from seqdemo.proofreader.gaps import DECIDERS, NETWORK, apply_edits, edits_of
+from seqdemo.proofreader.gaps import DECIDERS, GAP, NETWORK, apply_edits, edits_of
 from seqdemo.proofreader.kinds import Kind
 from seqdemo.proofreader.layout import BLANKS, BREAKS
 
@@ -40,6 +40,17 @@ class Spaced:
     text: str
     source: str  # the input
     gaps: np.ndarray = field(repr=False)  # see gaps.py
+
+    @classmethod
+    def join(cls, pieces: Iterable["Spaced"]) -> "Spaced":
+        """The result for a text, from those for its pieces in order."""
+        pieces, done, gaps = list(pieces), 0, [np.empty(0, GAP)]
+        for piece in pieces:
+            gaps.append(piece.gaps.copy())
+            gaps[-1]["position"] += done
+            done += len(piece.source)
+        text, source = "".join(it.text for it in pieces), "".join(it.source for it in pieces)
+        return cls(text, source, np.concatenate(gaps))
 
     def __str__(self) -> str:
         return self.text

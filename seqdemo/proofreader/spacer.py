@@ -1,5 +1,6 @@
 """The Spacer: the network proposes spaces, and rules keep it from damaging anything."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,8 +30,10 @@ from seqdemo.store.folder import ModelFolder
 
 if TYPE_CHECKING:
     from seqdemo.proofreader.files import SpacedFile
+    from seqdemo.proofreader.verdicts import Verdict
 
 DEFAULT_MODEL = "spacing"
+STEP = 200_000  # characters: about a second's work
 INFLUENCE_REACH = 24  # characters on each side of a gap
 
 
@@ -81,6 +84,12 @@ class Spacer:
             count += len(some)
         return Spaced("".join(texts), text, gaps[:count])
 
+    def stream(self, text: str, *, step: int = STEP, **options: Any) -> Iterator[Spaced]:
+        """`space`, in whole lines of about `step` characters at a time. See `Spaced.join`."""
+        step = check_whole_number("length", step, 1, 2**30)
+        pieces = re.finditer(rf"(?s).{{1,{step}}}[^\n]*\n?", _check_text(text))
+        return (self.space(piece[0], **options) for piece in pieces)
+
     def space_many(self, texts: Iterable[Any], **options: Any) -> list[Spaced | None]:
         """A result for each item of a list or pandas column, and None for None or NaN."""
         # Going through any of these would give characters, keys or the names of columns.
@@ -124,6 +133,26 @@ class Spacer:
         lines = [line for line in np.split(gaps[scored], line_ends) if len(line)]
         comparisons = (Comparison(line["typed"], line["space"]) for line in lines)
         return Trial(Spaced(guess.text, correct_text, gaps), tuple(comparisons))
+
+    def explain(
+        self,
+        result: Spaced,
+        position: int,
+        *,
+        keep_spaces: bool = False,
+        words: WordList | Path | Iterable[str] | None = None,
+        threshold: float = DEFAULT_THRESHOLD,
+        ignore: Iterable[str] = (),
+        min_confidence: float = DEFAULT_CONFIDENCE,
+    ) -> "Verdict":
+        """What decided the gap after character `position`. The options are those of the result."""
+        from seqdemo.proofreader.verdicts import verdict
+
+        if not len(result):
+            raise InputError("Type some text first.")
+        position = check_whole_number("position", position, 0, len(result) - 1)
+        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence)
+        return verdict(result, position, options, self.influence)
 
     @one_thread()
     def influence(self, text: str, position: int) -> Influence:

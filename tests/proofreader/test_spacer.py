@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from seqdemo import InputError
 from seqdemo.models.spacing.tags import Comparison
+from seqdemo.proofreader.results import Spaced
 from tests.helpers import SENTENCES
 
 
@@ -156,3 +157,26 @@ def test_neighbours(spacer):
     assert "을" not in found
     with pytest.raises(InputError, match="doesn't know"):
         spacer.neighbours("🦉")
+
+
+def test_a_stream_gives_whole_lines_that_join_to_the_whole_result(spacer):
+    text = "나는 학교에간다\r\n\n감사 합니다\n" * 5 + "갈수 있다"
+    pieces, whole = list(spacer.stream(text, step=12)), spacer.space(text)
+    assert len(pieces) > 3 and all(piece.source.endswith("\n") for piece in pieces[:-1])
+    joined = Spaced.join(pieces)
+    assert (joined.text, joined.source) == (whole.text, text)
+    assert joined.edits.tolist() == whole.edits.tolist() != []
+    assert pieces[-1].text_with(pieces[-1].changes) == "갈 수 있다"
+    assert Spaced.join(spacer.stream("")).text == ""
+
+
+def test_explains_what_decided_a_gap(spacer):
+    result = spacer.space("감사 합니다 www.example.com")
+    joined, in_address = spacer.explain(result, 1), spacer.explain(result, 7)
+    assert joined.cause is None and joined.kind.space is False
+    assert sum(joined.influence.weights) > 0
+    assert "addresses" in in_address.cause and in_address.influence is None
+    kept = spacer.explain(spacer.space("감사 합니다", keep_spaces=True), 1, keep_spaces=True)
+    assert "keep your spaces" in kept.cause
+    with pytest.raises(InputError, match="position"):
+        spacer.explain(result, len(result))

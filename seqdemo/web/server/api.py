@@ -9,7 +9,7 @@ from seqdemo.errors import SeqdemoError
 from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
 from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.proofreader.words import WordList
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 from seqdemo.web.views.models import Models
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import gradio as gr
 
+from seqdemo.web import limits
 from seqdemo.web.server.api import add_endpoints
 from seqdemo.web.views import controls as c
-from seqdemo.web.views import limits
 from seqdemo.web.views.page import Page, static_text
 from seqdemo.web.views.render import render
 

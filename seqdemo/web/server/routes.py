@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from seqdemo.web.views.limits import MAX_REQUEST_BYTES
+from seqdemo.web.limits import MAX_REQUEST_BYTES
 from seqdemo.web.views.visitors import Visitors
 
 # Gradio's other addresses store uploads and recordings, hand out files, or fetch from other hosts.

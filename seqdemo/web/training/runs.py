@@ -3,9 +3,9 @@
 import threading
 
 from seqdemo.errors import InputError
+from seqdemo.web import limits
 from seqdemo.web.training.experiment import Experiment
 from seqdemo.web.training.job import TrainingJob
-from seqdemo.web.views import limits
 
 _everyones: list[TrainingJob] = []  # in the order in which they get their turn
 _changing = threading.RLock()

@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from seqdemo.errors import InputError
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,6 @@ from seqdemo.languages import catalog, translate
 CATALOGS = {language: catalog(language) for language in ("ja", "ko")}
 
 
-def label(english: str) -> str:
-    """Marks the label of a control as a text that the catalogs must have. wiring.js looks it up."""
-    return english
-
-
 def t(english: str, **values: object) -> Markup:
     """`english` in every language, as HTML."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from seqdemo.errors import InputError, SeqdemoError
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Change, Control, File, Tab, Upload, controls_in
 from seqdemo.web.views.i18n import CATALOGS
 from seqdemo.web.views.models import Models

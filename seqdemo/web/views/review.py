@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
+from seqdemo.languages import label
 from seqdemo.proofreader import reasons
 from seqdemo.proofreader.changes import Change, describe
 from seqdemo.proofreader.deciding import Options
@@ -16,6 +17,7 @@ from seqdemo.proofreader.documents.prose import CODE, OPAQUE
 from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of
 from seqdemo.proofreader.results import DOUBTFUL, Mark, Spaced
 from seqdemo.proofreader.spacer import Spacer
+from seqdemo.proofreader.verdicts import Verdict
 from seqdemo.web.views.controls import File
 
 if TYPE_CHECKING:
@@ -127,6 +129,17 @@ class Review:
 
         return chosen(True) | (self.by_default & (own.get("rest") is not False) & ~chosen(False))
 
+    def verdict(self, index: int) -> Verdict:
+        # A test takes the spaces out first, so none was kept. Nor has a wrong spacing a kind.
+        options: dict[str, Any] = vars(self.options) | (
+            {"keep_spaces": False} if self.is_test else {}
+        )
+        why = self.spacer.explain(self.spaced, index, **options)
+        if index in self.refused:
+            cause = label("A rule decided: a change here could damage the file.")
+            return dataclasses.replace(why, cause=cause)
+        return dataclasses.replace(why, kind=None) if self.is_test and not why.cause else why
+
     def tiles(self, index: int, choices: Any) -> Page[Mark]:
         """The page with character `index`. A gap where "you" overruled the Spacer says so."""
         first = index // TILES * TILES
@@ -155,7 +168,7 @@ class Review:
             places = self.document.places(self.edits[numbers])
         has_lines = "\n" in text
         offsets = self._offsets(self.by_default)[numbers].tolist()
-        for number, change, at, (line, _, label) in zip(
+        for number, change, at, (line, _, place) in zip(
             numbers, changes, offsets, places, strict=True
         ):
             # Read backwards, the text before the gap is cut just as the text after it is.
@@ -170,7 +183,7 @@ class Review:
                 right,
                 after,
                 line if has_lines else None,
-                _in_signs(label) if line is None else label,
+                _in_signs(place) if line is None else place,
             )
 
     def _offsets(self, made: np.ndarray) -> np.ndarray:
@@ -231,9 +244,9 @@ def _block_bounds(text: str, start: int) -> Iterator[int]:
     yield from (start, len(text))
 
 
-def _in_signs(label: str) -> str:
+def _in_signs(place: str) -> str:
     """A place in a document, in a form that needs no translation."""
-    return label.replace("paragraph ", "¶ ").replace("section ", "§ ")
+    return place.replace("paragraph ", "¶ ").replace("section ", "§ ")
 
 
 def _word_and_rest(text: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.textfiles import BOM, decode
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 from seqdemo.web.views.controls import File
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 from seqdemo.store.find import PRETRAINED
+from seqdemo.web import limits
 from seqdemo.web.server.launch import training_allowed
-from seqdemo.web.views import limits
 from tests.helpers import assert_serves_all_tasks, has_ended, serving, wait_until
 
 

@@ -9,12 +9,13 @@ import pytest
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
-from seqdemo.web.views import desks, limits, progress, uploads
+from seqdemo.proofreader.files import space_bytes
+from seqdemo.web import limits
+from seqdemo.web.views import desks, uploads
 from seqdemo.web.views.controls import File, controls_in
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.review import BLOCK, PROPOSALS, TILES
 from seqdemo.web.views.tabs import spacing
-from seqdemo.web.views.verdicts import verdict
 from seqdemo.web.views.visitors import Visitor
 from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
@@ -170,14 +171,14 @@ def test_why_names_what_decided_and_shows_no_odds(browser, text, options, index,
 def test_the_odds_agree_with_the_outcome(browser, threshold, testing):
     browser.run(text=spacing.EXAMPLES[2], threshold=threshold, testing=testing)
     for index, mark in enumerate(browser.review.spaced.marks()):
-        why = verdict(browser.review, index)
+        why = browser.review.verdict(index)
         assert why.mark == mark
         assert why.cause or (mark.probability > threshold) == mark.tag
 
 
 def test_the_bars_speak_for_a_missing_space_too_and_a_choice_is_named(browser):
     browser.run(text="감사 합니다")
-    assert sum(verdict(browser.review, 1).influence.weights) > 0
+    assert sum(browser.review.verdict(1).influence.weights) > 0
     browser.choose({1: False})
     assert "By your choice, the result has a space here." in browser.why(1)
 
@@ -234,6 +235,17 @@ def test_a_table_waits_for_a_column_and_keeps_them_on_offer_after_a_refusal(brow
     assert updates["download"] is None and "Tick the columns" in browser.read("status")
     updates = browser.run(columns=["긴"])
     assert "too long" in browser.read("status") and 'data-offers="columns"' in updates["status"]
+
+
+@pytest.mark.parametrize("language", ["en", "ko", "ja"])
+def test_the_page_and_the_command_word_a_comment_alike(browser, spacer, language):
+    def comments(data):
+        return re.findall(r"<w:t\b.*?>(.*?)</w:t>", unzipped(data)["word/comments.xml"].decode())
+
+    old = FILES["a.docx"](PARAGRAPH)
+    browser.run(upload=File("a.docx", old), track=True, language=language)
+    new = space_bytes(spacer, old, "a.docx", track_changes=True, language=language).data
+    assert comments(browser.values["download"].content) == comments(new) != []
 
 
 def test_tracked_changes_follow_the_choices_and_the_language(browser):
@@ -296,7 +308,7 @@ def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatc
     browser.run(text=text)
     whole = browser.values["download"], browser.gaps
     assert browser.progress == []
-    monkeypatch.setattr(progress, "STEP", 30)
+    monkeypatch.setattr(spacing, "PROGRESS_STEP", 30)
     browser.run()
     assert len(browser.progress) > 3 and "0% done" in browser.progress[0]["status"]
     assert (browser.values["download"], browser.gaps) == whole

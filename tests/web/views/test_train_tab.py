@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqdemo import InputError, Writer
+from seqdemo.web import limits
 from seqdemo.web.training import job as training_job
 from seqdemo.web.training.runs import Runs
-from seqdemo.web.views import limits, training_plots
+from seqdemo.web.views import training_plots
 from seqdemo.web.views.controls import File
 from seqdemo.web.views.tabs import train, train_result
 from seqdemo.web.views.visitors import Visitors

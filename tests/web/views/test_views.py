@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from seqdemo.store.find import PRETRAINED
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Tab, Upload, View, controls_in
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.page import Page

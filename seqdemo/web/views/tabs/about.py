@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from seqdemo.languages import label
 from seqdemo.models.layers import CELL_NAMES
 from seqdemo.models.text.architectures import ARCHITECTURES, settings_of
 from seqdemo.models.text.network import TextSettings
@@ -11,7 +12,7 @@ from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
 from seqdemo.store.folder import ModelFolder
 from seqdemo.web.views.controls import Action, Fold, Updates, View
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Shelf
 from seqdemo.web.views.render import render
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from seqdemo.languages import label
 from seqdemo.models.addition.adder import Adder
 from seqdemo.models.addition.results import DecoderTrace
 from seqdemo.models.addition.solvers import ColumnSolver
@@ -20,7 +21,7 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Models
 from seqdemo.web.views.render import render, visible
 from seqdemo.web.views.streams import in_bursts

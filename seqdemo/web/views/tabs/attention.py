@@ -1,7 +1,8 @@
 """The Addition tab's attention fold: one network with attention, and its twin without."""
 
+from seqdemo.languages import label
 from seqdemo.web.views.controls import Action, Button, Fold, Part, Row, Text, Updates, View
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Models
 from seqdemo.web.views.render import render
 from seqdemo.web.views.tabs.parts import examples, note

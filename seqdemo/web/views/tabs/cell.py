@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqdemo.errors import check_whole_number
+from seqdemo.languages import label
 from seqdemo.store.history import Cell
 from seqdemo.web.views.controls import Number, Part, Row, Stored, Updates, View
-from seqdemo.web.views.i18n import label
 from seqdemo.web.views.render import render
 
 CHOOSERS = ["follows", "layer", "unit"]  # the controls that choose a cell

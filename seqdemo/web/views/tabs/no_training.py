@@ -1,7 +1,7 @@
 """The Train tab where nothing can be trained. It says how to get one that can."""
 
+from seqdemo.languages import label
 from seqdemo.web.views.controls import Column, Tab, View
-from seqdemo.web.views.i18n import label
 from seqdemo.web.views.render import render
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from seqdemo.languages import label
 from seqdemo.web.views.controls import Choice, Column, Part, Row, View
-from seqdemo.web.views.i18n import label
 from seqdemo.web.views.models import AUTOMATIC, Shelf
 from seqdemo.web.views.render import render
 

@@ -5,20 +5,23 @@ The other handlers redraw a part from the desk. The choices and the open pages l
 """
 
 import secrets
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
 from seqdemo.errors import InputError
+from seqdemo.languages import label
 from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding import Options
 from seqdemo.proofreader.kinds import KINDS
-from seqdemo.proofreader.results import DOUBTFUL
-from seqdemo.proofreader.spacer import Spacer
+from seqdemo.proofreader.results import DOUBTFUL, Spaced
+from seqdemo.proofreader.spacer import STEP, Spacer
 from seqdemo.proofreader.words import WordList
-from seqdemo.web.views import limits, uploads
+from seqdemo.web import limits
+from seqdemo.web.views import uploads
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -38,18 +41,19 @@ from seqdemo.web.views.controls import (
     View,
 )
 from seqdemo.web.views.desks import Desk
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import Models
-from seqdemo.web.views.progress import space_in_steps
 from seqdemo.web.views.render import render
 from seqdemo.web.views.review import Review
 from seqdemo.web.views.tabs import about
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
-from seqdemo.web.views.verdicts import verdict
 from seqdemo.web.views.visitors import Visitor
 
 if TYPE_CHECKING:
     from seqdemo.proofreader.documents.document import Document
+
+# Characters between two reports of progress, at which a visitor can also drop the job.
+PROGRESS_STEP = STEP // 100 if sys.platform == "emscripten" else STEP
 
 # Written for this page; none is in the training text.
 EXAMPLES = [
@@ -223,9 +227,14 @@ def proofread(
             trial = spacer.test(text, **vars(options))
             review = Review(spacer, trial.result, options, f1=trial.f1)
         else:
-            spaced = yield from space_in_steps(
-                spacer, text, options, lambda share: status("spacing.progress", share)
-            )
+            pieces, done = [], 0
+            if len(text) > PROGRESS_STEP:
+                yield status("spacing.progress", 0)
+            for piece in spacer.stream(text, step=PROGRESS_STEP, **vars(options)):
+                pieces.append(piece)
+                if (done := done + len(piece.source)) < len(text):
+                    yield status("spacing.progress", done / len(text))
+            spaced = Spaced.join(pieces)
             # Asked before the review, which takes the edits that can't be made out of `spaced`.
             left_alone = document.left_alone(spaced.edits) if document else []
             comments = str(language) if track and format == "docx" else None
@@ -285,7 +294,7 @@ def _changes(review: Review, stored: Any) -> dict[str, Any]:
     only_doubtful = place.get("doubtful") is True and bool(review.is_doubtful.any())
     page = review.proposals(_index(review, place.get("at")) or 0, only_doubtful)
     asked = _index(review, place.get("why"))
-    why = {one.index: verdict(review, one.index) for one in page.rows if one.index == asked}
+    why = {one.index: review.verdict(one.index) for one in page.rows if one.index == asked}
     return {"changes": render("spacing.changes", review, page, only_doubtful, why, KIND_NAMES)}
 
 
@@ -293,7 +302,7 @@ def _tiles(review: Review, choices: Any, stored: Any) -> dict[str, Any]:
     place = review.own(stored)
     asked = _index(review, place.get("why"))
     page = review.tiles(_index(review, place.get("why", place.get("at"))) or 0, choices)
-    why = None if asked is None else verdict(review, asked)
+    why = None if asked is None else review.verdict(asked)
     return {"tiles": render("spacing.tiles", review, page, asked, why, KIND_NAMES, DOUBTFUL)}
 
 

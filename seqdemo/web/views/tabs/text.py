@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from seqdemo.errors import InputError
+from seqdemo.languages import label
 from seqdemo.models.text.sampling import Sampling
 from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING, Writer, choose_seed
 from seqdemo.store.find import BUNDLED
-from seqdemo.web.views import limits
+from seqdemo.web import limits
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -24,7 +25,7 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render
 from seqdemo.web.views.tabs import about, cell

@@ -12,12 +12,14 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 from seqdemo.errors import InputError, check_number
+from seqdemo.languages import label
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.textfiles import BOM, decode
+from seqdemo.web import limits
 from seqdemo.web.training.experiment import EXERCISES, RANGES, Experiment, has_cell, needs_text
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs, place_in_line
-from seqdemo.web.views import limits, training_plots
+from seqdemo.web.views import training_plots
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -38,7 +40,7 @@ from seqdemo.web.views.controls import (
     Upload,
     View,
 )
-from seqdemo.web.views.i18n import label, t
+from seqdemo.web.views.i18n import t
 from seqdemo.web.views.render import error_view, render
 from seqdemo.web.views.tabs import no_training
 from seqdemo.web.views.tabs.parts import cards, note

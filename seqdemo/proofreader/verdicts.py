@@ -1,22 +1,23 @@
 """Why a gap has a space in the result, or has none."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from seqdemo.languages import label
 from seqdemo.proofreader.changes import kinds_of
+from seqdemo.proofreader.deciding import Options
 from seqdemo.proofreader.kinds import Kind
 from seqdemo.proofreader.layout import Layout, is_korean
 from seqdemo.proofreader.markup import find_markup
 from seqdemo.proofreader.prose_gaps import rows_of_syllables
-from seqdemo.proofreader.results import Influence, Mark
+from seqdemo.proofreader.results import Influence, Mark, Spaced
 from seqdemo.proofreader.rules import addresses_in
-from seqdemo.web.views.i18n import label
-from seqdemo.web.views.review import Review
 
 REACH = 1_000  # characters to either side that are read again, so that a long text costs no more
-BARS = 12  # characters to either side whose influence is drawn
+BARS = 12  # characters to either side whose influence is given
 
 
 @dataclass(frozen=True)
@@ -29,35 +30,34 @@ class Verdict:
     influence: Influence | None  # its weights are for the outcome, be that a space or none
 
 
-def verdict(review: Review, index: int) -> Verdict:
-    spaced = review.spaced
+def verdict(
+    spaced: Spaced, index: int, options: Options, influence_at: Callable[[str, int], Influence]
+) -> Verdict:
     mark, *following = spaced.marks(2, index)
     first, last = max(index - REACH, 0), min(index + REACH, len(spaced) - 1)
     start = spaced.gaps["position"][first - 1] if first else 0
     nearby = spaced.source[start : spaced.gaps["position"][last]]
 
     cause = kind = influence = None
-    if mark.decided_by == "network" and mark.tag != (mark.probability > review.options.threshold):
+    if mark.decided_by == "network" and mark.tag != (mark.probability > options.threshold):
         cause = label("A change here would be less sure than you asked for.")
     elif mark.decided_by == "network":
-        kind = None if review.is_test else spaced.kind_at(index)
-        influence = _for_outcome(review.spacer.influence(nearby, index - first), mark.tag)
+        kind = spaced.kind_at(index)
+        influence = _for_outcome(influence_at(nearby, index - first), mark.tag)
     elif mark.decided_by == "word list":
         cause = label("Your word list decided: an entry is spaced so.")
     elif mark.decided_by == "writer":
-        cause, kind = _left_to_writer(review, index, mark)
-    elif index in review.refused:
-        cause = label("A rule decided: a change here could damage the file.")
-    elif review.options.keep_spaces and mark.typed and not review.is_test:
+        cause, kind = _left_to_writer(spaced, index, options)
+    elif options.keep_spaces and mark.typed:
         cause = label("You chose to keep your spaces.")
     else:
         cause = _rule(Layout(nearby), index - first, spaced.gaps["unaided"][first:] > 0)
     after = "" if mark.ends_line else following[0].character
-    return Verdict(mark, after, review.options.threshold, cause, kind, influence)
+    return Verdict(mark, after, options.threshold, cause, kind, influence)
 
 
 def _for_outcome(influence: Influence, space: bool) -> Influence:
-    """The nearest characters, which are enough to fill a phone's screen."""
+    """The nearest characters, weighed for the spacing that the gap got."""
     near = slice(max(influence.position - BARS, 0), influence.position + BARS + 1)
     return dataclasses.replace(
         influence,
@@ -67,11 +67,11 @@ def _for_outcome(influence: Influence, space: bool) -> Influence:
     )
 
 
-def _left_to_writer(review: Review, index: int, mark: Mark) -> tuple[str, Kind | None]:
-    kind = kinds_of(review.spaced.gaps, np.array([index]), np.array([not mark.tag]))[0]
+def _left_to_writer(spaced: Spaced, index: int, options: Options) -> tuple[str, Kind | None]:
+    kind = kinds_of(spaced.gaps, np.array([index]), ~spaced.tags[[index]])[0]
     if kind and kind.space is None:
         return label("Both spacings are allowed here, so the writer's choice stands."), kind
-    if kind and kind.name in review.options.ignore:
+    if kind and kind.name in options.ignore:
         return label("You chose to leave this kind of gap as it is."), kind
     return label("This gap was left to the writer, whose choice stands."), None
 
