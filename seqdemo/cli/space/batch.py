@@ -12,7 +12,8 @@ from tqdm import tqdm
 from seqdemo.cli.space.linking import Linked
 from seqdemo.cli.space.options import STDIN, prints_result
 from seqdemo.cli.space.plan import Job, Plan
-from seqdemo.cli.space.reports import choose_report
+from seqdemo.cli.space.reports import Annotations, Diff, Findings, Json, Report
+from seqdemo.cli.space.sarif import Sarif
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.cli.space.wording import left_alone_note
 from seqdemo.errors import InputError
@@ -187,3 +188,16 @@ def _kind(path: Path) -> str:
 def _tell(message: str) -> None:
     with tqdm.external_write_mode(sys.stderr):
         note(as_text(message))
+
+
+def choose_report(args: Namespace) -> Report:
+    level = "error" if args.check else "warning"
+    if args.report == "sarif":
+        return Sarif(level)
+    if args.report == "github":
+        return Annotations(level)
+    if args.json:
+        return Json()
+    if args.diff:
+        return Diff()
+    return Findings() if args.check else Report()

@@ -1,7 +1,6 @@
 """What a run prints on stdout, a class a form. Each yields text as the files are done."""
 
 import json
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -31,21 +30,6 @@ class Report:
 
     def end(self) -> Iterable[str]:
         return ()
-
-
-def choose_report(args: Namespace) -> Report:
-    level = "error" if args.check else "warning"
-    if args.report == "sarif":
-        from seqdemo.cli.space.sarif import Sarif
-
-        return Sarif(level)
-    if args.report == "github":
-        return Annotations(level)
-    if args.json:
-        return Json()
-    if args.diff:
-        return Diff()
-    return Findings() if args.check else Report()
 
 
 class Findings(Report):

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from html import escape
 from itertools import count
 
-from seqdemo.proofreader.documents.archive import Listing, relations_of
-from seqdemo.proofreader.documents.docx import Docx, Run, Story
+from seqdemo.proofreader.documents.archive import Archive, Listing, relations_of
 from seqdemo.proofreader.documents.prose import Fixes, Splice
+from seqdemo.proofreader.documents.word_text import Run, Story
 
 AUTHOR = "seqdemo"
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
@@ -19,14 +19,16 @@ _START_TAG = re.compile(r"""<(?:[^>"']|"[^"]*"|'[^']*')*>""")
 
 
 class Tracker:
-    def __init__(self, document: Docx, comments: Mapping[int, str]) -> None:
+    def __init__(
+        self, document: Archive, stories: list[Story], comments: Mapping[int, str]
+    ) -> None:
         self._document, self._wanted = document, dict(comments)
-        self._body = document.stories[0]
+        self._stories, self._body = stories, stories[0]
         related = document.related(self._body.name).values()
         name = next((name for kind, name in related if kind == "comments"), None)
         self._old_comments = Listing(document, name) if name else None
         self._comments: list[tuple[int, str]] = []
-        parts = filter(None, [*document.stories, self._old_comments])
+        parts = filter(None, [*stories, self._old_comments])
         used = (int(number) for part in parts for number in _ID.findall(part.source))
         self._ids = count(max(used, default=0) + 1)
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -35,7 +37,7 @@ class Tracker:
         """The parts that change or are new."""
         changed = {
             story.name: story.written(self._splices(story, own))
-            for story, own in zip(self._document.stories, fixes, strict=True)
+            for story, own in zip(self._stories, fixes, strict=True)
             if len(own.at)
         }
         return changed | (self._comment_parts() if self._comments else {})
