@@ -61,9 +61,8 @@ def _score_writer(folder: "ModelFolder", args: Namespace) -> str:
 
 def _score_spacer(folder: "ModelFolder", args: Namespace) -> str:
     from seqdemo.proofreader import documents
-    from seqdemo.proofreader.documents.passages import korean_passages
-    from seqdemo.proofreader.pairs import holds_pairs, read_pairs
-    from seqdemo.proofreader.scoring import score_pairs, score_text
+    from seqdemo.proofreader.documents.document import korean_passages
+    from seqdemo.proofreader.scoring import holds_pairs, read_pairs, score_pairs, score_text
     from seqdemo.proofreader.spacer import Spacer
 
     name = str(args.file)

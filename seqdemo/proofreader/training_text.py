@@ -10,9 +10,9 @@ from pathlib import Path
 from seqdemo.errors import InputError, TrainingError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.columns import Columns
+from seqdemo.proofreader.documents.document import korean_passages
 from seqdemo.proofreader.documents.folders import is_not_prose, walk
 from seqdemo.proofreader.documents.formats import EXTENSIONS, FORMATS, MAX_UNPACKED, refusal
-from seqdemo.proofreader.documents.passages import korean_passages
 from seqdemo.proofreader.documents.prose import KOREAN
 from seqdemo.terminal import as_text, note
 from seqdemo.training.corpus import plain_blocks, reading, unpacked, unpacked_name

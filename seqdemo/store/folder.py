@@ -14,7 +14,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, Validat
 from seqdemo.errors import ModelError, check_number
 from seqdemo.fast.arrays import laid_out
 from seqdemo.store.history import History
-from seqdemo.store.weights import parse_safetensors
 
 FORMAT_VERSION = 1
 
@@ -30,6 +29,8 @@ FILES_TO_LOAD = (CONFIG, WEIGHTS, VOCABULARY, HISTORY)
 MODEL_FILES = (*FILES_TO_LOAD, CARD, PLOT)
 
 T = TypeVar("T")
+
+DTYPES = {"F16": "<f2", "F32": "<f4", "F64": "<f8", "U32": "<u4"}
 
 
 class Settings(BaseModel):
@@ -170,3 +171,27 @@ def _validate(name: str, file: str, kind: type[T], value: Any) -> T:
 
 def _damaged(name: str, cause: str) -> ModelError:
     return ModelError(f"{name} is damaged: {cause}.")
+
+
+def parse_safetensors(content: bytes) -> dict[str, np.ndarray]:
+    """Read-only views of `content`. Raises ValueError unless the header accounts for every byte.
+
+    safetensors' own library has no build for the browser, where this runs too. The format: 8 bytes
+    that give the header's length, the header in JSON, and then the arrays' bytes.
+    """
+    header_end = 8 + int.from_bytes(content[:8], "little")
+    body, arrays, position = memoryview(content)[header_end:], {}, 0
+    try:
+        header = json.loads(content[8:header_end])
+        header.pop("__metadata__", None)
+        for name, entry in sorted(header.items(), key=lambda item: item[1]["data_offsets"]):
+            start, end = entry["data_offsets"]
+            if not position == start <= end or min(entry["shape"], default=0) < 0:
+                raise ValueError(f"{name} has a bad place or shape")
+            values = np.frombuffer(body[start:end], DTYPES[entry["dtype"]])
+            arrays[name], position = values.reshape(entry["shape"]), end
+    except (AttributeError, KeyError, RecursionError, TypeError) as error:
+        raise ValueError("the header is malformed") from error
+    if header_end + position != len(content):
+        raise ValueError("the file's length differs from its header's")
+    return arrays

@@ -5,8 +5,15 @@ import pytest
 
 from seqdemo import InputError
 from seqdemo.models.spacing.tags import Comparison
-from seqdemo.proofreader.pairs import Pair, holds_pairs, read_pairs
-from seqdemo.proofreader.scoring import PairScore, TextScore, score_pairs, score_text
+from seqdemo.proofreader.scoring import (
+    Pair,
+    PairScore,
+    TextScore,
+    holds_pairs,
+    read_pairs,
+    score_pairs,
+    score_text,
+)
 from tests.helpers import SENTENCES, assert_refused, run
 
 PAIRS = [Pair("나는학교에 간다", "나는 학교에 간다"), Pair("비 가 온다", "비가 온다")]

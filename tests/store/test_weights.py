@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from seqdemo.store.weights import parse_safetensors
+from seqdemo.store.folder import parse_safetensors
 from tests.helpers import python
 
 SHAPES = array_shapes(min_dims=0, min_side=0, max_side=3)

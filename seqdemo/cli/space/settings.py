@@ -1,16 +1,109 @@
-"""The settings for each file: those of the folders above it, and over them the command line's."""
+"""The settings for each file: those of the folders above it, and over them the command line's.
+
+A folder's are in seqdemo.toml, or under [tool.seqdemo] in pyproject.toml. That file may come
+with a stranger's repository, so it can't have a file written or a model downloaded.
+"""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple, NoReturn
 
-from seqdemo.cli.space.options import SETTINGS, SPACER_SETTINGS
-from seqdemo.cli.space.settings_file import SettingsFile, settings_file_in
+from seqdemo.cli.space.options import SETTINGS, SPACER_SETTINGS, add_options
+from seqdemo.errors import InputError
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.proofreader.words import WordList
-from seqdemo.textfiles import check_encoding
+from seqdemo.store.find import BUNDLED
+from seqdemo.textfiles import check_encoding, read_text
+
+_TYPES = {bool: "true or false", float: "a number", str: "a string", list: "a list of strings"}
+
+
+class SettingsFile(NamedTuple):
+    path: Path
+    options: Namespace  # as if they had been given on the command line
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message.replace("argument --", ""))
+
+
+def settings_file_in(folder: Path) -> SettingsFile | None:
+    for path in (folder / "seqdemo.toml", folder / "pyproject.toml"):
+        # Most projects' pyproject.toml is none of our business, even if it is malformed.
+        if os.path.isfile(path) and (path.stem == "seqdemo" or b"seqdemo" in path.read_bytes()):
+            try:
+                if (table := _table(path)) is not None:
+                    return SettingsFile(path, _options(table, folder))
+            except ValueError as error:  # ours, or tomllib's
+                raise InputError("{path}: {cause}", path=path, cause=error) from None
+    return None
+
+
+def _table(path: Path) -> dict[str, Any] | None:
+    import tomllib
+
+    table: Any = tomllib.loads(read_text(path, "utf-8"))
+    if path.stem == "pyproject":
+        tools = table.get("tool")
+        table = tools.get("seqdemo") if isinstance(tools, dict) else None
+    if not isinstance(table, dict | None):
+        raise InputError("tool.seqdemo must be a table.")
+    return table
+
+
+def _options(table: dict[str, Any], folder: Path) -> Namespace:
+    """The command's own parser checks the values, so both take the same ones."""
+    parser = _Parser()
+    add_options(parser)
+    options = parser.parse_args([word for item in table.items() for word in _as_arguments(*item)])
+    # `false` and `[]` can't be said in arguments, but they too overrule a file further up.
+    for key, value in table.items():
+        if value is False or value == []:
+            setattr(options, key.replace("-", "_"), value)
+    options.encoding = options.encoding and check_encoding(options.encoding)
+    if options.words:
+        options.words = _beside(folder, table["words"])
+        if not os.path.isfile(options.words):
+            raise InputError("words: there is no file {name}.", name=options.words)
+    if options.model is not None and options.model not in BUNDLED:
+        options.model = _beside(folder, options.model)  # a Path is never taken for a Hub repo
+        if not os.path.isdir(options.model):
+            raise InputError(
+                "model: there is no folder {name}. A Hub repo can be named only with --model.",
+                name=options.model,
+            )
+    return options
+
+
+def _as_arguments(key: str, value: object) -> Iterator[str]:
+    if key not in SETTINGS:
+        raise InputError(
+            "{key!r} can't be set here. The settings are: {keys}.",
+            key=key,
+            keys=", ".join(sorted(SETTINGS)),
+        )
+    if not _is_of_type(value, SETTINGS[key]):
+        raise InputError("{key} must be {type}.", key=key, type=_TYPES[SETTINGS[key]])
+    if value is True:
+        yield f"--{key}"
+    elif value is not False:
+        yield from (f"--{key}={item}" for item in (value if isinstance(value, list) else [value]))
+
+
+def _is_of_type(value: object, kind: type) -> bool:
+    if isinstance(value, list) and not all(isinstance(item, str) for item in value):
+        return False
+    return type(value) is kind or (kind is float and type(value) is int)
+
+
+def _beside(folder: Path, name: str) -> Path:
+    if PureWindowsPath(name).anchor:  # //host/share would be on the network
+        raise InputError("{name} must be a path from this file's folder.", name=name)
+    return folder / name
 
 
 class Settings:

@@ -8,7 +8,6 @@ import numpy as np
 
 from seqdemo.errors import InputError, check_whole_number
 from seqdemo.models.addition.attention import AttentionNetwork, AttentionSettings
-from seqdemo.models.addition.cells import find_telling_cells
 from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings
 from seqdemo.models.addition.question import Question, parse_question
 from seqdemo.models.addition.results import Answer, CarryTrace, DecoderTrace
@@ -20,12 +19,16 @@ from seqdemo.models.addition.solvers import (
     Solver,
     error_grid,
 )
+from seqdemo.models.gates import telling_cells
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import Cell
 
 DEFAULT_MODELS = ("addition", "addition-long")
 MAX_QUIZ_SIZE = 1_000
+
+FEATURES = ("carry",)
+SAMPLE_QUESTIONS = 60
 
 
 class Adder:
@@ -112,3 +115,18 @@ def load_solver(folder: ModelFolder) -> Solver:
         )
     seq2seq = folder.settings(Seq2SeqSettings)
     return Seq2SeqSolver(folder.name, Seq2Seq(seq2seq, folder.weights(seq2seq.shapes())))
+
+
+def find_telling_cells(solver: Solver) -> list[Cell]:
+    """The decoder cell that holds the carry. The network was never shown one."""
+    if isinstance(solver, ColumnSolver):  # it has no cells: its whole state is the carry
+        return []
+    draw, digits = random.Random(0).randrange, solver.settings.digits
+    outputs, carries = [], list[int]()
+    for _ in range(SAMPLE_QUESTIONS):
+        question = Question(str(draw(10**digits)), str(draw(10**digits)))
+        trace = solver.trace(question)
+        # After the last column nothing is carried, so a cell that only counts would look good.
+        outputs.append(trace.decoder.values["output"][:, : question.digits])
+        carries += trace.true_carries[: question.digits]
+    return telling_cells(np.concatenate(outputs, axis=1), {FEATURES[0]: carries})

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,37 @@ from seqdemo.models.memory.network import (
     MemorySettings,
     draw_questions,
 )
-from seqdemo.models.memory.results import Recall, Trace
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
 MAX_DISTANCE = 5_000
+
+
+@dataclass(frozen=True)
+class Recall:
+    question: str  # a letter, and then digits
+    text: str  # the letter that the network named
+    confidence: float
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def truth(self) -> str:
+        return self.question[0]
+
+    @property
+    def correct(self) -> bool:
+        return self.text == self.truth
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Inside the network, on one question."""
+
+    read: str
+    gates: Gates  # a step for each character of `read`
+    held: tuple[float, ...]  # the probability that it would give the letter, if asked at each step
 
 
 class Recaller:

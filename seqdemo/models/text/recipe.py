@@ -13,8 +13,7 @@ from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.cells import find_telling_cells
 from seqdemo.models.text.network import TextSettings
 from seqdemo.models.text.network_keras import keras_network
-from seqdemo.models.text.spelling import Speller
-from seqdemo.models.text.vocabulary import UNKNOWN_ID, Vocabulary
+from seqdemo.models.text.vocabulary import UNKNOWN_ID, Speller, Vocabulary
 from seqdemo.models.text.writer import Writer
 from seqdemo.store.history import Figure, History
 from seqdemo.training.corpus import corpus_files, describe, read_corpus

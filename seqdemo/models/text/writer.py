@@ -3,6 +3,7 @@
 import secrets
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -16,13 +17,11 @@ from seqdemo.models.gates import Gates
 from seqdemo.models.layers import State, Weights, softmax, take_rows
 from seqdemo.models.text import results
 from seqdemo.models.text.architectures import ARCHITECTURES, settings_of
-from seqdemo.models.text.draft import Draft
 from seqdemo.models.text.network import TextNetwork, TextSettings
 from seqdemo.models.text.recurrent import RecurrentNetwork
 from seqdemo.models.text.sampling import PENALTY_WINDOW, Sampling, distribution, draw
-from seqdemo.models.text.spelling import Speller
 from seqdemo.models.text.transformer import Transformer
-from seqdemo.models.text.vocabulary import UNKNOWN_ID, Vocabulary
+from seqdemo.models.text.vocabulary import UNKNOWN_ID, Speller, Vocabulary
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
@@ -37,6 +36,19 @@ INFLUENCE_TOKENS = 48
 MAX_TRACED = 10_000  # tokens; a trace holds every gate of every unit for each
 
 DEFAULT_SAMPLING = Sampling()
+
+
+@dataclass
+class Draft:
+    """All that a Writer needs to go on. It holds no weights, so it is small enough to send."""
+
+    remaining: int  # how many tokens are still to be written
+    unread: np.ndarray  # the prompt's ids that the network has yet to read, but for its last
+    recent: list[int]  # the latest ids. The last is the next step's input
+    state: State
+    speller: Speller
+    sampling: Sampling
+    rng: np.random.Generator
 
 
 def choose_seed(seed: int | None) -> int:

@@ -1,6 +1,8 @@
 """What every format offers: its prose as one text, and its bytes with that text's edits made."""
 
 import math
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -10,8 +12,18 @@ import numpy as np
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.columns import Columns
-from seqdemo.proofreader.documents.prose import Fixes, Prose, line_starts, spliced
+from seqdemo.proofreader.documents.prose import (
+    CODE,
+    KOREAN,
+    OPAQUE,
+    Fixes,
+    Prose,
+    line_starts,
+    spliced,
+)
 from seqdemo.textfiles import decode
+
+_MARK = re.compile(f"[{OPAQUE}{CODE}]")
 
 
 @dataclass(frozen=True)
@@ -183,3 +195,18 @@ class TextDocument(Document):
 
     def _write(self, fixes: list[Fixes]) -> bytes:
         return self.encode(spliced(self.source, self._in_file(fixes[0]).splices()))
+
+
+def korean_passages(document: Document) -> Iterator[str]:
+    """A passage is cut wherever code or the like stood: closing the hole would invent a phrase."""
+    for passage in document.text.splitlines():
+        pieces = _MARK.split(passage)
+        for number, piece in enumerate(pieces):
+            words = piece.split()  # at FIXED_SPACE too
+            # What touches a mark is only a part of a word, such as the particle in `print`를.
+            if number > 0 and not piece[:1].isspace():
+                words = words[1:]
+            if number < len(pieces) - 1 and not piece[-1:].isspace():
+                words = words[:-1]
+            if KOREAN.search(line := " ".join(words)):
+                yield line

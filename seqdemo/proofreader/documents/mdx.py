@@ -6,7 +6,6 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from seqdemo.proofreader.documents import jsx
 from seqdemo.proofreader.documents import markdown_extensions as extensions
 from seqdemo.proofreader.documents.markdown import Block, Markdown
 from seqdemo.proofreader.documents.markdown_parser import Leaf, line_start
@@ -18,6 +17,16 @@ _NAME = re.compile(r"<(/?)\s*+([\w.:$-]*+)")
 _BLANKS = re.compile(r"[ \t]*+")
 # Components whose children are code, or a text that is also its translation's key.
 _HOLDS_NO_PROSE = re.compile("code|mermaid|math|latex|katex|terminal|snippet|^trans(late)?$")
+
+TAG_START = re.compile(r"<(?:/|>|!--|[^\W\d]|\$)")
+# Text between tags may hold an apostrophe or a URL, which begin no string and no comment.
+_IN_SCRIPT = re.compile(
+    r"""\\. | /\*.*?(?:\*/|\Z) | (?<![:\w])//[^\n]*+ | `(?:[^`\\]++|\\.)*+`
+      | "(?:[^"\\\n]++|\\.)*+" | (?<!\w)'(?:[^'\\\n]++|\\.)*+'
+      | [{}()\[\]] | (?P<blank_line>\n[ \t]*+\n(?=\S))""",
+    re.VERBOSE | re.DOTALL,
+)
+_IN_TAG = re.compile(r""""[^"]*+"|'[^']*+'|[{>]""")
 
 
 class _NeverClosedError(Exception):
@@ -47,7 +56,7 @@ class Mdx(Markdown):
 
     def _add_block(self, block: Block, tagged: TaggedText) -> None:
         content = block.content
-        if _starts_jsx(content, 0) and jsx.end_of(content, 0, len(content)) == len(content):
+        if _starts_jsx(content, 0) and end_of(content, 0, len(content)) == len(content):
             # A tag on its own is common, and needs no parser.
             self._add_span("jsx", content, block.offset(len(content)), tagged)
         else:
@@ -75,7 +84,7 @@ def _module(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     start = state.bMarks[line]
     if state.level or not _MODULE.match(state.src, start):
         return False
-    _take_lines(state, "module", line, jsx.module_end(state.src, start))
+    _take_lines(state, "module", line, module_end(state.src, start))
     return True
 
 
@@ -87,7 +96,7 @@ def _jsx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     # The marks of a quote would be read as the ends of tags. So there, a paragraph takes over.
     in_quote = state.bMarks[line] > 0 and text[state.bMarks[line] - 1] != "\n"
     while _starts_jsx(text, at):
-        closed = jsx.end_of(text, at, line_end if in_quote else len(text))
+        closed = end_of(text, at, line_end if in_quote else len(text))
         if closed is None:
             if in_quote:
                 return False
@@ -130,9 +139,44 @@ def _paragraph_end(state: StateBlock, line: int, end: int, silent: bool) -> bool
 def _jsx_inline(state: StateInline, silent: bool) -> bool:
     if not _starts_jsx(state.src, state.pos):
         return False
-    state.pos = jsx.end_of(state.src, state.pos, state.posMax) or state.posMax
+    state.pos = end_of(state.src, state.pos, state.posMax) or state.posMax
     return True
 
 
 def _starts_jsx(text: str, at: int) -> bool:
-    return text.startswith("{", at) or bool(jsx.TAG_START.match(text, at))
+    return text.startswith("{", at) or bool(TAG_START.match(text, at))
+
+
+def end_of(text: str, start: int, end: int) -> int | None:
+    """The end of the tag or {expression} at `start`. None if it isn't closed before `end`."""
+    if text[start] == "{":
+        return _expression_end(text, start, end)
+    if text.startswith("<!--", start):  # not MDX, but Docusaurus allows it
+        closer = text.find("-->", start, end)
+        return closer + len("-->") if closer >= 0 else None
+    at: int | None = start
+    while at is not None and (found := _IN_TAG.search(text, at, end)):
+        if found[0] == ">":
+            return found.end()
+        at = _expression_end(text, found.start(), end) if found[0] == "{" else found.end()
+    return None
+
+
+def _expression_end(text: str, start: int, end: int) -> int | None:
+    depth = 0
+    for token in _IN_SCRIPT.finditer(text, start, end):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if not depth:
+            return token.end()
+    return None
+
+
+def module_end(text: str, start: int) -> int:
+    """Imports and exports go on until a blank line outside all brackets."""
+    depths = dict.fromkeys(["{}", "()", "[]"], 0)
+    for token in _IN_SCRIPT.finditer(text, start):
+        for pair in depths:
+            depths[pair] += (token[0] == pair[0]) - (token[0] == pair[1])
+        if token["blank_line"] and max(depths.values()) <= 0:
+            return token.start()
+    return len(text)

@@ -52,10 +52,8 @@ def serve(
 
     scribe = ScribeProcess()  # it starts on another core while Gradio loads
 
-    from seqdemo.web.server.blocks import build_blocks, head
-    from seqdemo.web.server.routes import app_options
-    from seqdemo.web.server.sessions import NoSessions
-    from seqdemo.web.server.theme import THEME
+    from seqdemo.web.server.blocks import THEME, build_blocks, head
+    from seqdemo.web.server.routes import NoSessions, app_options
     from seqdemo.web.views.models import Models
     from seqdemo.web.views.page import Page
     from seqdemo.web.views.tabs import train

@@ -1,8 +1,11 @@
-"""What we change in Gradio's web app: one address more, many fewer, and a limit on requests."""
+"""What we change in Gradio's web app: one address more, many fewer, a limit, and no sessions."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
+import gradio as gr
+from gradio.state_holder import SessionState, StateHolder
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
@@ -52,3 +55,21 @@ def app_options(visitors: Visitors) -> dict[str, Any]:
             Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES),
         ],
     }
+
+
+class NoSessions(StateHolder):
+    """For each caller, Gradio would copy every component's settings, and keep their last input.
+
+    The copy costs ten times as much as a sum, and the input may be somebody's document. Our
+    components hold no state on the server, so every caller can get the same blank one.
+    """
+
+    def __init__(self, blocks: gr.Blocks) -> None:
+        super().__init__()
+        self.set_blocks(blocks)
+        self.blank = SessionState(blocks)
+
+    def __getitem__(self, session_id: str) -> SessionState:
+        state = copy(self.blank)
+        state.config_values = {}  # where inputs and outputs are noted
+        return state

@@ -16,9 +16,8 @@ from typing import IO, Any
 
 import seqdemo
 from seqdemo.errors import InputError
-from seqdemo.models.text.draft import Draft
 from seqdemo.models.text.results import Token
-from seqdemo.models.text.writer import Writer
+from seqdemo.models.text.writer import Draft, Writer
 from seqdemo.web.views.scribe import Scribe
 
 _PIPE_ERRORS = (OSError, EOFError, pickle.UnpicklingError)

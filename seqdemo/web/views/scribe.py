@@ -1,11 +1,17 @@
-"""Write a visitor's text in short bursts."""
+"""Hand over slow work, such as writing a visitor's text, in short bursts."""
 
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-from seqdemo.models.text.draft import Draft
 from seqdemo.models.text.results import Token
-from seqdemo.models.text.writer import Writer
-from seqdemo.web.views.streams import in_bursts
+from seqdemo.models.text.writer import Draft, Writer
+
+T = TypeVar("T")
+BURST_SECONDS = 0.1
+# Threads that all make tiny NumPy calls spend most of their time handing Python's lock around.
+_turn = threading.Lock()
 
 
 class Scribe:
@@ -19,3 +25,21 @@ class Scribe:
         """Some more tokens, and the draft after them. The server does this in another process."""
         strides = next(in_bursts(writer.strides(draft)))
         return [token for stride in strides for token in stride], draft
+
+
+def in_bursts(items: Iterable[T]) -> Iterator[list[T]]:
+    """Group a stream by time. Sending each item alone would cost more than making it."""
+    items = iter(items)
+    while burst := _next_burst(items):
+        yield burst
+
+
+def _next_burst(items: Iterator[T]) -> list[T]:
+    burst = []
+    with _turn:
+        due = time.monotonic() + BURST_SECONDS
+        for item in items:
+            burst.append(item)
+            if time.monotonic() > due:
+                break
+    return burst

@@ -2,8 +2,7 @@ import unicodedata
 
 import pytest
 
-from seqdemo.models.text.spelling import Speller
-from seqdemo.models.text.vocabulary import UNKNOWN_ID, Vocabulary, split
+from seqdemo.models.text.vocabulary import UNKNOWN_ID, Speller, Vocabulary, split
 
 PLAY = "LORD:\n'Tis well-nigh o'er--is't not, lovers' friend?\n\nBOY:\nAy; 1,000 times!\n"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.excel.areas import Area, Region
-from seqdemo.proofreader.documents.excel.criteria import MAX_PATTERNS
+from seqdemo.proofreader.documents.excel.needs import MAX_PATTERNS
 from tests.proofreader.documents.samples import fix, rule_edits, xlsx
 from tests.proofreader.documents.test_archives import inline, sheet_cells
 from tests.proofreader.documents.workbooks import (

@@ -76,13 +76,13 @@ def test_a_model_outlives_its_folder(scribe, tmp_path):
 
 
 def test_a_long_prompt_is_read_in_bursts_too(char_writer, monkeypatch):
-    monkeypatch.setattr("seqdemo.web.views.streams.BURST_SECONDS", 0)
+    monkeypatch.setattr("seqdemo.web.views.scribe.BURST_SECONDS", 0)
     draft = char_writer.begin("a" * 3 * CHUNK, 2, SAMPLING, 0)
     assert [len(burst) for burst in Scribe().write(char_writer, draft)] == [0, 0, 0, 2]
 
 
 def test_three_temperatures_make_way_after_each_burst(char_writer, monkeypatch):
-    monkeypatch.setattr("seqdemo.web.views.streams.BURST_SECONDS", 0)
+    monkeypatch.setattr("seqdemo.web.views.scribe.BURST_SECONDS", 0)
     prompt = "a" * 3 * CHUNK
     updates = list(write_three(Models({}), "write", "shakespeare-char", prompt, "7"))
     assert updates[:3] == [{}] * 3

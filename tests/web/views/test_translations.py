@@ -4,7 +4,7 @@ import string
 import jinja2
 import pytest
 
-from seqdemo.models.addition import cells as addition_cells
+from seqdemo.models.addition import adder
 from seqdemo.models.text import cells as text_cells
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.proofreader.kinds import LABELS
@@ -26,7 +26,7 @@ TRANSLATED = {
 
 
 def english_texts():
-    yield from [*addition_cells.FEATURES, *text_cells.FEATURES]
+    yield from [*adder.FEATURES, *text_cells.FEATURES]
     yield from (architecture.title for architecture in ARCHITECTURES.values())
     yield from (exercise.title for exercise in EXERCISES.values())
     yield from (kind.reason for kind in LABELS if kind.reason)
