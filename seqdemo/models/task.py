@@ -39,6 +39,9 @@ class Preset:
     plan: Options
     # For --help, if the task's `complete` chooses among other defaults than `settings`.
     variants: dict[str, Settings] = field(default_factory=dict)
+    # If the Train tab lets visitors choose it: its name there, and the settings that the tab fixes.
+    title: str = ""
+    small: Options = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +51,6 @@ class Exercise:
     title: str
     choices: Options  # what a visitor may choose, with its defaults
     fixed: Options
-    small: dict[str, Options] = field(default_factory=dict)  # more that is fixed, by preset
     shortcuts: Options = field(default_factory=dict)  # arguments of the recipe that save time
 
 

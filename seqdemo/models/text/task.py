@@ -35,6 +35,8 @@ def preset(name: str) -> Preset:
         recipe=later("seqdemo.models.text.recipe:make_recipe"),
         plan={"steps": 5_000, "batch_size": 32, "learning_rate": 3e-3, "weight_decay": 0.1},
         variants={name: by_character, "word" if name == USUAL else f"word {name}": by_word},
+        title=it.title,
+        small=it.small,
     )
 
 
@@ -80,6 +82,5 @@ TEXT = Task(
             "learning_rate": 0.008,
         },
         fixed={"window": 48, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
-        small={name: it.small for name, it in ARCHITECTURES.items()},
     ),
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from seqdemo.errors import InputError, check_number, check_whole_number
 from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.task import flag, pick
+from seqdemo.models.task import Preset, flag, pick
 from seqdemo.store.history import Point
 from seqdemo.tasks import TASKS
 
@@ -47,11 +47,14 @@ class Experiment:
         return cls(task, choices)
 
     @property
+    def preset(self) -> Preset:
+        return _preset(self.task, self.choices.get("recipe"))
+
+    @property
     def options(self) -> dict[str, Any]:
         """Each is also an option of `seqdemo train TASK`."""
-        exercise = EXERCISES[self.task]
-        small = exercise.small.get(self.choices.get("recipe", ""), {})
-        return self.choices | small | exercise.fixed | {"validations": VALIDATIONS}
+        fixed = self.preset.small | EXERCISES[self.task].fixed
+        return self.choices | fixed | {"validations": VALIDATIONS}
 
     def command(self, minutes: float) -> str:
         """The same training at a terminal."""
@@ -74,10 +77,13 @@ class Report(Point):
 
 def has_cell(task: str, recipe: Any) -> bool:
     """Whether the network has a kind of cell to choose."""
-    if task not in EXERCISES or recipe not in list(TASKS[task].presets):
-        return True
-    settings = TASKS[task].presets[recipe].settings
-    return "recipe" not in EXERCISES[task].choices or "cell" in type(settings).model_fields
+    return task not in EXERCISES or "cell" in dict(_preset(task, recipe).settings)
+
+
+def _preset(task: str, recipe: Any) -> Preset:
+    presets = TASKS[task].presets
+    is_chosen = "recipe" in EXERCISES[task].choices and recipe in list(presets)
+    return presets[recipe] if is_chosen else next(iter(presets.values()))
 
 
 def needs_text(task: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 from seqdemo.errors import InputError, check_number
 from seqdemo.languages import label
-from seqdemo.models.text.architectures import ARCHITECTURES
+from seqdemo.tasks import TASKS
 from seqdemo.textfiles import BOM, decode
 from seqdemo.web import limits
 from seqdemo.web.training.experiment import EXERCISES, RANGES, Experiment, has_cell, needs_text
@@ -53,12 +53,7 @@ FIRST_TASK = "addition"
 CHOICES = {task: exercise.choices for task, exercise in EXERCISES.items()}
 FIRST_CHOICES = dict(ChainMap(CHOICES[FIRST_TASK], *CHOICES.values()))
 SETTINGS = ["task", "minutes", *FIRST_CHOICES]
-# The controls that are shown for one task alone.
-ONLY_FOR = {
-    "addition": ["digits", "reverse_input"],
-    "text": ["recipe", "text", "upload", "upload_problem"],
-    "memory": ["distance", "memory_note"],
-}
+TEXT_CONTROLS = ["text", "upload", "upload_problem"]
 # The worker's own words for the one failure that a visitor can bring about. So they are translated.
 DIVERGED = label("The loss is no longer a number. Lower the learning rate.")
 
@@ -130,7 +125,7 @@ def _ordering() -> list[Part]:
         return Slider(name, words, FIRST_CHOICES[name], low=low, high=high, step=1, visible=visible)
 
     tasks = [(exercise.title, task) for task, exercise in EXERCISES.items()]
-    recipes = [(it.title, name) for name, it in ARCHITECTURES.items()]
+    recipes = [(it.title, name) for name, it in TASKS["text"].presets.items()]
     cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
     memory = t(
         "The network reads a letter, then many digits, and must name the letter. "
@@ -191,8 +186,11 @@ def switch_task(
     for name, value in {"units": units, "layers": layers, "learning_rate": learning_rate}.items():
         if value == before[name]:
             updates[name] = CHOICES[task][name]
-    for owner, names in ONLY_FOR.items():
-        updates |= dict.fromkeys(names, Change(visible=owner == task))
+    for name in FIRST_CHOICES:
+        if not all(name in choices for choices in CHOICES.values()):
+            updates[name] = Change(visible=name in CHOICES[task])
+    updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=needs_text(task)))
+    updates["memory_note"] = Change(visible=task == "memory")
     if event == "start":  # a link has replaced the settings that were refused
         updates["problem"] = ""
     elif task == "memory":  # its whole point is the choice of cell
