@@ -4,7 +4,6 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -48,5 +47,7 @@ def map_on_all_cores(
     if threads <= 1:
         yield from map(function, batches)
         return
+    from concurrent.futures import ThreadPoolExecutor  # a short text shouldn't wait for its import
+
     with ThreadPoolExecutor(threads) as pool:  # made anew each time: a kept one would hang a fork
         yield from pool.map(function, batches)

@@ -5,11 +5,11 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from tqdm import tqdm
 
-from seqdemo.cli.space.linking import Linked
 from seqdemo.cli.space.options import STDIN, prints_result
 from seqdemo.cli.space.plan import Job, Plan
 from seqdemo.cli.space.reports import Annotations, Diff, Findings, Json, Report
@@ -18,9 +18,10 @@ from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.cli.space.wording import left_alone_note
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
+from seqdemo.proofreader.documents import links
 from seqdemo.proofreader.documents.columns import Columns
 from seqdemo.proofreader.documents.document import Document
-from seqdemo.proofreader.documents.folders import is_not_prose
+from seqdemo.proofreader.documents.folders import is_not_prose, repository_of, walk
 from seqdemo.proofreader.documents.saving import ZIPPED
 from seqdemo.proofreader.files import Origin, SpacedFile, space_document
 from seqdemo.terminal import as_text, cause_of, discard, note
@@ -201,3 +202,27 @@ def choose_report(args: Namespace) -> Report:
     if args.diff:
         return Diff()
     return Findings() if args.check else Report()
+
+
+class Linked:
+    """The headings that other files link to, in a run or elsewhere in its repositories.
+
+    pre-commit names only the files that changed, but a link from any other would break as well.
+    """
+
+    def __init__(self, jobs: list[Job]) -> None:
+        self._jobs = jobs
+        self._incoming = cache(lambda encoding: links.incoming(self._paths, encoding))
+
+    def headings(self, job: Job, format: str) -> frozenset[str]:
+        """The first call reads all the files."""
+        if format not in links.WITH_HEADINGS:
+            return frozenset()
+        return self._incoming(job.settings.options.encoding).get(job.real_path, frozenset())
+
+    @cached_property
+    def _paths(self) -> set[Path]:
+        paths = {Path(job.real_path) for job in self._jobs}
+        for top in filter(None, set(map(repository_of, {path.parent for path in paths}))):
+            paths.update(walk(top, lambda path, is_folder: False, lambda error: None))
+        return paths

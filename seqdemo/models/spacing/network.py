@@ -1,7 +1,7 @@
 """The spacer's network: for each character, three logits for "a space follows".
 
 The first is the answer. The other two are the answer if the gap before is known to be empty, and if
-it is known to hold a space. The network never sees typed spaces: proofreading.py weighs those.
+it is known to hold a space. The network never sees typed spaces: the judge weighs those.
 """
 
 from collections.abc import Sequence

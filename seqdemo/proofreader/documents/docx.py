@@ -7,10 +7,9 @@ import numpy as np
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.archive import Archive
-from seqdemo.proofreader.documents.fallbacks import with_fallbacks
 from seqdemo.proofreader.documents.prose import Fixes
 from seqdemo.proofreader.documents.tracking import Tracker
-from seqdemo.proofreader.documents.word_text import OFF, Story, Styles
+from seqdemo.proofreader.documents.word_text import OFF, Story, Styles, with_fallbacks
 
 _STORIES = ("header", "footer", "footnotes", "endnotes")
 

@@ -11,9 +11,8 @@ from typing import Any
 from seqdemo.errors import InputError, SeqdemoError
 from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Change, Control, File, Tab, Upload, controls_in
-from seqdemo.web.views.i18n import CATALOGS
 from seqdemo.web.views.models import Models
-from seqdemo.web.views.render import error_view, render
+from seqdemo.web.views.render import CATALOGS, error_view, render
 from seqdemo.web.views.tabs import addition, spacing, text
 from seqdemo.web.views.visitors import Visitors
 

@@ -1,17 +1,36 @@
-"""Result objects to HTML. The templates escape everything, so a visitor's text stays text."""
+"""Texts and results to HTML. The templates escape everything, so a visitor's text stays text.
+
+Views carry all three languages, and CSS shows the one that <html lang> names. So a handler needn't
+know a visitor's language, and switching it loses nothing on the page.
+"""
 
 import math
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from seqdemo.errors import InputError, SeqdemoError
+from seqdemo.languages import catalog, translate
 from seqdemo.store.card import format_figure
 from seqdemo.web.views import pictures
-from seqdemo.web.views.i18n import t
+
+CATALOGS = {language: catalog(language) for language in ("ja", "ko")}
 
 SHOWN_DIGITS = 60
 _VISIBLE = str.maketrans({"\n": "↵", " ": "␣", "\t": "⇥"})
+
+
+def t(english: str, **values: object) -> Markup:
+    """`english` in every language, as HTML."""
+
+    def span(language: str) -> str:
+        # `name` is an option's name in the range errors, and those have translations too.
+        named = {"name": translate(str(values["name"]), language)} if "name" in values else {}
+        text = translate(english, language, **values | named)
+        return f'<span class="t" lang="{language}">{escape(text)}</span>'
+
+    return Markup("".join(map(span, ["en", *CATALOGS])))
 
 
 def percent(share: float) -> str:

@@ -11,7 +11,7 @@ from seqdemo.proofreader.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
 from seqdemo.web.training.experiment import EXERCISES
-from seqdemo.web.views.i18n import CATALOGS, t
+from seqdemo.web.views.render import CATALOGS, t
 
 TRANSLATED = {
     "t",

@@ -4,8 +4,10 @@ A function that isn't listed here needs all that it is given.
 """
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from seqdemo.proofreader.documents.excel.areas import (
     LAST_COLUMN,
@@ -15,10 +17,12 @@ from seqdemo.proofreader.documents.excel.areas import (
     hull,
     read_area,
 )
-from seqdemo.proofreader.documents.excel.names import Names
 from seqdemo.proofreader.documents.excel.needs import Needs, Value
+from seqdemo.proofreader.documents.excel.sheets import NamedTable
 from seqdemo.proofreader.documents.excel.syntax import ADDRESS, COMPARISONS, Node, parse
 from seqdemo.proofreader.documents.prose import name_set
+
+_ITEM = re.compile(r"\[@?((?:'.|[^\[\]'])*+)\]")
 
 NUMBER, UNKNOWN, ANY_CELL = Value(), Value(is_known=False), Value.of(Area(None))
 ANYWHERE = Reach((-LAST_ROW, LAST_ROW), (-LAST_COLUMN, LAST_COLUMN))  # where a name can be used
@@ -38,6 +42,33 @@ _CONDITIONAL = {
 }
 _BEFORE_CRITERION, _AFTER_CRITERION = re.compile(r"(?:<>|=)?\*?"), re.compile(r"\*?")
 _LAST_ADDRESS = re.compile(rf"!({ADDRESS})$")
+
+
+class Names:
+    def __init__(self, book: Element, tables: Iterable[NamedTable]) -> None:
+        self._tables = {table.name.lower(): table for table in tables}
+        self._formulas: dict[str, list[str]] = defaultdict(list)
+        for name in book.iter("definedName"):
+            self._formulas[name.get("name", "").lower()].append(name.text or "")
+
+    def of(self, name: str) -> list[str]:
+        """A name's formulas. Each sheet may have its own."""
+        return self._formulas.get(name.lower(), [])
+
+    def table_area(self, reference: str) -> Area | None:
+        """The cells that Sales, Sales[item] or Sales[[#This Row],[item]:[price]] may stand for."""
+        name, bracket, rest = reference.lower().partition("[")
+        if bracket and not name:  # the table that the formula stands in
+            found = filter(None, (self.table_area(own + reference) for own in self._tables if own))
+            return hull(areas) if (areas := list(found)) else None
+        if (table := self._tables.get(name)) is None:
+            return None
+        items = [item for item in _ITEM.findall(bracket + rest) if not item.startswith("#")]
+        wanted = [re.sub("'(.)", r"\1", item) for item in items]
+        columns = [column.lower() for column in table.columns]
+        if not wanted or not set(wanted) <= set(columns):
+            return table.area
+        return hull(table.area.column(columns.index(column)) for column in wanted)
 
 
 class Formula(NamedTuple):

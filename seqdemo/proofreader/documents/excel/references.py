@@ -6,8 +6,7 @@ from xml.etree.ElementTree import Element
 from seqdemo.proofreader.documents.archive import Listing
 from seqdemo.proofreader.documents.document import label
 from seqdemo.proofreader.documents.excel.areas import IN_PLACE, Area, Reach, Region, hull, read_area
-from seqdemo.proofreader.documents.excel.formulas import ANY_CELL, ANYWHERE, Formula, Tracer
-from seqdemo.proofreader.documents.excel.names import Names
+from seqdemo.proofreader.documents.excel.formulas import ANY_CELL, ANYWHERE, Formula, Names, Tracer
 from seqdemo.proofreader.documents.excel.needs import Needs, Value
 from seqdemo.proofreader.documents.excel.sheets import Sheet
 from seqdemo.proofreader.documents.excel.strings import unescaped

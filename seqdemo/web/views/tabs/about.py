@@ -12,9 +12,8 @@ from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
 from seqdemo.store.folder import ModelFolder
 from seqdemo.web.views.controls import Action, Fold, Updates, View
-from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Shelf
-from seqdemo.web.views.render import render
+from seqdemo.web.views.render import render, t
 
 FOLD = Fold("how", label("How it works"), parts=[View("about")])
 

@@ -21,9 +21,8 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
-from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Models
-from seqdemo.web.views.render import render, visible
+from seqdemo.web.views.render import render, t, visible
 from seqdemo.web.views.scribe import in_bursts
 from seqdemo.web.views.tabs import about, attention, cell
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note

@@ -2,9 +2,8 @@
 
 from seqdemo.languages import label
 from seqdemo.web.views.controls import Action, Button, Fold, Part, Row, Text, Updates, View
-from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import AUTOMATIC, Models
-from seqdemo.web.views.render import render
+from seqdemo.web.views.render import render, t
 from seqdemo.web.views.tabs.parts import examples, note
 
 EXAMPLES = [

@@ -41,9 +41,8 @@ from seqdemo.web.views.controls import (
     View,
 )
 from seqdemo.web.views.desks import Desk
-from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import Models
-from seqdemo.web.views.render import render
+from seqdemo.web.views.render import render, t
 from seqdemo.web.views.review import Review
 from seqdemo.web.views.tabs import about
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note

@@ -25,9 +25,8 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
-from seqdemo.web.views.i18n import t
 from seqdemo.web.views.models import Models
-from seqdemo.web.views.render import render
+from seqdemo.web.views.render import render, t
 from seqdemo.web.views.tabs import about, cell
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
 

@@ -40,8 +40,7 @@ from seqdemo.web.views.controls import (
     Upload,
     View,
 )
-from seqdemo.web.views.i18n import t
-from seqdemo.web.views.render import error_view, render
+from seqdemo.web.views.render import error_view, render, t
 from seqdemo.web.views.tabs import no_training
 from seqdemo.web.views.tabs.parts import cards, note
 from seqdemo.web.views.tabs.train_result import pack_model, redraw, try_model

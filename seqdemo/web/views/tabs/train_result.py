@@ -10,8 +10,7 @@ from seqdemo.tasks import TASKS
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views.controls import File, Updates
-from seqdemo.web.views.i18n import t
-from seqdemo.web.views.render import render
+from seqdemo.web.views.render import render, t
 from seqdemo.web.views.visitors import Visitor
 
 WRITTEN_TOKENS = 300
