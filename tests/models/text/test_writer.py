@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from seqdemo import InputError, Sampling
-from seqdemo.fast.threads import CACHE_LINE
+from seqdemo.fast.arrays import CACHE_LINE
 from seqdemo.models.layers import softmax
 from seqdemo.models.text.cells import find_telling_cells
 from seqdemo.models.text.results import Activity
