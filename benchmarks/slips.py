@@ -15,7 +15,7 @@ from seqdemo.models.spacing.tags import split_tags
 from seqdemo.training.corpus import read_corpus
 
 System = Callable[[list[str]], list[str]]
-CONFIDENCES = (0.5, 0.6, 0.7, 0.8, 0.85, 0.95, 0.99, 1)
+CONFIDENCES = (0.5, 0.7, 0.85, 0.95, 0.99, 1)
 
 
 def tags(lines: list[str]) -> np.ndarray:
@@ -70,7 +70,7 @@ class Sample(NamedTuple):
 def print_confidences(spacer: Spacer, samples: list[Sample]) -> None:
     confidences, right = [], []
     for sample in samples:
-        result = spacer.space("\n".join(sample.typed))
+        result = spacer.space("\n".join(sample.typed), min_confidence=0.5)
         confidences += [change.confidence for change in result.changes]
         right += sample.is_slip[result.tags != tags(sample.typed)].tolist()
     bins = np.searchsorted(CONFIDENCES[:-1], confidences, side="right") - 1
@@ -103,7 +103,8 @@ def main() -> None:
 
     systems: dict[str, System] = {
         "seqdemo": ours(),
-        "seqdemo, `--min-confidence 0.9`": ours(min_confidence=0.9),
+        "`--min-confidence 0.5`": ours(min_confidence=0.5),
+        "`--min-confidence 0.99`": ours(min_confidence=0.99),
         "Kiwi": lambda lines: list(kiwi.space(lines)),
         "Kiwi, spaces reset": lambda lines: list(kiwi.space(lines, reset_whitespace=True)),
     }

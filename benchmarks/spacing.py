@@ -1,6 +1,7 @@
 """The spacer's accuracy, with Kiwi measured in the same run."""
 
 import argparse
+import re
 import statistics
 import textwrap
 from collections.abc import Callable
@@ -27,6 +28,9 @@ DAMAGE = {
     "text with a space after every character": (0, 1),
 }
 WRAP = 38
+_WRAPPED_LINE = re.compile(
+    rf".{{1,{WRAP}}}(?:$|(?<=[가-힣 ])(?=[가-힣 ])|(?<= )|(?= ))|.{{{WRAP}}}"
+)
 
 
 def read_lines(file: Path) -> list[str]:
@@ -61,6 +65,11 @@ def tag_accuracy(system: System, right: list[str]) -> float:
 
 def cut_anywhere(paragraph: str) -> list[str]:
     return [paragraph[start : start + WRAP] for start in range(0, len(paragraph), WRAP)]
+
+
+def cut_between_syllables(paragraph: str) -> list[str]:
+    """As a word processor does: numbers, foreign words and their signs are moved down whole."""
+    return [line.strip() for line in _WRAPPED_LINE.findall(paragraph)]
 
 
 def breaks_right(spacer: Spacer, paragraphs: list[str], wrap: Callable[[str], list[str]]) -> float:
@@ -117,6 +126,7 @@ def main() -> None:
     wraps: dict[str, Callable[[str], list[str]]] = {
         "cut anywhere": cut_anywhere,
         "cut anywhere, edges trimmed": lambda text: [line.strip() for line in cut_anywhere(text)],
+        "cut between syllables, edges trimmed": cut_between_syllables,
         "wrapped between words": partial(textwrap.wrap, width=WRAP, break_on_hyphens=False),
     }
     for name, wrap in wraps.items():

@@ -36,7 +36,7 @@ def main() -> None:
             [Tagger(open_model(name, "spacing")) for name in args.spacers],
         )
 
-    plan = {"steps": 8_000, "batch_size": 2048, "learning_rate": 3e-3, "weight_decay": 0.1}
+    plan = {"steps": 8_000, "batch_size": 2048, "learning_rate": 3e-3, "weight_decay": 0.2}
     run_training(args, make_recipe, muon=True, **plan)
 
 

@@ -13,16 +13,19 @@ import numpy as np
 from seqdemo.errors import InputError, check_number
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tagger import Tagger
-from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE
 from seqdemo.proofreader.changes import kinds_of
 from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 from seqdemo.proofreader.judge.judge import judge
+from seqdemo.proofreader.judge.typing_clues import nearby_sums
 from seqdemo.proofreader.kinds import KINDS, LABELS
 from seqdemo.proofreader.layout import Layout, is_korean
-from seqdemo.proofreader.rules import Rules
+from seqdemo.proofreader.rules import SEVERAL, Rules
 from seqdemo.proofreader.words import WordList
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
+# In careful text a wrong change costs as much as CAUTION missed ones, so the judge must reach 0.9.
+# Text is sloppy near several SURE slips, or near more of them than it has spaces.
+CAUTION, SURE = 9, 0.95
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
 _IS_FREE = np.array([kind.space is None for kind in LABELS])
@@ -35,7 +38,7 @@ class Options:
     words: WordList | None
     threshold: float
     ignore: frozenset[str]
-    min_confidence: float
+    min_confidence: float | None
 
     @classmethod
     def checked(
@@ -44,7 +47,7 @@ class Options:
         words: object,
         threshold: float,
         ignore: Any,
-        min_confidence: float = DEFAULT_CONFIDENCE,
+        min_confidence: float | None = None,
     ) -> "Options":
         names = ignore if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
         names = [str(name) for name in names if name is not None]
@@ -59,7 +62,9 @@ class Options:
             None if words is None else WordList.of(words),
             check_number("threshold", threshold, 0, 1),
             frozenset(names),
-            check_number("min_confidence", min_confidence, 0, 1),
+            None
+            if min_confidence is None
+            else check_number("min_confidence", min_confidence, 0, 1),
         )
 
 
@@ -103,8 +108,11 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     if len(asked):
         chances[asked], kinds = judge().weigh(layout, logits, asked)
         is_free[asked] = kinds @ _IS_FREE > FREE
-    is_sure = np.where(typed, 1 - chances, chances) >= options.min_confidence
-    changes = in_question & ((chances > options.threshold) != typed) & is_sure
+    changes = in_question & ((chances > options.threshold) != typed)
+    if options.min_confidence is not None:
+        changes &= np.where(typed, 1 - chances, chances) >= options.min_confidence
+    elif len(asked):
+        changes[asked] &= (_cautious(layout, chances, asked) > options.threshold) != typed[asked]
     decided_by[is_free & ~changes] = WRITER
     wanted = typed ^ changes
     if options.words:
@@ -118,6 +126,17 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     if options.ignore:
         _undo_changes(gaps, options.ignore)
     return gaps
+
+
+def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    """The chance of a space at each asked gap, tilted towards the typing where that is careful."""
+    typed, chance, is_slip = layout.typed[asked], chances[asked], np.zeros(len(layout), bool)
+    is_slip[asked] = np.where(typed, 1 - chance, chance) > SURE
+    slips, spaces = nearby_sums(layout, np.stack([is_slip, layout.typed]), asked)
+    other_slips = slips - is_slip[asked]
+    caution = np.where((other_slips >= SEVERAL) | (other_slips > spaces), 1, CAUTION)
+    for_space = chance * np.where(typed, caution, 1 / caution)
+    return for_space / (for_space + 1 - chance)
 
 
 def _undo_changes(gaps: np.ndarray, ignored: frozenset[str]) -> None:

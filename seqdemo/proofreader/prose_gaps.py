@@ -24,17 +24,22 @@ def prose_gaps(layout: Layout) -> np.ndarray:
     codes, typed = layout.codes, layout.typed
     syllable, letter = is_syllable(codes), is_letter_or_digit(codes)
     stands_apart = np.roll(typed | layout.ends_line, 1)  # from the character before
-    closer = (is_one_of(codes, _CLOSERS) | _closing_quotes(layout)) & ~stands_apart
+    closing_quote = _closing_quotes(layout)
+    opening_quote = is_one_of(codes, "‘“" + _STRAIGHT_QUOTES) & ~closing_quote
+    closer = (is_one_of(codes, _CLOSERS) | closing_quote) & ~stands_apart
+    closer &= np.roll(codes, 1) != ord("=")  # title="|제목, whatever the quotes before it
     closer |= codes == ord(CODE)
     ends_phrase, stop = syllable | closer, is_one_of(codes, _STOPS)
 
     between_letters = letter & np.roll(letter, -1)
     after_closer = closer & np.roll(syllable, -1)  # "정말"|마음에, `count`|를
-    begins_phrase = syllable | is_one_of(codes, digits)
+    begins_quote = opening_quote & np.roll(syllable, -1) & ~typed & ~layout.ends_line
+    before_quote = syllable & np.roll(begins_quote, -1) & ~typed
+    begins_phrase = syllable | is_one_of(codes, digits) | begins_quote
     after_stop = stop & np.roll(ends_phrase, 1) & ~stands_apart
     after_stop &= np.roll(begins_phrase, -1) & ~typed
     before_stop = ends_phrase & np.roll(stop & (typed | layout.ends_line), -1) & typed
-    return between_letters | after_closer | after_stop | before_stop
+    return between_letters | after_closer | before_quote | after_stop | before_stop
 
 
 def rows_of_syllables(layout: Layout, in_question: np.ndarray) -> np.ndarray:

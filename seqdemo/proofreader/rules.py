@@ -11,6 +11,7 @@ from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.markup import find_markup
 from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
 
+SEVERAL = 3  # errors, which show that the text around them is sloppy
 UNSPACED = 12  # so many syllables without a space are no single word
 
 # From the first to the last letter or digit of a stretch without Hangul or spaces:
@@ -36,7 +37,11 @@ class Rules:
         # These stay as typed, whatever the network or a word list says.
         self.locked = _locked_gaps(layout, expects_space, letterspaced)
         # These only a word list may change.
-        self.guarded = _solid_gaps(layout) | (rows & ~letterspaced)
+        self.guarded = _solid_gaps(layout)
+        if rows.any():  # among split words, a few lone syllables are only more pieces
+            splits = in_question & layout.typed & korean & np.roll(korean, -1) & ~rows
+            in_pieces = nearby_sums(layout, splits, everywhere) >= SEVERAL
+            self.guarded |= rows & ~letterspaced & ~in_pieces
         if not self.is_unspaced.all():
             self.guarded |= ~(self.is_unspaced | prose_gaps(layout))
 
@@ -92,7 +97,7 @@ def _in_letterspaced_lines(
     # It takes several split words, and more than a row such as 월 화 수 1 2 3.
     starts, ends = layout.lines.T
     splits = np.repeat(np.add.reduceat(splits_word, starts, dtype=np.int32), ends - starts)
-    return ~has_joined_pair & (splits >= 3) & layout.in_lines_with(splits_word & ~rows)
+    return ~has_joined_pair & (splits >= SEVERAL) & layout.in_lines_with(splits_word & ~rows)
 
 
 def _is_loose(codes: np.ndarray) -> np.ndarray:

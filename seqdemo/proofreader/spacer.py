@@ -13,7 +13,6 @@ from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.features import UNKNOWN_ID
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import (
-    DEFAULT_CONFIDENCE,
     DEFAULT_THRESHOLD,
     LINE_END,
     Comparison,
@@ -57,7 +56,7 @@ class Spacer:
         words: WordList | Path | Iterable[str] | None = None,
         threshold: float = DEFAULT_THRESHOLD,
         ignore: Iterable[str] = (),
-        min_confidence: float = DEFAULT_CONFIDENCE,
+        min_confidence: float | None = None,
     ) -> Spaced:
         """Correct the spaces in `text`, which may have many lines.
 
@@ -143,7 +142,7 @@ class Spacer:
         words: WordList | Path | Iterable[str] | None = None,
         threshold: float = DEFAULT_THRESHOLD,
         ignore: Iterable[str] = (),
-        min_confidence: float = DEFAULT_CONFIDENCE,
+        min_confidence: float | None = None,
     ) -> "Verdict":
         """What decided the gap after character `position`. The options are those of the result."""
         from seqdemo.proofreader.verdicts import verdict

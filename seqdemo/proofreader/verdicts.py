@@ -40,7 +40,7 @@ def verdict(
 
     cause = kind = influence = None
     if mark.decided_by == "network" and mark.tag != (mark.probability > options.threshold):
-        cause = label("A change here would be less sure than you asked for.")
+        cause = label("A change here would not be sure enough.")
     elif mark.decided_by == "network":
         kind = spaced.kind_at(index)
         influence = _for_outcome(influence_at(nearby, index - first), mark.tag)

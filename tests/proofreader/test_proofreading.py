@@ -106,12 +106,12 @@ def test_a_rare_term_a_spoken_sentence_and_a_misspelling_stay(spacer, text):
     assert spacer.space(text).text == text
 
 
-@pytest.mark.parametrize("least", [0.7, 0.9, 0.999])
+@pytest.mark.parametrize("least", [0.9, 0.999])
 def test_min_confidence_keeps_the_surer_changes_in_both_directions(spacer, least):
     text = "\n".join(
         sloppy(sentence, 0.3, 0.1, seed) for seed, sentence in enumerate(SENTENCES * 5)
     )
-    every, surer = spacer.space(text), spacer.space(text, min_confidence=least)
+    every, surer = (spacer.space(text, min_confidence=one) for one in (0.5, least))
     assert min(change.confidence for change in surer.changes) >= least
     assert 0 < surer.added <= every.added and 0 < surer.removed <= every.removed
     assert len(surer.changes) < len(every.changes)

@@ -9,7 +9,6 @@ SPACE, LINE_END = ord(" "), ord("\n")
 OBJECT = "\ufffc"  # a document's reader puts this in place of a picture or a field
 CODE = "\ufff9"  # and this in place of inline code
 DEFAULT_THRESHOLD = 0.5  # the chance above which a gap gets a space
-DEFAULT_CONFIDENCE = 0.0  # which a change needs: none beyond the threshold
 
 
 def to_codes(text: str) -> np.ndarray:

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.judge.labelled_text import LETTERS, LabelledLine
 
-NEW_TERMS = (0, 0, 0.04, 0.15)  # a line draws one of these: the share of its nouns to replace
+NEW_TERMS = (0, 0.02, 0.06, 0.2)  # a line draws one of these: the share of its nouns to replace
 FOREIGN_TERMS = 0.25  # of the new terms
 MISSPELT_WORDS = 0.01
 # Shares of the lines.
-SPOKEN_LINES, FRAGMENTS, NO_FULL_STOP, PARAGRAPHS = 0.25, 0.1, 0.15, 0.2
+SPOKEN_LINES, HEADINGS, FRAGMENTS, NO_FULL_STOP, PARAGRAPHS = 0.25, 0.2, 0.1, 0.15, 0.2
 _MISSPELLINGS = """
 며칠>몇일 오랜만>오랫만 어떡해>어떻해 금세>금새 왠지>웬지 웬만>왠만 할게>할께 거야>꺼야 돼요>되요
 예요>에요 역할>역활 굳이>구지 희한>희안 어이>어의 일부러>일부로 설거지>설겆이 바람>바램
@@ -47,7 +47,10 @@ class Disguiser:
     def disguise(self, lines: Iterable[LabelledLine]) -> Iterator[LabelledLine]:
         words: list[Word] = []
         for line in lines:
-            words += self._reworded(_words_of(line))
+            reworded = list(self._reworded(_words_of(line)))
+            if self.rng.random() < HEADINGS and (heading := self._heading(reworded)):
+                yield heading
+            words += reworded
             if words[-1][0].endswith(".") and self.rng.random() < PARAGRAPHS:
                 words[-1] = words[-1][0], words[-1][1][:-1] + LETTERS[kinds.WORD]
                 continue
@@ -59,6 +62,12 @@ class Disguiser:
             yield LabelledLine(
                 typed[: -1 if cut else None], "".join(letters)[: -1 if cut else None]
             )
+
+    def _heading(self, words: list[Word]) -> LabelledLine | None:
+        """A few of the nouns, bare, as on a button or in a table's head."""
+        nouns = list(filter(None, map(_noun_of, words)))[-self.rng.randint(2, 5) :]
+        letters = (_INSIDE * (len(noun) - 1) + LETTERS[kinds.COMPOUND] for noun in nouns)
+        return LabelledLine(" ".join(nouns), "".join(letters)) if nouns else None
 
     def _reworded(self, words: list[Word]) -> Iterator[Word]:
         rng = self.rng
@@ -75,7 +84,8 @@ class Disguiser:
             if is_spoken and rng.random() < 0.7:
                 # 밥을 먹다 becomes 밥 먹다. But 공부 하다 would be a slip.
                 ends_in_particle = letters[-2:-1] == _PARTICLE and text[-1] in "을를이가에"
-                if ends_in_particle and not re.match("[하한할함합해했되된될됩돼됐]", following[0]):
+                is_verb = re.match("[하한할함합해했되된될됩돼됐]", following[0])
+                if ends_in_particle and (not is_verb or _noun_of(following)):
                     text, letters = text[:-1], letters[:-2] + letters[-1]
             yield text, letters
 

@@ -28,7 +28,7 @@ AFTER_FOREIGN = 0.12  # a particle or suffix after a Latin word, a digit or a br
 BESIDE_SHORT_WORD = 0.006
 AFTER_SENTENCE = 0.02
 LIKE_THE_CORPUS = 1.0  # times the share of slips that the corpus has between the same characters
-CARELESSNESS = (0, 0.3, 1, 1, 3)  # a line draws one of these, and it multiplies all rates
+CARELESSNESS = (0, 0.3, 1, 1.5, 3.5)  # a line draws one of these, and it multiplies all rates
 # At a free gap, the other choice is no slip, though it surprises the spacer as much.
 OTHER_CHOICES = (0, 0.05, 0.1, 0.5)
 # The share of the lines, and in each how many spaces at most are lost, and how many gaps get one.

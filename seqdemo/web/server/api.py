@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import gradio as gr
 
 from seqdemo.errors import SeqdemoError
-from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
+from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
 from seqdemo.proofreader.words import WordList
 from seqdemo.web import limits
@@ -54,7 +54,7 @@ def add_endpoints(models: Models) -> None:
         threshold: float = DEFAULT_THRESHOLD,
         model: str | None = None,
         ignore: list[str] | None = None,
-        min_confidence: float = DEFAULT_CONFIDENCE,
+        min_confidence: float | None = None,
     ) -> str:
         """Korean text with its spaces corrected. `words` has one entry a line.
 

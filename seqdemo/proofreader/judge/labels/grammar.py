@@ -46,7 +46,7 @@ SURE_SUFFIXES = _set(
     "하 되 시키 스럽 답 롭 들 별 째 씩 쯤 가량 끼리 짜리 어치 여 상 당 당하 투성이"
 )
 SURE_AFTER_VERB = _set("것 거 수 줄 뿐 만큼 대로 적 채 중 터 리 때문 따름 겸 등 분 지경 나름")
-SURE_AFTER_NOUN = _set("등 중 시 간 때문 내 외 측 따위 무렵")
+SURE_AFTER_NOUN = _set("등 중 시 간 때문 내 외 측 쪽 따위 무렵")
 SURE_AUXILIARIES = _set("있 싶 않 못하 말 하 되 계시 보 나")
 
 

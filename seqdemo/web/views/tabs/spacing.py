@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from seqdemo.errors import InputError
 from seqdemo.languages import label
-from seqdemo.models.spacing.tags import DEFAULT_CONFIDENCE, DEFAULT_THRESHOLD
+from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding import Options
 from seqdemo.proofreader.kinds import KINDS
@@ -106,8 +106,8 @@ def tab(models: Models) -> Tab:
         ),
         Slider(
             "confidence",
-            label("Least confidence (a change below it is only suggested)"),
-            DEFAULT_CONFIDENCE,
+            label("Least confidence of a change (0 is automatic)"),
+            0,
             low=0,
             high=0.95,
             step=0.05,
@@ -205,7 +205,9 @@ def proofread(
     tile_place: Any,
 ) -> Iterator[Updates]:
     spacer = models.spacers.get(model)
-    options = Options.checked(keep, WordList(uploads.entries(words)), threshold, ignore, confidence)
+    options = Options.checked(
+        keep, WordList(uploads.entries(words)), threshold, ignore, confidence or None
+    )
     format = documents.format_of(upload.name) if upload else "text"
     offers = "track" if format == "docx" else ""  # the control that applies to this file
     updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}
