@@ -19,12 +19,12 @@ from seqdemo.proofreader.judge.judge import judge
 from seqdemo.proofreader.judge.typing_clues import nearby_sums
 from seqdemo.proofreader.kinds import KINDS, LABELS
 from seqdemo.proofreader.layout import Layout, is_korean
-from seqdemo.proofreader.rules import SEVERAL, Rules
+from seqdemo.proofreader.rules import Rules
 from seqdemo.proofreader.words import WordList
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
 # In careful text a wrong change costs as much as CAUTION missed ones, so the judge must reach 0.9.
-# Text is sloppy near several SURE slips, or near more of them than it has spaces.
+# Text is sloppy near two other SURE slips, or near more of them than it has spaces.
 CAUTION, SURE = 9, 0.95
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
@@ -134,7 +134,7 @@ def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndar
     is_slip[asked] = np.where(typed, 1 - chance, chance) > SURE
     slips, spaces = nearby_sums(layout, np.stack([is_slip, layout.typed]), asked)
     other_slips = slips - is_slip[asked]
-    caution = np.where((other_slips >= SEVERAL) | (other_slips > spaces), 1, CAUTION)
+    caution = np.where((other_slips > 1) | (other_slips > spaces), 1, CAUTION)
     for_space = chance * np.where(typed, caution, 1 / caution)
     return for_space / (for_space + 1 - chance)
 

@@ -11,8 +11,8 @@ from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.markup import find_markup
 from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
 
-SEVERAL = 3  # errors, which show that the text around them is sloppy
-UNSPACED = 12  # so many syllables without a space are no single word
+SEVERAL = 3  # split words, which show that the text around them is sloppy
+UNSPACED = 8  # so many syllables without a space are no single word
 
 # From the first to the last letter or digit of a stretch without Hangul or spaces:
 # 3.14, 1,250,000, 12:30, S-Oil, iPhone15, f(a,b). A leading dot belongs to it in .env and the like.
