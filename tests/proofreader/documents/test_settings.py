@@ -13,6 +13,12 @@ from tests.proofreader.documents.repository import FIXED, SLIP, files_in, git, w
 EXTRA = "저는 대학생 입니다."
 
 
+def test_the_least_confidence_comes_from_the_file_or_the_command_line(space):
+    write({"seqdemo.toml": "min-confidence = 1", "a.md": EXTRA})
+    assert space("a.md", "--check")[0] == 0
+    assert space("a.md", "--check", "--min-confidence", "0.9")[0] == 1
+
+
 def test_every_setting_is_an_option_without_a_default():
     args = build_parser().parse_args(["space"])
     assert {getattr(args, key.replace("-", "_")) for key in SETTINGS} == {None}

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from seqdemo.web.views.tabs.spacing import EXAMPLES
+from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, run, unzipped
 from tests.web.browser.steps import HOSTILE, download, press, settle, upload
 
@@ -169,3 +170,22 @@ def test_a_visitors_text_stays_text(visit):
     expect(page.locator("#spacing-columns label").first).to_have_text(HOSTILE)
     expect(page.locator(".answers").first).to_contain_text(HOSTILE)
     assert page.locator('img[src="x"]').count() == 0
+
+
+def test_a_least_confidence_turns_doubtful_changes_into_suggestions(visit, spacer):
+    typed = "우리는 그 동안 잘 지냈다."
+    page = visit("Spacing")
+    result, slider = page.locator(".spaced-text"), "#spacing-confidence input[type=number]"
+    fix(page, typed)
+    reason = "The dictionary has 그동안 as one word."
+    expect(page.locator(".proposal").first).to_contain_text(reason, use_inner_text=True)
+    press(page, "Options and your own words")
+    typed = "".join(SENTENCES).replace(" ", "") + "\n지금뭐해"
+    fix(page, typed)
+    texts = {
+        least: spacer.space(typed, min_confidence=least or None).text for least in (0.95, 0.5, 0)
+    }
+    assert len(set(texts.values())) == 3
+    for least, text in [*texts.items()] * 2:
+        page.locator(slider).fill(str(least))
+        expect(result).to_have_text(text)

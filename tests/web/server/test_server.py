@@ -47,6 +47,7 @@ def test_a_house_style_leaves_a_kind_of_gap_alone(client):
     typed = "저는 대학생 입니다."
     assert client.predict(typed, api_name="/space") == "저는 대학생입니다."
     assert client.predict(typed, ignore=["particle"], api_name="/space") == typed
+    assert client.predict(typed, min_confidence=1, api_name="/space") == typed
 
 
 def test_the_owners_paths_stay_private(server, client):
