@@ -14,7 +14,7 @@ def product(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 def mean(x: np.ndarray) -> np.ndarray:
     """Of each row. On a short one, np.mean takes twice as long as a sum and a division."""
-    return x.sum(axis=-1, keepdims=True) / x.shape[-1]
+    return np.add.reduce(x, axis=-1, keepdims=True) / x.shape[-1]
 
 
 def likeliest_ids(logits: np.ndarray, count: int) -> list[list[int]]:
