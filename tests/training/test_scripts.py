@@ -146,7 +146,8 @@ def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, t
     train("spacing", tmp_path / "m", "--steps", 3, "--batch-size", 8, *options)
     assert Spacer.load(tmp_path / "m").space("나는학교에간다").text == "나는 학교에 간다"
     card = (tmp_path / "m" / "README.md").read_text("utf-8")
-    assert card.count("한국어기초사전") == 1
+    credits = open_model("spacing").history().credits.strip()
+    assert "한국어기초사전" in credits and card.count(credits) == 1
     assert "license: cc-by-sa-4.0" in card
 
 
