@@ -17,11 +17,11 @@ from benchmarks.spacing import read_lines, unspaced
 from seqdemo import Spacer, WordList
 
 CHARACTERS = 3_000_000
-ROUNDS = 5
+ROUNDS = 3
 OURS = f"{shlex.quote(sys.executable)} -m seqdemo space"
 KIWI_PROGRAM = """import sys, kiwipiepy
 lines = sys.stdin.read().splitlines()
-print(*kiwipiepy.Kiwi(num_workers=2).space(lines, reset_whitespace=True), sep="\\n")"""
+print(*kiwipiepy.Kiwi(num_workers=2).space(lines), sep="\\n")"""
 KIWI = shlex.join([sys.executable, "-c", KIWI_PROGRAM])
 # A child starts out with its parent's peak, so a small process has to stand between.
 PEAK_PROGRAM = """import resource, subprocess, sys
@@ -48,14 +48,14 @@ def speed_ups(ours: Callable[[], float], theirs: Callable[[], float]) -> str:
     return f"{np.median(ratios):.1f} × Kiwi ({min(ratios):.1f} to {max(ratios):.1f})"
 
 
-def compare_with_kiwi(spacer: Spacer, bare: list[str]) -> None:
+def compare_with_kiwi(spacer: Spacer, lines: list[str]) -> None:
     from kiwipiepy import Kiwi
 
-    kiwi, text = Kiwi(num_workers=2), "\n".join(bare)
+    kiwi, text = Kiwi(num_workers=2), "\n".join(lines)
     kiwi.space("시작")
     ours = partial(best_seconds, partial(spacer.space, text), 1)
-    theirs = partial(best_seconds, lambda: list(kiwi.space(bare, reset_whitespace=True)), 1)
-    print(f"Python: {sum(map(len, bare)) / ours():,.0f} characters/s, {speed_ups(ours, theirs)}")
+    theirs = partial(best_seconds, lambda: list(kiwi.space(lines)), 1)
+    print(f"Python: {sum(map(len, lines)) / ours():,.0f} characters/s, {speed_ups(ours, theirs)}")
     Path("text.txt").write_text(text, encoding="utf-8")
     theirs = partial(seconds, f"{KIWI} < text.txt", 1)
     for name, command in [("File", f"{OURS} text.txt"), ("Pipe", f"cat text.txt | {OURS}")]:
@@ -70,7 +70,6 @@ def compare_uses(spacer: Spacer, lines: list[str]) -> None:
     )
     others: dict[str, Callable[[], object]] = {
         "space_many": partial(spacer.space_many, bare),
-        "the same text with its spaces": partial(spacer.space, "\n".join(lines)),
         "the same text as one line": partial(spacer.space, "".join(bare)),
         "a word list of one in 20 of its long words": partial(spacer.space, text, words=words),
         "full precision": partial(Spacer.load(full_precision=True).space, text),
@@ -103,7 +102,9 @@ def main() -> None:
         os.chdir(folder)
         start_and_memory()
         spacer = Spacer.load()
-        compare_with_kiwi(spacer, unspaced(lines))
+        for name, text in (("Without spaces", unspaced(lines)), ("As typed", lines)):
+            print(name)
+            compare_with_kiwi(spacer, text)
         compare_uses(spacer, lines)
         os.chdir(home)
 
