@@ -7,12 +7,12 @@ from seqdemo.errors import ModelError
 from seqdemo.models.addition.task import ADDITION
 from seqdemo.models.memory.task import MEMORY
 from seqdemo.models.text.task import TEXT
-from seqdemo.proofreader.task import JUDGE, SPACING
+from seqdemo.proofreader.task import JUDGE, KINDS, SPACING
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 
-TASKS = {task.name: task for task in (ADDITION, TEXT, MEMORY, SPACING, JUDGE)}
+TASKS = {task.name: task for task in (ADDITION, TEXT, MEMORY, SPACING, JUDGE, KINDS)}
 
 
 def add_usage(history: History, task: str) -> None:

@@ -9,6 +9,7 @@ from seqdemo.models.task import Options, Preset, Task, corpus_options, later
 from seqdemo.proofreader.documents.columns import COLUMN_OPTIONS
 from seqdemo.proofreader.judge.judge import Judge
 from seqdemo.proofreader.spacer import Spacer
+from seqdemo.store.folder import ModelFolder
 from seqdemo.terminal import number
 from seqdemo.training.vectors import read_vectors
 
@@ -93,5 +94,12 @@ JUDGE = Task(  # `python -m train.judge` trains it
     name="judge",
     open=Judge,
     load_keras=later("seqdemo.proofreader.judge.network_keras:load_network"),
+    pipeline_tag="token-classification",
+)
+
+KINDS = Task(
+    name="kinds",
+    open=ModelFolder.check_whole,
+    load_keras=later("seqdemo.proofreader.judge.kinds_keras:load_network"),
     pipeline_tag="token-classification",
 )

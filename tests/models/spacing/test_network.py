@@ -16,7 +16,7 @@ from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.judge.judge import judge
 from seqdemo.proofreader.judge.network import FACTS, REACH, kind_logits, read_gap, space_logits
 from seqdemo.proofreader.judge.typing_clues import CLUES
-from tests.helpers import SENTENCES, python
+from tests.helpers import ROOT, SENTENCES, python
 
 SIZES = [7, 9, 11]
 ANY_SETTINGS = st.builds(
@@ -144,3 +144,11 @@ def test_a_result_is_pickled_without_the_model(spacer):
     result = spacer.space("나는학교에간다")
     assert len(pickle.dumps(result)) < 2_000
     assert pickle.loads(pickle.dumps(result)).changes == result.changes
+
+
+def test_a_saved_network_of_gap_kinds_still_opens():
+    from seqdemo.training import load_keras
+
+    network = load_keras(ROOT / "tests" / "format_1" / "kinds")
+    logits = network([np.ones((1, 12, 3), np.int32), np.ones((1, 12), np.float32)])
+    np.testing.assert_allclose(logits[0, :3], [-0.00835, -0.02428, 0.03087], atol=1e-5)
