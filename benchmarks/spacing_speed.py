@@ -16,7 +16,7 @@ from benchmarks.measuring import best_seconds
 from benchmarks.spacing import read_lines, unspaced
 from seqdemo import Spacer, WordList
 
-CHARACTERS = 3_000_000
+CHARACTERS = 2_000_000
 ROUNDS = 3
 OURS = f"{shlex.quote(sys.executable)} -m seqdemo space"
 KIWI_PROGRAM = """import sys, kiwipiepy
