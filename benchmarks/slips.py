@@ -10,9 +10,8 @@ import numpy as np
 from kiwipiepy import Kiwi
 
 from seqdemo import Spacer
-from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
+from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
 from seqdemo.models.spacing.tags import split_tags
-from seqdemo.training.corpus import read_corpus
 
 System = Callable[[list[str]], list[str]]
 CONFIDENCES = (0.5, 0.7, 0.85, 0.95, 0.99, 1)
@@ -94,7 +93,7 @@ def main() -> None:
 
     marked = [Sample.from_marks(half(f"marked-{name}.tsv")) for name in ("edited", "hasty")]
     real = Sample.from_pairs(half("real.tsv"))
-    lines = [line for block in read_corpus([args.correct]) for line in clean_lines(block)]
+    lines = file_lines(args.correct)
     correct = Sample.from_pairs([f"{line}\t{line}" for line in filter(is_held_out, lines)])
     spacer, kiwi = Spacer.load(args.model), Kiwi()
 

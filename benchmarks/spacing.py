@@ -14,10 +14,9 @@ from kiwipiepy import Kiwi
 
 from benchmarks.measuring import record
 from seqdemo import Spacer
-from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
+from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
 from seqdemo.models.spacing.tags import Comparison, join_tags, split_tags
 from seqdemo.store.history import Figure
-from seqdemo.training.corpus import read_corpus
 
 System = Callable[[list[str]], list[str]]
 FILES = ("news", "mixed", "everyday")
@@ -34,7 +33,7 @@ _WRAPPED_LINE = re.compile(
 
 
 def read_lines(file: Path) -> list[str]:
-    return [line for block in read_corpus([file]) for line in clean_lines(block)]
+    return list(file_lines(file))
 
 
 def unspaced(lines: list[str]) -> list[str]:

@@ -11,21 +11,17 @@ from itertools import islice
 from pathlib import Path
 
 from seqdemo.errors import TrainingError
-from seqdemo.models.spacing.spaced_text import clean_lines
+from seqdemo.models.spacing.spaced_text import file_lines
 from seqdemo.proofreader.judge.dictionary import read_dictionary
 from seqdemo.proofreader.judge.labelled_text import LabelledLine
 from seqdemo.terminal import note, run_command
-from seqdemo.training.corpus import corpus_files, read_corpus
+from seqdemo.training.corpus import corpus_files
 
 USAGE_LINES = 40_000  # of each file, to learn how people usually write two pieces
 WELL_EDITED = 5  # such a file's usage counts so many times
 # The judge must meet names that no spacer has read, so it gets whole runs of lines: whole articles.
 RUN, PRACTICE_ONE_IN = 200, 12
 SEEN_LINES = 25_000  # a small file of a rare style would give the judge too little otherwise
-
-
-def lines_of(file: Path) -> Iterator[str]:
-    return (line for block in read_corpus([file]) for line in clean_lines(block))
 
 
 def write(out: Path, name: str, lines: Iterator[LabelledLine]) -> None:
@@ -60,13 +56,13 @@ def main() -> None:
     labeller = Labeller(read_dictionary(args.dictionary))
     for file in files:
         is_trusted = any(fnmatch(file.name, pattern) for pattern in args.well_edited)
-        sample = analysed(islice(lines_of(file), USAGE_LINES))
+        sample = analysed(islice(file_lines(file), USAGE_LINES))
         labeller.read_usage(sample, WELL_EDITED if is_trusted else 1)
     for folder in ("text", "practice"):
         (args.out / folder).mkdir(parents=True)
     for file in files:
         note(file.name)
-        labelled = (labeller.label(*pair) for pair in analysed(lines_of(file)))
+        labelled = (labeller.label(*pair) for pair in analysed(file_lines(file)))
         write(args.out, file.name.partition(".")[0], labelled)
 
 

@@ -16,6 +16,7 @@ from seqdemo.errors import TrainingError
 from seqdemo.models.spacing.features import gram_keys
 from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
 from seqdemo.models.spacing.tags import to_codes
+from seqdemo.proofreader.judge.dictionary import ends_in_vowel
 from seqdemo.proofreader.judge.labels.grammar import SURNAMES, TITLES
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, read_corpus
@@ -67,9 +68,7 @@ def with_surnames(line: str, rng: random.Random) -> str:
 
     def shorten(match: re.Match[str]) -> str:
         # The particle after the title must still fit: 은 follows a consonant, and 는 a vowel.
-        alike = [
-            title for title in TITLES if _ends_in_vowel(title) == _ends_in_vowel(match["title"])
-        ]
+        alike = [title for title in TITLES if ends_in_vowel(title) == ends_in_vowel(match["title"])]
         title = rng.choice([match["title"], rng.choice(alike)])
         surname = rng.choices(SURNAMES, [1 / (rank + 3) for rank in range(len(SURNAMES))])[0]
         return f"{surname} {match['former'] or ''}{title}"
@@ -85,10 +84,6 @@ def surname_lines(corpus: list[Path]) -> Iterator[str]:
             # Otherwise training would see a near copy of a validation line.
             if not is_held_out(line) and not is_held_out(rewritten):
                 yield rewritten
-
-
-def _ends_in_vowel(word: str) -> bool:
-    return (ord(word[-1]) - ord("가")) % 28 == 0
 
 
 def main() -> None:

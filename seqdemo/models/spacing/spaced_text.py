@@ -37,6 +37,10 @@ def clean_lines(block: str) -> Iterator[str]:
             )
 
 
+def file_lines(file: Path) -> Iterator[str]:
+    return (line for block in read_corpus([file]) for line in clean_lines(block))
+
+
 class SpacedText:
     """Each item on disk is a code point times two, plus its tag."""
 

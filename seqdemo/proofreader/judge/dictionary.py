@@ -27,6 +27,11 @@ class Dictionary:
         return next((self.headwords[form] for form in forms if form in self.headwords), None)
 
 
+def ends_in_vowel(word: str) -> bool:
+    """This decides the form of a particle: 는 follows a vowel, and 은 a consonant."""
+    return (ord(word[-1]) - ord("가")) % _FINALS == 0
+
+
 def _stems(verb: str) -> Iterator[str]:
     """살펴보다 begins 살펴보고, 살펴본, 살펴봤다 and so on."""
     front, last = verb[:-2], verb[-2]

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from seqdemo.proofreader import kinds
+from seqdemo.proofreader.judge.dictionary import ends_in_vowel
 from seqdemo.proofreader.judge.labelled_text import LETTERS, LabelledLine
 
 NEW_TERMS = (0, 0.02, 0.06, 0.2)  # a line draws one of these: the share of its nouns to replace
@@ -42,7 +43,7 @@ class Disguiser:
         # By their last sound, so that the particle after a new term still fits.
         self.rare: dict[bool, list[str]] = defaultdict(list)
         for noun, _ in nouns.most_common()[len(nouns) // 3 :]:
-            self.rare[_ends_in_vowel(noun)].append(noun)
+            self.rare[ends_in_vowel(noun)].append(noun)
 
     def disguise(self, lines: Iterable[LabelledLine]) -> Iterator[LabelledLine]:
         words: list[Word] = []
@@ -91,7 +92,7 @@ class Disguiser:
 
     def _new_term(self, noun: str) -> str:
         """A rare noun out of its place, or the beginning of one with the end of another."""
-        rng, alike = self.rng, self.rare[_ends_in_vowel(noun)] or [noun]
+        rng, alike = self.rng, self.rare[ends_in_vowel(noun)] or [noun]
         if rng.random() < FOREIGN_TERMS:
             return rng.choice(self.latin)
         if rng.random() < 0.4:
@@ -121,7 +122,3 @@ def _words_of(line: LabelledLine) -> list[Word]:
 def _noun_of(word: Word) -> str | None:
     match = _NOUN.match(word[1])
     return word[0][: match.end()] if match and _HANGUL.fullmatch(word[0], 0, match.end()) else None
-
-
-def _ends_in_vowel(word: str) -> bool:
-    return (ord(word[-1]) - ord("가")) % 28 == 0
