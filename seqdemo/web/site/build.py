@@ -25,7 +25,7 @@ from seqdemo.web.views.page import Page, static_text
 from seqdemo.web.views.render import environment, render
 
 STATIC = Path(__file__).parent / "static"
-NOT_FOR_THE_BROWSER = re.compile(r"/(cli|pretrained|server|static|training)/|_keras")
+NOT_FOR_THE_BROWSER = re.compile(r"/(cli|pretrained|server|static)/|_keras")
 
 _templates = environment.overlay(loader=jinja2.PackageLoader("seqdemo.web.site"))
 

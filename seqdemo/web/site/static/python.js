@@ -1,19 +1,20 @@
 // The page's end of worker.js. `doing(state, promise)` shows a state of #loading while it waits.
-function sitePython(site, downloads, doing) {
+// A `companion` is given each new worker of the page's, with attach(ask), and its news, with hear(news).
+function sitePython(site, downloads, doing, companion) {
   const SLOW_MS = 3000;
   let started = null;
   let lastId = 0;
 
-  async function start() {
+  /** A new worker, which has run the command `first`. What it posts unasked goes to `onNews`. */
+  async function launch(first, onNews, onCrash) {
     const contents = await Promise.all(site.toStart.map(downloads.get));
     // From a blob, so that the page and its worker always come from the same build.
     const worker = new Worker(URL.createObjectURL(new Blob([site.worker], { type: "text/javascript" })), { type: "module" });
     const waiting = new Map();
-    const installs = new Map();
     let failure;
 
     function crash(error) {
-      if (!failure) started = null; // the next request starts a new one
+      if (!failure) onCrash?.();
       failure = error;
       worker.terminate();
       for (const { reject } of waiting.values()) reject(error);
@@ -26,6 +27,27 @@ function sitePython(site, downloads, doing) {
         worker.postMessage([lastId, ...message]);
       });
 
+    worker.onerror = ({ message }) => crash(new Error(message));
+    worker.onmessage = ({ data: [id, error, result] }) => {
+      if (id === 0) return onNews?.(result);
+      if (error?.isFatal) return crash(new Error(error.message));
+      error ? waiting.get(id).reject(new Error(error.message)) : waiting.get(id).resolve(result);
+      waiting.delete(id);
+    };
+    const files = Object.fromEntries(site.toStart.map((name, place) => [name, contents[place]]));
+    await ask(first, files, site.setup).catch((error) => {
+      console.error(error);
+      worker.terminate();
+      throw { trouble: "broken" };
+    });
+    return { ask, crash };
+  }
+
+  /** The worker that answers the page. After a crash, the next request starts a new one. */
+  async function start() {
+    const { ask, crash } = await launch("start", (news) => companion?.hear(news), () => (started = null));
+    const installs = new Map();
+
     function install(name) {
       const again = (error) => (installs.delete(name), Promise.reject(error));
       const work = () => downloads.get(name).then((archive) => ask("install", name, archive), again);
@@ -33,18 +55,7 @@ function sitePython(site, downloads, doing) {
       return installs.get(name);
     }
 
-    worker.onerror = ({ message }) => crash(new Error(message));
-    worker.onmessage = ({ data: [id, error, result] }) => {
-      if (error?.isFatal) return crash(new Error(error.message));
-      error ? waiting.get(id).reject(new Error(error.message)) : waiting.get(id).resolve(result);
-      waiting.delete(id);
-    };
-    const files = Object.fromEntries(site.toStart.map((name, place) => [name, contents[place]]));
-    await ask("start", files, site.setup).catch((error) => {
-      console.error(error);
-      worker.terminate();
-      throw { trouble: "broken" };
-    });
+    await companion?.attach(ask);
     return { ask, install, crash };
   }
 
@@ -71,5 +82,5 @@ function sitePython(site, downloads, doing) {
   /** Python can't be interrupted within a step, so this ends the worker. */
   const cancel = async () => (await started)?.crash({ trouble: "cancelled" });
 
-  return { ready, respond, cancel };
+  return { launch, ready, respond, cancel };
 }

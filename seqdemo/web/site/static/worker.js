@@ -1,7 +1,8 @@
 // The worker, in which Python runs. It has no need of the network: python.js hands it every file.
-let python;
+let pyodide, python;
 
-async function start(files, setup) {
+/** Start Python, with our code and its libraries. */
+async function boot(files, setup) {
   const asModule = (name) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
   const [{ loadPyodide }, program] = await Promise.all([asModule("pyodide.mjs"), asModule("pyodide.asm.mjs")]);
   // Pyodide fetches its other two files by name.
@@ -13,13 +14,18 @@ async function start(files, setup) {
   });
   const lock = { info: { abi_version: setup.abi }, packages: {} }; // our libraries come already unpacked
   const options = { indexURL: `${origin}/`, createPyodideModule: program.default, lockFileContents: lock };
-  const pyodide = await Promise.race([loadPyodide(options), refused]);
+  pyodide = await Promise.race([loadPyodide(options), refused]);
   for (const name of ["libraries.zip", "seqdemo.zip"]) pyodide.unpackArchive(files[name], "zip");
-  python = pyodide.pyimport("seqdemo.web.site.browser").Worker(JSON.stringify(setup));
   for (const name in files) delete files[name];
 }
 
+async function start(files, setup) {
+  await boot(files, setup);
+  python = pyodide.pyimport("seqdemo.web.site.browser").Worker(JSON.stringify(setup));
+}
+
 const commands = {
+  boot,
   start,
   install: (name, archive) => python.install(name, archive),
   close: (run) => python.close(run),
