@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from seqdemo.errors import InputError
+from seqdemo.errors import InputError, Phrase
 
 LANGUAGES = ("en", "ko", "ja")
 LOCALES = Path(__file__).parent
@@ -27,6 +27,9 @@ def label(english: str) -> str:
 def translate(english: str, language: str, /, **values: object) -> str:
     """A text that no catalog has, such as one from a user's model, stays in English."""
     text = catalog(language).get(english, english) if language in LANGUAGES else english
+    for name, value in values.items():
+        if isinstance(value, Phrase):
+            values[name] = translate(value.template, language, **value.values)
     return text.format(**values) if values else text
 
 

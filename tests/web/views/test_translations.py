@@ -18,6 +18,7 @@ TRANSLATED = {
     "label",
     "translate",
     "InputError",
+    "Phrase",
     "NoColumnError",
     "check_number",
     "check_whole_number",
