@@ -57,16 +57,12 @@ class Graph:
                 node.attribute.add(name=name, type=Attribute.INT, i=value)
         return node.output[0]
 
-    def session(self, output: str) -> onnxruntime.InferenceSession:
+    def finish(self, output: str) -> bytes:
+        """The graph as the contents of an .onnx file."""
         self.proto.output.add(name=output, type=_FLOATS)
         versions = [{"domain": "", "version": 18}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
         model = _FORMAT["ModelProto"](ir_version=8, opset_import=versions, graph=self.proto)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the Spacer has its own threads, and these break a fork
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        return onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-        )
+        return model.SerializeToString()
 
     def _constant(self, value: Any) -> str:
         array = np.asarray(value, np.int64 if isinstance(value, list) else None)
@@ -79,3 +75,10 @@ class Graph:
 
     def _new_name(self) -> str:
         return f"value_{next(self._numbers)}"
+
+
+def open_session(onnx_file: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the Spacer has its own threads, and these break a fork
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    return onnxruntime.InferenceSession(onnx_file, options, providers=["CPUExecutionProvider"])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seqdemo.fast.onnx_graph import INPUT, Graph
+from seqdemo.fast.onnx_graph import INPUT, Graph, open_session
 
 WEIGHT_STEPS = 63  # 7 bits: with 8, the sums overflow on processors without VNNI
 HEADROOM = 1.1  # real text reaches a little further than the sample
@@ -23,7 +23,8 @@ class QuantizedNetwork:
         """`forward(x, ops=layers)` is the network in full precision."""
         graph = Graph()
         logits = forward(Value(graph, INPUT, sample), ops=QuantizedOps(graph, layers))
-        self._session = graph.session(logits.name)
+        self.onnx_file = graph.finish(logits.name)  # the static site runs it too
+        self._session = open_session(self.onnx_file)
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:
         """Unlike in layers.py, the axes are [time, batch, features], so a step is contiguous."""

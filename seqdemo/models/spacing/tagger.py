@@ -78,9 +78,9 @@ class Tagger:
 
     def run(self, ids: np.ndarray) -> np.ndarray:
         """From ids [batch, time, 3] to logits [batch, time, 3]."""
-        if self.full_precision or self._quantized is None:
+        if self.full_precision or self.quantized is None:
             return forward(embed(ids, self.weights), self.weights, self.settings)
-        return self._quantized(embed(ids.swapaxes(0, 1), self.weights)).swapaxes(0, 1)
+        return self.quantized(embed(ids.swapaxes(0, 1), self.weights)).swapaxes(0, 1)
 
     def logits(
         self, codes: np.ndarray, lines: np.ndarray, skip: np.ndarray | None = None
@@ -98,8 +98,8 @@ class Tagger:
         return logits.take(places, axis=0)
 
     @cached_property
-    def _quantized(self) -> Callable[[np.ndarray], np.ndarray] | None:
-        """None where ONNX Runtime is absent, or can't start."""
+    def quantized(self) -> Callable[[np.ndarray], np.ndarray] | None:
+        """None where ONNX Runtime is absent, or can't start. The static site sets its own."""
         try:
             from seqdemo.fast.quantized import QuantizedNetwork
         except MemoryError:
@@ -116,4 +116,4 @@ class Tagger:
 
     def __getstate__(self) -> dict[str, object]:
         """A session of ONNX Runtime can't be pickled. The copy makes its own."""
-        return {name: value for name, value in vars(self).items() if name != "_quantized"}
+        return {name: value for name, value in vars(self).items() if name != "quantized"}
