@@ -180,3 +180,8 @@ def test_explains_what_decided_a_gap(spacer):
     assert "keep your spaces" in kept.cause
     with pytest.raises(InputError, match="position"):
         spacer.explain(result, len(result))
+
+
+def test_a_trial_scores_ignored_kinds_too(spacer):
+    text = "나는 오늘 학교에 갈 수 없다."
+    assert spacer.test(text, ignore=["word", "dependent-noun"]).f1 == spacer.test(text).f1 == 1
