@@ -124,7 +124,8 @@ def _decode_chunks(chunks: Iterator[bytes], name: str, codec: str, lines: int = 
             lines += error.object[: error.start].decode(codec, "replace").count("\n")
             raise InputError(
                 "{name}, line {line}: this is not text in {encoding}. "
-                "Mend that line, or name the file's encoding, as in --encoding cp949.",
+                "Mend that line, or save the file as UTF-8.",
+                aside="Or name its encoding, as in --encoding cp949.",
                 name=name,
                 line=lines + 1,
                 encoding=codec.upper(),

@@ -27,6 +27,7 @@ def read(
     encoding: str | None = None,
     columns: str | Iterable[str] = (),
     all_columns: bool = False,
+    ticked: bool = False,
     need_each_column: bool = True,
     max_unpacked: int = MAX_UNPACKED,
     max_text: float = math.inf,
@@ -35,13 +36,14 @@ def read(
     """Find the prose in a file's bytes. `name` is for messages, and its extension gives the format.
 
     A table or JSON file needs `columns` or `all_columns`; other formats ignore them. Without
-    `need_each_column`, it is enough for the file to have one of the columns. `linked` is what
-    `links.incoming` says of this file: the headings that other files link to.
+    `need_each_column`, it is enough for the file to have one of the columns. With `ticked`, they
+    are exactly as `list_columns` gave them. `linked` is what `links.incoming` says of this file:
+    the headings that other files link to.
     """
     names = tuple(columns) if isinstance(columns, Iterable) else (columns,)
     if not all(isinstance(column, str) for column in names):
         raise InputError("Give the columns by name.")
-    choice = Columns((columns,) if isinstance(columns, str) else names, all_columns)
+    choice = Columns((columns,) if isinstance(columns, str) else names, all_columns, ticked)
     document = _open(data, name, format, encoding, choice, max_unpacked, max_text, linked)
     if FORMATS[document.format].has_columns:
         choice.check(name, document.columns, need_each=need_each_column)
@@ -56,10 +58,10 @@ def list_columns(
     encoding: str | None = None,
     max_unpacked: int = MAX_UNPACKED,
 ) -> list[str] | None:
-    """The columns of a table or the keys of a JSON file, in order. None for other formats."""
+    """The columns of a table or the keys of a JSON file, to tick. None for other formats."""
     if not FORMATS[format_of(name, format)].has_columns:
         return None
-    return _open(data, name, format, encoding, Columns(), max_unpacked).columns
+    return _open(data, name, format, encoding, Columns(ticked=True), max_unpacked).columns
 
 
 def _open(

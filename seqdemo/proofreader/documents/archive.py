@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from seqdemo.errors import InputError
+from seqdemo.errors import InputError, Phrase
 from seqdemo.proofreader.documents.document import Document, File
 from seqdemo.proofreader.documents.prose import Fixes, Prose, Splice, spliced
 
@@ -32,7 +32,7 @@ class Archive(Document):
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
         except _DAMAGE as error:
-            raise self.damaged(str(error)) from None
+            raise self.damaged(Phrase("it can't be unzipped"), aside=f"{error}.") from None
         members = self._zip.infolist()
         self.members = {member.filename: member for member in members}
         if sum(member.file_size for member in members) > file.max_unpacked:
@@ -45,7 +45,7 @@ class Archive(Document):
         if any(member.flag_bits & 1 for member in members):
             raise self.locked()
         if len(self.members) < len(members):
-            raise self.damaged("two parts have the same name")
+            raise self.damaged(Phrase("two parts have the same name"))
         self._parse()
 
     def _parse(self) -> None:
@@ -53,14 +53,15 @@ class Archive(Document):
 
     def read(self, name: str) -> bytes:
         if (member := self.members.get(name)) is None:
-            raise self.damaged(f"{name} is missing")
+            raise self.damaged(Phrase("{part} is missing", part=name))
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise self.damaged(f"{name} is packed in an unusual way")
+            raise self.damaged(Phrase("{part} is packed in an unusual way", part=name))
         try:
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size + 1)  # with no size, it would unpack any amount
         except _DAMAGE as error:
-            raise self.damaged(f"{name}: {error}") from None
+            cause = Phrase("{part} can't be unzipped", part=name)
+            raise self.damaged(cause, aside=f"{error}.") from None
 
     def rezipped(self, changed: dict[str, bytes]) -> bytes:
         """The archive with these parts changed or added. The rest keep their order and dates."""
@@ -97,14 +98,15 @@ class Archive(Document):
         for kind, name in self.related("").values():
             if kind == "officeDocument":
                 return name
-        raise self.damaged("it has no main part")
+        raise self.damaged(Phrase("it has no main part"))
 
-    def damaged(self, cause: str) -> InputError:
+    def damaged(self, cause: Phrase, aside: str = "") -> InputError:
         return InputError(
             "{name} is not a valid {format} file ({cause}).",
             name=self.file.name,
             format=self.format.upper(),
             cause=cause,
+            aside=aside,
         )
 
     def locked(self) -> InputError:
@@ -131,7 +133,7 @@ class XmlPart:
             self.source = data.decode(self._codec)
         except UnicodeDecodeError as error:
             raise archive.malformed(
-                data.count(b"\n", 0, error.start) + 1, "not UTF-8", name
+                data.count(b"\n", 0, error.start) + 1, Phrase("not UTF-8"), name
             ) from None
         self.prose = Prose(self.source, archive.count)
         self.root = ""  # without its prefix
@@ -147,8 +149,9 @@ class XmlPart:
         try:
             parser.Parse(self._data, True)
         except expat.ExpatError as error:
-            cause = f"{expat.ErrorString(error.code)} at column {error.offset + 1}"
-            raise self.archive.malformed(error.lineno, cause, self.name) from None
+            cause = Phrase("a syntax error at column {column}", column=error.offset + 1)
+            aside = f"The parser says: {expat.ErrorString(error.code)}."
+            raise self.archive.malformed(error.lineno, cause, self.name, aside) from None
         finally:
             del self._data, self._parser
 
@@ -173,7 +176,7 @@ class XmlPart:
 
     def _refuse_doctype(self, *_: object) -> None:
         # Its entities could expand without limit, and no office program writes one.
-        raise self.archive.malformed(self._parser.CurrentLineNumber, "a DOCTYPE", self.name)
+        raise self.archive.malformed(self._parser.CurrentLineNumber, Phrase("a DOCTYPE"), self.name)
 
     def start(self, tag: str, attributes: Attributes) -> None:
         pass

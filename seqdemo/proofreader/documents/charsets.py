@@ -42,8 +42,8 @@ def _checked(label: bytes, data: bytes, name: str) -> str | None:
     with suppress(UnicodeDecodeError):
         if codec != "utf-8" and KOREAN.search(data.decode()):
             raise InputError(
-                "{name} says that it is in {encoding}, but it is in UTF-8. "
-                "Correct that, or give --encoding.",
+                "{name} says that it is in {encoding}, but it is in UTF-8. Correct that.",
+                aside="Or give --encoding.",
                 name=name,
                 encoding=text.upper(),
             )

@@ -1,12 +1,14 @@
 """Which columns of a table, or keys of a JSON file, hold prose. Only the user can say."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from seqdemo.errors import InputError
+from seqdemo.proofreader.documents.excel.areas import column_letters
 
 # How `score` and `train spacing` ask for them, as argparse takes each.
 COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
@@ -26,14 +28,26 @@ class NoColumnError(InputError):
 
 @dataclass(frozen=True)
 class Columns:
+    """A typed name stands for every header that spells it, in any case. A ticked one is exact."""
+
     names: tuple[str, ...] = ()
     all: bool = False
+    ticked: bool = False  # the names are picked from those that `list_columns` gave
 
     def __contains__(self, name: str) -> bool:
         return self.all or self.is_named(name)
 
     def is_named(self, name: str) -> bool:
-        return _key(name) in self._keys
+        return name in self.names if self.ticked else _key(name) in self._keys
+
+    def names_for(self, headers: dict[int, str]) -> dict[int, str]:
+        """A table's headers by column. To be ticked apart, equal ones get their column's letter."""
+        while self.ticked and len(counts := Counter(headers.values())) < len(headers):
+            headers = {
+                column: f"{name} ({column_letters(column)})".lstrip() if counts[name] > 1 else name
+                for column, name in headers.items()
+            }
+        return headers
 
     def missing(self, found: Iterable[str]) -> list[str]:
         keys = set(map(_key, found))
@@ -52,10 +66,9 @@ class Columns:
             )
         if not self.names and not self.all:
             raise NoColumnError(
-                "{name}: choose what to space, with --column NAME or --all-columns. "
-                "Its columns: {columns}",
+                "{name}: choose what to space.",
+                aside=f"Give --column NAME or --all-columns. Its columns: {listed}",
                 name=file_name,
-                columns=listed,
             )
 
     @cached_property

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import KOREAN, line_starts
 from seqdemo.proofreader.documents.tables import (
@@ -16,6 +17,7 @@ from seqdemo.proofreader.documents.tables import (
     Table,
     find_tables,
     most_common,
+    table_text,
 )
 
 _EXCEL_HINT = re.compile(r"sep=([^\r\n\" ])(?:\r\n?|\n)")
@@ -35,7 +37,8 @@ class Csv(TextDocument):
         self._delimiter = hint[1] if hint else max(self.delimiters, key=self._fit)
         self._dialect, blocks = self._survey(first_line=2 if hint else 1)
         [tables] = find_tables([blocks], self.file.columns)
-        names = (name for table in tables for name in table.names.values())
+        names_for = self.file.columns.names_for
+        names = (name for table in tables for name in names_for(table.names).values())
         self.columns = list(dict.fromkeys(filter(None, names)))
         if self.file.columns.all or any(map(self.file.columns.is_named, self.columns)):
             rows, done = self._rows(), 0
@@ -43,9 +46,13 @@ class Csv(TextDocument):
                 self._add_table(table, islice(rows, table.last + 1 - done), done)
                 done = table.last + 1
 
+    def plain_text(self) -> str:
+        return table_text(cells for _, cells in self._rows())
+
     def _add_table(self, table: Table, rows: Iterator[tuple[int, list[str]]], first: int) -> None:
         """`rows` run from the one of number `first` to the table's end."""
-        chosen = {i: name for i, name in table.names.items() if name in self.file.columns}
+        names = self.file.columns.names_for(table.names)
+        chosen = {i: name for i, name in names.items() if name in self.file.columns}
         if table.first == table.header.number:  # those are no names, but its first cells
             chosen = dict.fromkeys(chosen, "")
         width = 0
@@ -80,9 +87,13 @@ class Csv(TextDocument):
                     elif len(blocks[-1]) < TOP_ROWS:
                         blocks[-1].append(Row(number, _filled(cells)))
             except csv.Error as error:
-                cause = str(error).replace("unexpected end of data", "a quote is never closed")
+                # A strict reader of whole lines has these two complaints.
+                is_open = "unexpected end of data" in str(error)
             else:
                 return dialect, list(filter(None, blocks))
+        cause = (
+            Phrase("a quote is never closed") if is_open else Phrase("text follows a closing quote")
+        )
         raise self.malformed(first_line + line, cause)
 
     def _reader(self, dialect: dict[str, Any]) -> Any:
@@ -101,7 +112,7 @@ class Csv(TextDocument):
         source, everything = self.source, self.file.columns.all
         if not everything and any(map(str.strip, cells[width:])):
             # Its cells may have shifted, so that a name now stands in a chosen column.
-            raise self.malformed(self.line_at(at), "more cells than the header has")
+            raise self.malformed(self.line_at(at), Phrase("more cells than the header has"))
         skips_spaces, has_quotes = (
             "skipinitialspace" in self._dialect,
             "quoting" not in self._dialect,

@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from seqdemo.errors import InputError
+from seqdemo.errors import InputError, Phrase
 from seqdemo.proofreader.documents.columns import Columns
 from seqdemo.proofreader.documents.prose import (
     CODE,
@@ -112,17 +112,32 @@ class Document:
             for label in part.labels(own[:, 0] - 1)
         ]
 
+    def offsets(self, edits: np.ndarray) -> np.ndarray:
+        """Like `places`, as offsets in the parts' sources. The choice of columns moves none."""
+        starts = np.cumsum([0, *(len(part.source) for part in self.parts)])
+        fixes = zip(self.locate(edits)[0], starts, strict=False)
+        return np.concatenate([np.empty(0, np.int64), *(own.at + start for own, start in fixes)])
+
+    def plain_text(self) -> str:
+        """All that the file says, for the clipboard. Unlike `text`, it has more than the prose."""
+        raise NotImplementedError
+
+    def edited(self, edits: np.ndarray) -> "Document":
+        file = replace(self.file, data=self.apply(edits)[0], max_text=math.inf)
+        return type(self)(replace(file, encoding=self.encoding))
+
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
         """The texts whose edits `apply` leaves out, because something refers to them."""
         return []
 
-    def malformed(self, line: int, cause: str, part: str = "") -> InputError:
+    def malformed(self, line: int, cause: Phrase, part: str = "", aside: str = "") -> InputError:
         return InputError(
             "{name}, line {line}: this is not valid {format} ({cause}).",
             name=f"{self.file.name}: {part}" if part else self.file.name,
             line=line,
             format=self.format.upper(),
             cause=cause,
+            aside=aside,
         )
 
     def _by_part(self, edits: np.ndarray) -> list[tuple[int, np.ndarray]]:
@@ -165,6 +180,9 @@ class TextDocument(Document):
 
     def _parse(self) -> None:
         self.prose.add(self.source[self.start :], self.start)
+
+    def plain_text(self) -> str:
+        return self.source[self.start :]
 
     def _in_file(self, fixes: Fixes) -> Fixes:
         """Where the prose's source isn't the file's own text, this carries fixes over."""

@@ -5,8 +5,9 @@ from heapq import merge
 
 import numpy as np
 
-from seqdemo.errors import InputError
+from seqdemo.errors import InputError, Phrase
 from seqdemo.proofreader.documents.archive import Archive
+from seqdemo.proofreader.documents.paragraphs import paragraphs_text
 from seqdemo.proofreader.documents.prose import Fixes
 from seqdemo.proofreader.documents.tracking import Tracker
 from seqdemo.proofreader.documents.word_text import OFF, Story, Styles, with_fallbacks
@@ -31,12 +32,15 @@ class Docx(Archive):
         )
         self.stories = [Story(self, main, "", styles)]
         if self.stories[0].root != "document":
-            raise self.damaged("it holds no Word document")
+            raise self.damaged(Phrase("it holds no Word document"))
         for kind, name in sorted(set(self.related(main).values())):
             if kind in _STORIES:
                 label = name.rpartition("/")[2].removesuffix(".xml")
                 self.stories.append(Story(self, name, f"{label}, ", styles))
         self.parts = [story.prose for story in self.stories]
+
+    def plain_text(self) -> str:
+        return paragraphs_text(self, (story.name for story in self.stories))
 
     def _restriction(self, main: str) -> str:
         """What the author has limited editing to, such as "forms" or "readOnly"."""

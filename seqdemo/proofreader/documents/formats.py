@@ -85,8 +85,8 @@ def refusal(name: str) -> InputError | None:
             )
     if extension in _COPY_THE_TEXT.split():
         return InputError(
-            "{name} can't be edited safely. Copy its text into a .txt file first; "
-            "--unwrap rejoins broken lines.",
+            "{name} can't be edited safely. Copy its text into a .txt file first.",
+            aside="--unwrap rejoins broken lines.",
             name=name,
         )
     if extension in _PICTURES.split():

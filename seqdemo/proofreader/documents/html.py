@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import charsets
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import KOREAN, spliced
@@ -26,7 +27,7 @@ class Html(TextDocument):
         reader = HtmlReader(TaggedText(self.prose), self.also_hidden)
         unread = reader.read(front_matter_end(self.source, self.start), len(self.source))
         if KOREAN.search(self.source, unread):
-            raise self.malformed(self.line_at(unread), "a tag or comment is never closed")
+            raise self.malformed(self.line_at(unread), Phrase("a tag or comment is never closed"))
 
 
 class Smi(Html):

@@ -5,7 +5,9 @@ from heapq import merge
 
 import numpy as np
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Archive, Attributes, XmlPart
+from seqdemo.proofreader.documents.paragraphs import paragraphs_text
 from seqdemo.proofreader.documents.prose import FIXED_SPACE, OPAQUE, Fixes, Splice
 
 _SECTION = re.compile(r"Contents/(section|masterpage)(\d{1,9})\.xml")
@@ -99,10 +101,13 @@ class Hwpx(Archive):
             raise self.locked()
         found = list(filter(None, map(_SECTION.fullmatch, self.members)))
         if not found:
-            raise self.damaged("Contents/section0.xml is missing")
+            raise self.damaged(Phrase("{part} is missing", part="Contents/section0.xml"))
         found.sort(key=lambda match: (match[1] != "section", int(match[2])))
         self._sections = [Section(self, m[0], f"{m[1]} {int(m[2]) + 1}") for m in found]
         self.parts = [section.prose for section in self._sections]
+
+    def plain_text(self) -> str:
+        return paragraphs_text(self, (section.name for section in self._sections))
 
     def _write(self, fixes: list[Fixes]) -> bytes:
         return self.rezipped(

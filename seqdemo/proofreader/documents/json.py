@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.columns import tidy
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import FIXED_SPACE, KOREAN, Prose
@@ -66,10 +67,11 @@ def validate(document: TextDocument) -> None:
         while (at := _BLANK.match(source, at).end()) < len(source):  # type: ignore[union-attr]
             at = decoder.raw_decode(source, at)[1]
     except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise document.malformed(error.lineno, cause) from None
+        cause = Phrase("a syntax error at column {column}", column=error.colno)
+        aside = f"The parser says: {error.msg.removesuffix(' at')}."
+        raise document.malformed(error.lineno, cause, aside=aside) from None
     except RecursionError:
-        raise document.malformed(document.line_at(at), "nested too deeply") from None
+        raise document.malformed(document.line_at(at), Phrase("nested too deeply")) from None
 
 
 def value_of(token: str) -> str:

@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import markdown_extensions as extensions
 from seqdemo.proofreader.documents.markdown import Block, Markdown
 from seqdemo.proofreader.documents.markdown_parser import Leaf, line_start
@@ -52,7 +53,7 @@ class Mdx(Markdown):
             return super()._leaves(start, end)
         except _NeverClosedError as error:
             line = self.line_at(start) + error.args[0]
-            raise self.malformed(line, "a tag or expression is never closed") from None
+            raise self.malformed(line, Phrase("a tag or expression is never closed")) from None
 
     def _add_block(self, block: Block, tagged: TaggedText) -> None:
         content = block.content

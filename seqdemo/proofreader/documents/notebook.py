@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import markdown_extensions as extensions
 from seqdemo.proofreader.documents.json import TOKEN, add_string, validate, value_of
 from seqdemo.proofreader.documents.markdown import Markdown
@@ -62,7 +63,7 @@ class Notebook(Markdown):
                     yield cell
                     cell = {}
         if not has_cells:
-            raise self.malformed(1, 'it has no "cells", as version 4 of the format must')
+            raise self.malformed(1, Phrase('it has no "cells", as version 4 of the format must'))
 
     def _in_file(self, fixes: Fixes) -> Fixes:
         found = self._decoded.locate(np.stack([fixes.at, fixes.removes], axis=1))

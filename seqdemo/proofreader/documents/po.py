@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import charsets
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.json import on_one_line
@@ -40,7 +41,9 @@ class Po(TextDocument):
             item = _ITEM.match(self.source, at)
             if not item:
                 at = len(self.source) - len(self.source[at:].lstrip())
-                raise self.malformed(self.line_at(at), "a keyword and a closed string must follow")
+                raise self.malformed(
+                    self.line_at(at), Phrase("a keyword and a closed string must follow")
+                )
             at = item.end()
             if item["comment"]:  # obsolete entries are comments too
                 self.prose.comment(item["comment"])

@@ -2,6 +2,7 @@
 
 import re
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import FIXED_SPACE, OPAQUE, lines
 from seqdemo.proofreader.documents.tags import TAG, TaggedText
@@ -25,7 +26,7 @@ class Srt(TextDocument):
             elif cue:
                 self._add_line(cue, start, start + len(line))
             else:
-                raise self.malformed(number, "text before the first cue's times")
+                raise self.malformed(number, Phrase("text before the first cue's times"))
 
     def _new_cue(self) -> TaggedText:
         self.prose.new_passage()
@@ -53,7 +54,7 @@ class Vtt(Srt):
 
     def _parse(self) -> None:
         if self.source[self.start :].strip() and not self.source.startswith("WEBVTT", self.start):
-            raise self.malformed(1, "it must begin with WEBVTT")
+            raise self.malformed(1, Phrase("it must begin with WEBVTT"))
         cue = None  # outside a cue lie its name, notes, styles and regions
         for start, line in lines(self.source):
             if _TIMES.match(line):
@@ -80,15 +81,15 @@ class Ass(TextDocument):
             elif section == "[events]" and kind == "comment":
                 self.prose.comment(values.split(",", fields - 1)[-1])
             elif not section and kind:
-                raise self.malformed(number, "text before the first [section]")
+                raise self.malformed(number, Phrase("text before the first [section]"))
             elif section == "[events]" and kind == "format":
                 fields = values.count(",") + 1
                 if values.rpartition(",")[2].strip() != "text":
-                    raise self.malformed(number, "Text must be the last field")
+                    raise self.malformed(number, Phrase("Text must be the last field"))
             elif section == "[events]" and kind == "dialogue":
                 parts = line.partition(":")[2].split(",", fields - 1)
                 if len(parts) < fields:
-                    raise self.malformed(number, "too few fields")
+                    raise self.malformed(number, Phrase("too few fields"))
                 self._add_dialogue(start + len(line) - len(parts[-1]), start + len(line))
 
     def _add_dialogue(self, start: int, end: int) -> None:

@@ -3,6 +3,8 @@
 Nothing in a file says so. A header is told from data by its place, and by the kinds of its cells.
 """
 
+import csv
+import io
 import re
 import sys
 from collections import Counter, defaultdict
@@ -47,11 +49,21 @@ class Table(NamedTuple):
 
 def find_tables(stacks: list[list[Block]], columns: Columns) -> list[list[Table]]:
     """The tables in each stack of blocks. Give all of a file's stacks at once."""
+    if columns.ticked:  # the tables must be those whose headers were listed
+        columns = Columns()
     found = [_Finder(columns, anywhere=False).tables(blocks) for blocks in stacks]
     if columns.names and not any(_is_named(t.header, columns) for t in chain(*found)):
         # Only now may a name that stands among data make its row a header.
         return [_Finder(columns, anywhere=True).tables(blocks) for blocks in stacks]
     return found
+
+
+def table_text(rows: Iterable[list[str]]) -> str:
+    """A line a row, with tabs between its cells: a spreadsheet takes that from the clipboard."""
+    text = io.StringIO()
+    for cells in rows:  # the writer would give a lone empty cell as ""
+        csv.writer(text, "excel-tab", lineterminator="\n").writerow(cells if cells != [""] else [])
+    return text.getvalue()
 
 
 def most_common(numbers: Iterable[int]) -> int:

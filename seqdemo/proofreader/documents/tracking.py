@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from html import escape
 from itertools import count
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Archive, Listing, relations_of
 from seqdemo.proofreader.documents.prose import Fixes, Splice
 from seqdemo.proofreader.documents.word_text import Run, Story
@@ -44,7 +45,7 @@ class Tracker:
 
     def _splices(self, story: Story, fixes: Fixes) -> Iterator[Splice]:
         if not story.prefix:  # Word's attributes need one
-            raise self._document.damaged(f"{story.name} has no namespace prefix")
+            raise self._document.damaged(Phrase("{part} has no namespace prefix", part=story.name))
         starts = [start for start, _ in story.texts]
         for edit, at, removes in zip(*(column.tolist() for column in fixes), strict=True):
             run = story.texts[bisect_right(starts, at) - 1][1]

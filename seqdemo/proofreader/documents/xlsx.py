@@ -13,6 +13,7 @@ from heapq import merge
 
 import numpy as np
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Archive, Listing
 from seqdemo.proofreader.documents.columns import tidy
 from seqdemo.proofreader.documents.document import LeftAlone, Place
@@ -21,6 +22,7 @@ from seqdemo.proofreader.documents.excel.needs import Needs
 from seqdemo.proofreader.documents.excel.references import find_needs
 from seqdemo.proofreader.documents.excel.sheets import Cell, Sheet
 from seqdemo.proofreader.documents.excel.strings import Strings, unescaped
+from seqdemo.proofreader.documents.excel.values import workbook_text
 from seqdemo.proofreader.documents.prose import KOREAN, Fixes, Prose, Splice, spliced
 from seqdemo.proofreader.documents.tables import find_tables
 
@@ -34,7 +36,7 @@ class Xlsx(Archive):
     def _parse(self) -> None:
         self._book = Listing(self, self.main_part())
         if self._book.root != "workbook":
-            raise self.damaged("it holds no Excel workbook")
+            raise self.damaged(Phrase("it holds no Excel workbook"))
         related = self.related(self._book.name)
         tables = [Strings(self, name) for kind, name in related.values() if kind == "sharedStrings"]
         self._shared = tables[0] if tables else None
@@ -58,9 +60,15 @@ class Xlsx(Archive):
                     others = f" and {len(users) - 1:,} more" if len(users) > 1 else ""
                     part.add_string(string, users[0].address + others)
 
+    def plain_text(self) -> str:
+        strings = (
+            [unescaped(string.text) for string in self._shared.strings] if self._shared else []
+        )
+        return workbook_text(self._book, self._sheets, strings)
+
     def _read_sheet(self, name: str, title: str) -> None:
         if any(sheet.name == name or sheet.title == title for sheet in self._sheets):
-            raise self.damaged(f"the sheet {title} is listed twice")
+            raise self.damaged(Phrase("the sheet {title} is listed twice", title=title))
         self._sheets.append(Sheet(self, name, title, self._shared.strings if self._shared else []))
 
     def _choose_cells(self) -> None:
@@ -94,6 +102,7 @@ class Xlsx(Archive):
             yield from self._chosen(table.body, names)
 
     def _chosen(self, data: Area, names: dict[int, str]) -> list[Area]:
+        names = self.file.columns.names_for(names)
         self.columns += names.values()
         if self.file.columns.all:
             return [data]

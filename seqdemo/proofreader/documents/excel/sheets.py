@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Archive, Attributes
 from seqdemo.proofreader.documents.excel.areas import (
     Area,
@@ -139,7 +140,8 @@ class Sheet(Strings):
         if number.isdecimal() and (index := int(number[:10])) < len(self._shared):
             self._add_cell(self._shared[index], self.offset())
         elif number:
-            raise self.archive.damaged(f"{self.name}, row {self._row}: no such string")
+            cause = Phrase("{part}, row {row}: no such string", part=self.name, row=self._row)
+            raise self.archive.damaged(cause)
 
     def _add_cell(self, string: String, number_end: int = 0) -> None:
         self.cells.append(Cell(self, self._row, self._column, string, number_end))
