@@ -2,10 +2,11 @@
 
 import dataclasses
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -13,15 +14,15 @@ from seqdemo.languages import label
 from seqdemo.proofreader import reasons
 from seqdemo.proofreader.changes import Change, describe
 from seqdemo.proofreader.deciding import Options
-from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.documents.document import Document, Place
 from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of
+from seqdemo.proofreader.layout import BREAKS
 from seqdemo.proofreader.results import DOUBTFUL, Mark, Spaced
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.proofreader.verdicts import Verdict
+from seqdemo.web.views.choices import Sheet, blank_sheet
 from seqdemo.web.views.controls import File
-
-if TYPE_CHECKING:
-    from seqdemo.proofreader.documents.document import Document
+from seqdemo.web.views.places import in_words
 
 T = TypeVar("T")
 PROPOSALS = 20  # on a page
@@ -29,21 +30,22 @@ TILES = 500
 CONTEXT = 16  # characters on each side of a proposal, at most
 MAX_MARKED = 2_000  # proposals that are marked in the result
 BLOCK = 4_000  # characters. The browser lays out only the blocks of the result that are in view
+_BREAK = re.compile(f"[{BREAKS}]")
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """A change or a suggestion, between its two words as the Spacer would have them."""
+    """A change or a suggestion, between its two words. All the text is as it was typed."""
 
     index: int  # of its gap
+    place: int  # on the sheet of choices
     change: Change
     is_suggestion: bool
     before: str
     left: str
     right: str
     after: str
-    line: int | None
-    label: str  # a column, cell or paragraph
+    where: list[str]  # its line, column, cell or paragraph
 
 
 @dataclass(frozen=True)
@@ -70,17 +72,12 @@ class Review:
         spaced: Spaced,
         options: Options,
         *,
-        document: "Document | None" = None,
-        comments: str | None = None,
+        document: Document | None = None,
         f1: float | None = None,
     ) -> None:
-        """With `comments`, a language, a DOCX gets tracked changes with their reasons in it.
-
-        With `f1` this is a test: the changes are the model's mistakes, and can't be chosen.
-        """
-        self.spacer, self.options, self.document = spacer, options, document
-        self.comments, self.f1 = comments, f1
-        # Choices are kept under this name, so that they never reach another text.
+        """With `f1` this is a test: the changes are the model's mistakes, and can't be chosen."""
+        self.spacer, self.options, self.document, self.f1 = spacer, options, document, f1
+        # The open pages are kept under this name, so that another text starts on its first.
         digest = hashlib.sha256(spaced.source.encode("utf-8", "surrogatepass"))
         digest.update(document.file.data if document else b"")
         self.fingerprint = digest.hexdigest()[:16]
@@ -100,6 +97,7 @@ class Review:
 
         rows = gaps[self.indexes]
         self.edits = self._edits(gaps, self.indexes)
+        self.sheet, self.places = blank_sheet(spaced.source, document, self.edits)
         self.by_default = rows["space"] != rows["typed"]  # a change, and not a suggestion
         confidence = np.where(rows["typed"], 1 - rows["chance"], rows["chance"])
         self.is_doubtful = ~self.by_default | (
@@ -119,20 +117,17 @@ class Review:
         own = stored.get(self.fingerprint) if isinstance(stored, dict) else None
         return own if isinstance(own, dict) else {}
 
-    def accepted(self, choices: Any) -> np.ndarray:
-        """Which proposals to make. A text's choices are {index: accepted, "rest": accepted}."""
-        own = {} if self.is_test else self.own(choices)
-
-        def chosen(answer: bool) -> np.ndarray:
-            keys = (key for key, value in own.items() if value is answer and len(key) < 10)
-            return np.isin(self.indexes, [int(key) for key in keys if key.isdecimal()])
-
-        return chosen(True) | (self.by_default & (own.get("rest") is not False) & ~chosen(False))
+    def accepted(self, sheet: Sheet) -> np.ndarray:
+        """Which proposals to make."""
+        if self.is_test:
+            return self.by_default
+        is_accepted = np.isin(self.places, list(sheet.accepted))
+        return is_accepted | (self.by_default & ~np.isin(self.places, list(sheet.rejected)))
 
     def verdict(self, index: int) -> Verdict:
         # A test takes the spaces out first, so none was kept. Nor has a wrong spacing a kind.
         options: dict[str, Any] = vars(self.options) | (
-            {"keep_spaces": False} if self.is_test else {}
+            {"keep_spaces": False, "ignore": ()} if self.is_test else {}
         )
         why = self.spacer.explain(self.spaced, index, **options)
         if index in self.refused:
@@ -140,11 +135,11 @@ class Review:
             return dataclasses.replace(why, cause=cause)
         return dataclasses.replace(why, kind=None) if self.is_test and not why.cause else why
 
-    def tiles(self, index: int, choices: Any) -> Page[Mark]:
+    def tiles(self, index: int, sheet: Sheet) -> Page[Mark]:
         """The page with character `index`. A gap where "you" overruled the Spacer says so."""
         first = index // TILES * TILES
         marks = self.spaced.marks(TILES, first)
-        overruled = self.indexes[self.accepted(choices) != self.by_default] - first
+        overruled = self.indexes[self.accepted(sheet) != self.by_default] - first
         for n in overruled[(overruled >= 0) & (overruled < TILES)]:
             marks[n] = dataclasses.replace(marks[n], tag=not marks[n].tag, decided_by="you")
         return Page(marks, first, len(self.spaced), _turns(first, TILES, len(self.spaced)))
@@ -161,41 +156,55 @@ class Review:
         return Page(rows, first, len(numbers), turns)
 
     def _describe(self, numbers: np.ndarray) -> Iterator[Proposal]:
-        text, indexes = self.spaced.text, self.indexes[numbers]
-        changes = list(describe(self.spaced.source, self.spaced.gaps, indexes))
-        places: list[Any] = [(change.line, change.column, "") for change in changes]
+        source, indexes = self.spaced.source, self.indexes[numbers]
+        changes = list(describe(source, self.spaced.gaps, indexes))
+        places = [Place(change.line, change.column, "") for change in changes]
         if self.document and changes:
             places = self.document.places(self.edits[numbers])
-        has_lines = "\n" in text
-        offsets = self._offsets(self.by_default)[numbers].tolist()
-        for number, change, at, (line, _, place) in zip(
-            numbers, changes, offsets, places, strict=True
-        ):
-            # Read backwards, the text before the gap is cut just as the text after it is.
-            left, before = _word_and_rest(text[max(at - CONTEXT, 0) : at][::-1])
-            right, after = _word_and_rest(text[at : at + CONTEXT + 1].lstrip(" "))
+        elif "\n" not in source:
+            places = [Place(None, None, "")] * len(changes)
+        for number, index, change, place in zip(numbers, indexes, changes, places, strict=True):
             yield Proposal(
-                int(self.indexes[number]),
+                int(index),
+                int(self.places[number]),
                 change,
                 not self.by_default[number],
-                before[::-1],
-                left[::-1],
-                right,
-                after,
-                line if has_lines else None,
-                _in_signs(place) if line is None else place,
+                *self._quote(int(index)),
+                in_words(place, self.document.format if self.document else "text"),
             )
+
+    def _quote(self, index: int) -> tuple[str, str, str, str]:
+        """What precedes, the word on each side of the gap, and what follows.
+
+        The typed text may have no spaces at all, so the result says where its words end.
+        """
+        source, gaps = self.spaced.source, self.spaced.gaps
+        near = gaps[max(index - CONTEXT, 0) : index + CONTEXT + 1]
+        ends = near["position"][near["space"] | near["ends_line"]].tolist()
+        at, typed = gaps[index][["position", "typed"]].item()
+        # Each side is cut where its line ends, or else after the last whole word within reach.
+        earlier = [end for end in ends if at - CONTEXT <= end < at][::-1]
+        later = [end for end in ends if at < end <= at + CONTEXT]
+        head = _BREAK.split(source[max(at - CONTEXT, 0) : at])[-1]
+        tail = _BREAK.split(source[at : at + CONTEXT])[0]
+        start = earlier[-1] if earlier and len(head) == CONTEXT else at - len(head)
+        stop = later[-1] if later and len(tail) == CONTEXT else at + len(tail)
+        left = source[max([start, *earlier[:1]]) : at].lstrip()
+        right = source[at + typed : min([stop, *later[:1]])]
+        before = source[start : at - len(left)].lstrip()
+        return before, left, right, source[at + typed + len(right) : stop]
 
     def _offsets(self, made: np.ndarray) -> np.ndarray:
         """Where each proposal's gap lies once the `made` ones are made."""
         growth = np.where(self.edits[:, 1], -1, 1) * made
         return self.edits[:, 0] + np.cumsum(growth) - growth
 
-    def outcome(self, choices: Any) -> Outcome:
-        accepted = self.accepted(choices)
+    def outcome(self, sheet: Sheet, comments: str | None = None) -> Outcome:
+        """With `comments`, a language, a DOCX gets tracked changes with their reasons in it."""
+        accepted = self.accepted(sheet)
         made, file = accepted.copy(), None
         if self.document:
-            content, made[accepted] = self._write(self.document, accepted)
+            content, made[accepted] = self._write(self.document, accepted, comments)
             file = File(self.document.file.name, content)
         text = apply_edits(self.spaced.source, self.edits[made])
         removed = int(self.edits[made, 1].sum())
@@ -207,10 +216,18 @@ class Review:
             int((accepted & ~made).sum()),
         )
 
-    def _write(self, document: Any, accepted: np.ndarray) -> tuple[bytes, np.ndarray]:
-        if self.comments is None:
+    def plain_text(self, sheet: Sheet) -> str | None:
+        """A document's whole text for the clipboard. The result shows only its prose."""
+        if self.document is None:
+            return None
+        return self.document.edited(self.edits[self.accepted(sheet)]).plain_text()
+
+    def _write(
+        self, document: Any, accepted: np.ndarray, language: str | None
+    ) -> tuple[bytes, np.ndarray]:
+        if language is None or document.format != "docx":
             return document.apply(self.edits[accepted])
-        comments = reasons.comments(self.spaced, self.indexes[accepted], self.comments)
+        comments = reasons.comments(self.spaced, self.indexes[accepted], language)
         return document.track(self.edits[accepted], comments)
 
     def _blocks(self, text: str, made: np.ndarray) -> list[list[tuple[str, int | None, str]]]:
@@ -242,16 +259,3 @@ def _block_bounds(text: str, start: int) -> Iterator[int]:
         end = start + BLOCK
         start = text.rfind("\n", start, end) + 1 or text.rfind(" ", start, end) + 1 or end
     yield from (start, len(text))
-
-
-def _in_signs(place: str) -> str:
-    """A place in a document, in a form that needs no translation."""
-    return place.replace("paragraph ", "¶ ").replace("section ", "§ ")
-
-
-def _word_and_rest(text: str) -> tuple[str, str]:
-    """The first word, and the whole words that follow it on its line."""
-    line = text.replace(OPAQUE, "▫").replace(CODE, "▫").splitlines()[0]  # few fonts have those
-    word = line.partition(" ")[0]
-    rest = line.removeprefix(word)
-    return word, rest.rpartition(" ")[0] if len(line) >= CONTEXT else rest

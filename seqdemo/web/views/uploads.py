@@ -35,7 +35,12 @@ def read_document(file: File, columns: list[str]) -> "Document":
     if documents.format_of(file.name) in ("markdown", "mdx"):  # parsed whole before any is counted
         limits.check_text(_text_of(file), limits.MAX_TEXT)
     document = documents.read(
-        file.content, file.name, columns=columns, max_unpacked=_UNPACKED, max_text=limits.MAX_TEXT
+        file.content,
+        file.name,
+        columns=columns,
+        ticked=True,
+        max_unpacked=_UNPACKED,
+        max_text=limits.MAX_TEXT,
     )
     if not document.text.strip():
         if columns:

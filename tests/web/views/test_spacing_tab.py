@@ -2,6 +2,7 @@
 
 import html
 import inspect
+import json
 import random
 import re
 
@@ -14,6 +15,7 @@ from seqdemo.web import limits
 from seqdemo.web.views import desks, uploads
 from seqdemo.web.views.controls import File, controls_in
 from seqdemo.web.views.models import Models
+from seqdemo.web.views.render import error_view
 from seqdemo.web.views.review import BLOCK, PROPOSALS, TILES
 from seqdemo.web.views.tabs import spacing
 from seqdemo.web.views.visitors import Visitor
@@ -41,7 +43,7 @@ class Browser:
 
     def __init__(self, models):
         self.values = {c.name: c.value for c, _ in controls_in(spacing.tab(models).parts)}
-        self.values |= {"models": models, "visitor": Visitor()}
+        self.values |= {"models": models, "visitor": Visitor(), "pick": None}
 
     def run(self, handler=spacing.proofread, **values):
         self.values |= values
@@ -60,7 +62,18 @@ class Browser:
         return {self.review.fingerprint: place}
 
     def choose(self, answers):
-        self.run(spacing.show_outcome, choices=self.at({str(k): v for k, v in answers.items()}))
+        """By the gaps' indexes. As spacing.js does, this adds to the sheet that it was handed."""
+        handed = re.search(r'id="spacing-sheet" value="(.*?)"', self.values["status"])[1]
+        sheet = json.loads(html.unescape(handed))["sheet"]
+        places = dict(zip(self.review.indexes.tolist(), self.review.places.tolist(), strict=True))
+        for index, accept in answers.items():
+            sheet["accepted" if accept else "rejected"].append(places[index])
+        self.run(spacing.show_outcome, choices=[*(self.values["choices"] or []), sheet])
+
+    def copy(self):
+        result = self.run(spacing.show_outcome, pick=True)["result"]
+        self.values["pick"] = None
+        return html.unescape(re.search(r'(?s)"whole-text" hidden>(.*?)</div>', result)[1])
 
     def read(self, view):
         return english(self.values[view])
@@ -115,19 +128,83 @@ def test_any_choices_give_the_same_text_in_the_box_the_download_and_the_library(
         browser.choose(dict(zip(browser.review.indexes.tolist(), answers, strict=True)))
         expected = spaced.text_with(c for c, yes in zip(offered, answers, strict=True) if yes)
         assert browser.result == browser.values["download"].content.decode() == expected
-    browser.choose({"rest": False})
+    browser.choose(dict.fromkeys(browser.review.indexes.tolist(), False))
     assert browser.result == text
 
 
-def test_choices_outlive_an_option_but_never_reach_another_text(browser):
-    browser.run(text=WRONG)
+def test_choices_outlive_options_edits_and_the_server_but_never_reach_another_text(browser):
+    browser.run(text=PARAGRAPH)
+    browser.choose({browser.review.indexes[browser.review.by_default][-1]: False})
+    browser.run(ignore=["suffix", "one-word"])
+    browser.run(ignore=[], threshold=0.6, text=f"와 주셔서 감사 합니다. {PARAGRAPH}")
+    assert browser.result.startswith("와 주셔서 감사합니다. 저는 서울에 사는 대학생입니다.")
+    assert browser.result.endswith("읽어 주셔서 감사 합니다.")
+
+    browser.run(text="도와주셔서 감사 합니다.")
+    assert browser.result == "도와주셔서 감사합니다."
+    browser.choose({})
+    browser.run(upload=File("a.txt", PARAGRAPH.encode()))
+    assert browser.result.endswith("감사합니다.")
+    browser.run(upload=None, text=PARAGRAPH.replace("서울", "부산"), visitor=Visitor())
+    assert browser.result.endswith("읽어 주셔서 감사 합니다.")
+
+
+def test_choices_follow_an_edited_document(browser):
+    browser.run(upload=File("a.docx", FILES["a.docx"](WRONG)))
     browser.choose({browser.gaps[0]: False})
-    browser.run(threshold=0.6)
-    assert browser.result == "나는학교에 간다"
-    browser.run(text="너는학교에간다")
-    assert browser.result == "너는 학교에 간다"
-    browser.run(upload=File("a.txt", WRONG.encode()))
-    assert browser.result == RIGHT
+    browser.run(upload=File("a.docx", docx(f"<w:p>{run('제목')}</w:p><w:p>{run(WRONG)}</w:p>")))
+    assert browser.result == "제목\n나는학교에 간다\n"
+
+
+TABLES = {
+    "a.csv": lambda rows: "".join(",".join(row) + "\n" for row in rows).encode(),
+    "a.xlsx": xlsx,
+    "a.json": lambda rows: json.dumps(
+        [dict(zip(rows[0], r, strict=True)) for r in rows[1:]]
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_choices_stay_with_their_cell_whichever_columns_are_ticked(browser, name):
+    twin = f"{WRONG}." if name == "a.xlsx" else WRONG  # a workbook has one string for equal cells
+    browser.run(upload=File(name, TABLES[name]([["가", "나"], [twin, WRONG]])), columns=["나"])
+    browser.choose({browser.gaps[0]: False})
+    browser.run(columns=["가"])
+    assert browser.result.rstrip(".\n") == RIGHT
+    browser.choose({browser.gaps[1]: False})
+    browser.run(columns=["가", "나"])
+    assert browser.result.replace(".", "").splitlines() == ["나는 학교에간다", "나는학교에 간다"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_equal_headers_are_ticked_apart_and_copy_has_every_cell(browser, name):
+    rows = [["글", "글", "Text", "text"], [WRONG] * 4, ["1", "", "ok", "x"], ["2", WRONG, "y", "z"]]
+    updates = browser.run(upload=File(name, TABLES[name](rows)), columns=["글 (B)", "text"])
+    assert [name for name, _ in updates["columns"].choices] == ["글 (A)", "글 (B)", "Text", "text"]
+    rows[1][1] = rows[1][3] = rows[3][1] = RIGHT
+    assert browser.copy() == "".join("\t".join(row) + "\n" for row in rows)
+
+
+def test_rows_quote_the_text_as_it_was_typed_and_say_what_their_odds_are_of(browser):
+    typed = f"{PARAGRAPH.replace(' ', '')}\n  {PARAGRAPH}\t{WRONG}\n감사 합니다"
+    browser.run(text=typed)
+    assert "odds of a space: " in browser.read("changes")
+    for index in browser.review.indexes:
+        for row in browser.review.proposals(index, False).rows:
+            head, tail = row.before + row.left, " " * row.change.removed + row.right + row.after
+            assert row.left and row.right and not re.search("[\n\t]", head + tail)
+            assert typed[: row.place].endswith(head) and typed[row.place :].startswith(tail)
+
+
+def test_a_place_is_translated_but_a_name_is_not(browser):
+    browser.run(upload=File("a.docx", FILES["a.docx"](WRONG)))
+    assert "문단 1" in browser.values["changes"]
+    browser.run(upload=File("a.xlsx", xlsx([["글"], [WRONG], [WRONG]])), columns=["글"])
+    assert "A2 외 1개" in browser.values["changes"]
+    table = File("a.json", f'{{"paragraph 1": "{WRONG}"}}'.encode())
+    browser.run(upload=table, columns=["paragraph 1"])
+    assert "paragraph 1" in browser.read("changes") and "문단" not in browser.values["changes"]
 
 
 def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser):
@@ -188,6 +265,11 @@ def test_a_test_follows_the_threshold_and_offers_nothing(browser, spacer):
         browser.run(testing=True, threshold=threshold)
         assert f"F1 {spacer.test(PARAGRAPH, threshold=threshold).f1:.3f}" in browser.read("result")
         assert browser.values["download"] is None and "Accept" not in browser.read("changes")
+
+
+def test_ignored_kinds_leave_a_tests_score_alone(browser, spacer):
+    browser.run(testing=True, ignore=list(spacing.KIND_NAMES))
+    assert f"F1 {spacer.test(PARAGRAPH).f1:.3f}" in browser.read("result")
 
 
 def test_unwrapping(browser):
@@ -303,6 +385,29 @@ def test_refusals(browser, name, content, cause):
     assert cause in shown
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pdf", b"x"),
+        ("a.txt", "가나다라\n".encode() * 9 + b"\xff"),
+        ("a.html", '<meta charset="euc-kr">가나다'.encode()),
+        ("a.docx", b"x"),
+        ("a.docx", docx("<w:p></w:r>")),
+        ("a.json", b'{"a" 1}'),
+        ("a.csv", b'a,b\n"c"d,e'),
+        ("a.srt", "가\n".encode()),
+    ],
+)
+def test_a_refusal_names_no_flag_and_is_translated_whole(browser, name, content):
+    try:
+        shown = browser.run(upload=File(name, content))["status"]
+    except InputError as error:
+        shown = error_view(error)
+    assert 'role="alert"' in shown and "--" not in shown
+    for translated in re.findall(r'lang="(?:ko|ja)">(.*?)</span>', shown):
+        assert not re.search("[a-z]{2}", re.sub(r"[\w/]*\.[a-z]+", "", translated)), translated
+
+
 def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatch):
     text = f"{WRONG}\r\n\n 감사 합니다 \n" * 10 + WRONG
     browser.run(text=text)
@@ -344,6 +449,7 @@ def test_a_review_that_was_dropped_is_made_again(models, monkeypatch):
 @pytest.mark.parametrize("junk", [7, [], {"²": True, "9" * 5000: True, "at": "1", "why": 10**30}])
 def test_junk_in_a_link_is_ignored(browser, junk):
     browser.run(text=WRONG)
-    for stored in (junk, browser.at(junk)):
+    sheet = {"name": "", "text": "가", "accepted": [junk, -1, 10**30], "rejected": [7]}
+    for stored in (junk, browser.at(junk), [junk, sheet]):
         browser.run(choices=stored, list_place=stored, tile_place=stored)
         assert browser.result == RIGHT

@@ -1,15 +1,16 @@
-// The Spacing tab's review. Choices are kept and drawn here, under the fingerprint of their text.
+// The Spacing tab's review. Choices are kept and drawn here, on the sheets that views/choices.py reads.
 (() => {
-  const KEPT_TEXTS = 5; // so that an option that alters the text can be undone without loss
+  const KEPT_SHEETS = 5; // so that another text or file can be looked at without loss
+  const KEPT_CHARACTERS = 500_000; // on the earlier sheets together: the browser's storage is small
   const find = (selector) => document.querySelector(selector);
   const get = (name) => seqdemo.get("spacing", name);
-  const set = (values) => seqdemo.set("spacing", values);
+  const set = (values, event) => seqdemo.set("spacing", values, event);
   const isBusy = (view) => find(`#spacing-${view}`)?.ariaBusy === "true";
   const text = () => find("#spacing-changes [data-text]")?.dataset.text;
-  const choices = () => get("choices")?.[text()] ?? {};
   const rows = () => [...document.querySelectorAll(".proposal")];
   const reveal = (element) => element.scrollIntoView({ block: "nearest" });
   let awaited = null;
+  let handed = null; // by the latest run: its sheet, with the choices carried over, and the places on offer
 
   /** Hand the match of `selector` to `act`, now or once it is drawn. An earlier reply may come first. */
   function whenDrawn(selector, act) {
@@ -17,23 +18,34 @@
     if (!awaited) act(find(selector));
   }
 
-  function choose(own) {
-    const others = Object.entries(get("choices") ?? {}).filter(([name]) => name !== text());
-    set({ choices: Object.fromEntries([...others, [text(), own]].slice(-KEPT_TEXTS)) });
+  const isShown = ({ name, text }) => name === handed.sheet.name && text === handed.sheet.text;
+  const sheet = () => (get("choices") ?? []).slice(-1).find(isShown) ?? handed.sheet;
+
+  function keep(accepted, rejected) {
+    let room = KEPT_CHARACTERS;
+    const others = (get("choices") ?? []).filter((other) => !isShown(other)).reverse();
+    const earlier = others.filter((other) => (room -= other.text.length) >= 0).reverse();
+    set({ choices: [...earlier, { ...handed.sheet, accepted, rejected }].slice(-KEPT_SHEETS) });
     drawChoices();
   }
 
+  function choose(places, accept) {
+    const chosen = new Set(places);
+    const [accepted, rejected] = [sheet().accepted, sheet().rejected].map((list) => list.filter((place) => !chosen.has(place)));
+    accept ? keep([...accepted, ...places], rejected) : keep(accepted, [...rejected, ...places]);
+  }
+
   function drawChoices() {
-    const [own, undo] = [choices(), find('[data-rest="true"]')];
-    if (undo) undo.disabled = !Object.keys(own).length;
+    const undo = find("#spacing-changes [data-undo]");
+    if (!undo || !handed) return; // a test has nothing to choose
+    const own = sheet();
+    undo.ariaDisabled = !own.accepted.length && !own.rejected.length; // `disabled` would drop the focus
     for (const row of rows()) {
-      const buttons = row.querySelectorAll("[data-accept]");
-      if (!buttons.length) return; // a test has nothing to choose
-      const isChange = !row.matches(".suggestion");
-      const accepted = own[row.dataset.gap] ?? own.rest ?? (isChange || null);
+      const [place, isChange] = [Number(row.dataset.place), !row.matches(".suggestion")];
+      const accepted = own.rejected.includes(place) ? false : own.accepted.includes(place) || isChange || null;
       row.dataset.accepted = accepted;
       row.classList.toggle("is-overruled", Boolean(accepted) !== isChange);
-      for (const button of buttons) button.ariaPressed = button.dataset.accept === String(accepted);
+      for (const button of row.querySelectorAll("[data-accept]")) button.ariaPressed = button.dataset.accept === String(accepted);
     }
   }
 
@@ -55,10 +67,14 @@
     if (awaited) set({ list_place: { [text()]: { at: Number(gap) } } });
   }
 
-  /** Copy must have the latest choices in it, so it waits for the result. */
-  function copyWhenReady() {
-    if (isBusy("result")) setTimeout(copyWhenReady, 50);
-    else find("#spacing-result [data-copy]")?.click();
+  /** Copy must have the latest choices in it, so it waits for the result. A document's text is asked for first. */
+  function copyWhenReady(asks = 2) {
+    const button = find("#copy-result");
+    if (isBusy("result") || isBusy("status")) return setTimeout(copyWhenReady, 50, asks);
+    if (button?.dataset.copy) return button.click();
+    if (!button || !asks) return;
+    seqdemo.pick(button, true); // twice, if the server has forgotten the review
+    copyWhenReady(asks - 1);
   }
 
   // These listeners capture, so that they run before those of wiring.js.
@@ -68,12 +84,13 @@
     if (!within("#spacing-result, #spacing-changes, #spacing-tiles")) return;
     // What is shown is about to be replaced, and a click on it would end the run that does so.
     if (isBusy("status")) return event.stopPropagation();
-    if (within("[data-copy]") && isBusy("result")) {
+    if (within("#copy-result") && (isBusy("result") || !within("[data-copy]"))) {
       event.stopPropagation();
       copyWhenReady();
     }
-    if (within("[data-accept]")) choose({ ...choices(), [within(".proposal").dataset.gap]: within("[data-accept]").dataset.accept === "true" });
-    if (within("[data-rest]")) choose(within("[data-rest]").dataset.rest === "false" ? { rest: false } : {});
+    if (within("[data-accept]")) choose([Number(within(".proposal").dataset.place)], within("[data-accept]").dataset.accept === "true");
+    if (within("[data-reject-all]")) choose(handed.offered, false);
+    if (within("[data-undo]")) keep([], []);
     if (within("mark[data-gap]")) goToGap(within("mark").dataset.gap);
     if (within("[data-why]")) whenDrawn(`#${within(".proposal").id} .why`, reveal);
     if (within(".tile")) whenDrawn(`.tiles:has(#${within(".tile").id}.picked) + .why`, reveal);
@@ -119,7 +136,18 @@
     watchRuns.observe(status, { attributeFilter: ["aria-busy"] });
   }
 
+  /** An error says nothing of the file, so its columns stay on offer until another is chosen. */
+  let offeredFor = null;
+  function readStatus(status) {
+    const { offers } = status.querySelector("[data-offers]")?.dataset ?? {};
+    if (offers !== undefined || offeredFor !== get("upload")) status.dataset.offers = offers ?? "";
+    offeredFor = get("upload");
+    handed = JSON.parse(status.querySelector("#spacing-sheet")?.value ?? "null") ?? handed;
+    drawChoices();
+  }
+
   function shown({ target: view }) {
+    if (view.id === "spacing-status") readStatus(view);
     if (view.id === "spacing-changes") drawChoices();
     if (view.id === "spacing-result") focused({ target: document.activeElement });
     if (awaited) whenDrawn(...awaited);
@@ -127,8 +155,13 @@
 
   const listeners = { click: clicked, keydown: pressed, focusin: focused, change: changed, input: typed, shown };
   for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener, true);
+
   // The comments in a DOCX are written in the page's language.
-  document.addEventListener("change", () => set({ language: document.documentElement.lang }), true);
+  const root = document.documentElement;
+  document.addEventListener("input", ({ target }) => target.closest?.("#spacing-track, #spacing-upload") && set({ language: root.lang }), true);
+  new MutationObserver(() => {
+    if (get("upload") && get("track") && get("language") !== root.lang) set({ language: root.lang }, "track");
+  }).observe(root, { attributeFilter: ["lang"] });
   // A link brings its own text, which a file would hide.
   addEventListener("hashchange", ({ newURL }) => newURL.includes("#spacing?") && set({ upload: null }));
 })();

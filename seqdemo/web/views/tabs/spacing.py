@@ -4,6 +4,7 @@
 The other handlers redraw a part from the desk. The choices and the open pages live in the browser.
 """
 
+import json
 import secrets
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from seqdemo.proofreader.spacer import STEP, Spacer
 from seqdemo.proofreader.words import WordList
 from seqdemo.web import limits
 from seqdemo.web.views import uploads
+from seqdemo.web.views.choices import Sheet
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -148,8 +150,8 @@ def tab(models: Models) -> Tab:
         Stored("language", value="en", linked=False),
         Stored("ticket", linked=False),
         Stored("lost", linked=False),  # changes when the desk no longer has the review
-        # These three are {a text's fingerprint: {…}}.
-        Stored("choices", linked=False),
+        Stored("choices", linked=False),  # see choices.py
+        # These two are {a text's fingerprint: {…}}.
         Stored("list_place"),
         Stored("tile_place"),
     ]
@@ -171,7 +173,12 @@ def tab(models: Models) -> Tab:
             at_start=True,
             job="space",
         ),
-        Action(handler=show_outcome, on=["choices"], shows=["result", "download"], job="space"),
+        Action(
+            handler=show_outcome,
+            on=["choices", "result"],
+            shows=["result", "download"],
+            job="space",
+        ),
         Action(handler=show_changes, on=["list_place"], shows=["changes"]),
         Action(handler=show_tiles, on=["tile_place", "choices"], shows=["tiles"]),
         Action(handler=add_words, on=["words_file"], shows=["words_added"]),
@@ -211,13 +218,15 @@ def proofread(
     format = documents.format_of(upload.name) if upload else "text"
     offers = "track" if format == "docx" else ""  # the control that applies to this file
     updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}
+    ticks: dict[str, Any] = {}
 
     def status(view: str, *arguments: Any) -> dict[str, Any]:
-        return {"status": render("spacing.status", offers, Markup(render(view, *arguments)))}
+        html = Markup(render(view, *arguments))
+        return ticks | {"status": render("spacing.status", offers, html)}
 
     if upload and (found := uploads.columns_of(upload)):
         offers, columns = "columns", [name for name in found if name in columns]
-        updates["columns"] = Change(value=columns, choices=[(name, name) for name in found])
+        ticks["columns"] = Change(value=columns, choices=[(name, name) for name in found])
         if not columns:
             yield updates | status("spacing.no_columns")
             return
@@ -238,15 +247,18 @@ def proofread(
             spaced = Spaced.join(pieces)
             # Asked before the review, which takes the edits that can't be made out of `spaced`.
             left_alone = document.left_alone(spaced.edits) if document else []
-            comments = str(language) if track and format == "docx" else None
-            review = Review(spacer, spaced, options, document=document, comments=comments)
-        updates |= _outcome(review, choices) | _changes(review, list_place)
-        updates |= _tiles(review, choices, tile_place)
+            review = Review(spacer, spaced, options, document=document)
+        sheet = review.sheet.with_choices(choices)
+        updates |= _outcome(review, sheet, track, language) | _changes(review, list_place)
+        updates |= _tiles(review, sheet, tile_place)
     except InputError as error:  # shown here, so that the columns stay: fewer may fit the limit
         yield updates | status("page.error", t(error.template, **error.values))
         return
     updates["ticket"] = visitor.own(Desk).keep(review)
-    yield updates | status("spacing.notices", unwrap and format != "text", left_alone)
+    # spacing.js adds the visitor's next choices to this sheet.
+    handed = {"sheet": sheet.as_json(), "offered": review.places.tolist()}
+    as_json = json.dumps(handed, ensure_ascii=False, separators=(",", ":"))
+    yield updates | status("spacing.notices", as_json, unwrap and format != "text", left_alone)
 
 
 def _source(
@@ -264,9 +276,14 @@ def _source(
     return document.text, document
 
 
-def show_outcome(visitor: Visitor, ticket: Any, choices: Any) -> Updates:
-    review = visitor.own(Desk).find(ticket)
-    return _outcome(review, choices) if review else _start_over()
+def show_outcome(
+    visitor: Visitor, ticket: Any, choices: Any, track: bool, language: Any, pick: Any
+) -> Updates:
+    """The one `pick` in the result is a document's Copy button."""
+    if not (review := visitor.own(Desk).find(ticket)):
+        return _start_over()
+    sheet = review.sheet.with_choices(choices)
+    return _outcome(review, sheet, track, language, is_copying=pick is not None)
 
 
 def show_changes(visitor: Visitor, ticket: Any, list_place: Any) -> Updates:
@@ -276,7 +293,9 @@ def show_changes(visitor: Visitor, ticket: Any, list_place: Any) -> Updates:
 
 def show_tiles(visitor: Visitor, ticket: Any, choices: Any, tile_place: Any) -> Updates:
     review = visitor.own(Desk).find(ticket)
-    return _tiles(review, choices, tile_place) if review else _start_over()
+    return (
+        _tiles(review, review.sheet.with_choices(choices), tile_place) if review else _start_over()
+    )
 
 
 def _start_over() -> Updates:
@@ -284,10 +303,20 @@ def _start_over() -> Updates:
     return {"lost": secrets.token_hex(4)}
 
 
-def _outcome(review: Review, choices: Any) -> dict[str, Any]:
-    outcome = review.outcome(choices)
+def _outcome(
+    review: Review, sheet: Sheet, track: bool, language: Any, is_copying: bool = False
+) -> dict[str, Any]:
+    outcome = review.outcome(sheet, comments=str(language) if track else None)
     download = None if review.is_test else outcome.file
-    return {"result": render("spacing.result", review, outcome), "download": download}
+    whole = refusal = None
+    try:
+        whole = review.plain_text(sheet) if is_copying else None
+    except InputError as error:  # the download must stay
+        refusal = t(error.template, **error.values)
+    return {
+        "result": render("spacing.result", review, outcome, whole, refusal),
+        "download": download,
+    }
 
 
 def _changes(review: Review, stored: Any) -> dict[str, Any]:
@@ -299,10 +328,10 @@ def _changes(review: Review, stored: Any) -> dict[str, Any]:
     return {"changes": render("spacing.changes", review, page, only_doubtful, why, KIND_NAMES)}
 
 
-def _tiles(review: Review, choices: Any, stored: Any) -> dict[str, Any]:
+def _tiles(review: Review, sheet: Sheet, stored: Any) -> dict[str, Any]:
     place = review.own(stored)
     asked = _index(review, place.get("why"))
-    page = review.tiles(_index(review, place.get("why", place.get("at"))) or 0, choices)
+    page = review.tiles(_index(review, place.get("why", place.get("at"))) or 0, sheet)
     why = None if asked is None else review.verdict(asked)
     return {"tiles": render("spacing.tiles", review, page, asked, why, KIND_NAMES, DOUBTFUL)}
 

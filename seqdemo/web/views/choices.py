@@ -1,0 +1,105 @@
+"""Which changes a visitor has accepted or rejected.
+
+The browser keeps a few sheets, the latest last, and sends them with each request. A sheet says what
+its choices were made on, so they can be carried over to an edited text with nothing kept here.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seqdemo.models.spacing.tags import to_codes
+from seqdemo.proofreader.documents import FORMATS
+from seqdemo.web import limits
+from seqdemo.web.views.following import LOST, follow
+
+if TYPE_CHECKING:
+    from seqdemo.proofreader.documents.document import Document
+
+KEPT_SHEETS = 5
+REACH = 2  # characters. An edit this close to a gap makes it another change
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A gap's place is its position in `text`. A table's is its offset in the file.
+
+    A table has no `text`, as that would depend on the ticked columns.
+    """
+
+    name: str  # of the file, or empty for the text box
+    text: str
+    accepted: frozenset[int] = frozenset()
+    rejected: frozenset[int] = frozenset()
+
+    def with_choices(self, stored: Any) -> "Sheet":
+        """Each gap gets its answer, or none, from the latest stored sheet that has that gap."""
+        accepted: set[int] = set()
+        rejected: set[int] = set()
+        settled = np.zeros(len(self.text) + 1, bool)
+        for earlier in reversed(_sheets_in(stored)):
+            if earlier.name != self.name:
+                continue
+            if earlier.text == self.text and not settled.any():
+                return earlier
+            places = _follow_gaps(earlier.text, self.text)
+            places[settled[places]] = LOST
+            settled[places[places != LOST]] = True
+            accepted.update(places[[at for at in earlier.accepted if at < len(places)]].tolist())
+            rejected.update(places[[at for at in earlier.rejected if at < len(places)]].tolist())
+        return replace(
+            self, accepted=frozenset(accepted - {LOST}), rejected=frozenset(rejected - {LOST})
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"accepted": sorted(self.accepted), "rejected": sorted(self.rejected)}
+
+
+def blank_sheet(
+    text: str, document: "Document | None", edits: np.ndarray
+) -> tuple[Sheet, np.ndarray]:
+    """A sheet without choices, and the place of each edit on it."""
+    if document is None:
+        return Sheet("", text), edits[:, 0]
+    if not FORMATS[document.format].has_columns:
+        return Sheet(document.file.name, text), edits[:, 0]
+    digest = hashlib.sha256(document.file.data).hexdigest()[:16]
+    return Sheet(f"{document.file.name} {digest}", ""), document.offsets(edits)
+
+
+def _follow_gaps(old: str, new: str) -> np.ndarray:
+    """For each position in `old`, the same gap's position in `new`, or LOST."""
+    places = np.full(len(old) + 1, LOST)
+    old_ends, new_ends, found = _character_ends(old), _character_ends(new), follow(old, new)
+    # The characters around a gap must still stand together, and it must be typed as it was.
+    is_kept = (found[:-1] != LOST) & (np.diff(found) == 1)
+    around = np.pad(is_kept, REACH - 1, constant_values=True)
+    for step in range(2 * REACH - 1):
+        is_kept = is_kept & around[step : step + len(is_kept)]
+    before, after = old_ends[:-1][is_kept], new_ends[found[:-1][is_kept]]
+    is_as_typed = to_codes(old)[before] == to_codes(new)[after]
+    places[before[is_as_typed]] = after[is_as_typed]
+    return places
+
+
+def _character_ends(text: str) -> np.ndarray:
+    """The position after each character that isn't white space."""
+    return np.flatnonzero(to_codes(re.sub(r"\s", " ", text)) != ord(" ")) + 1
+
+
+def _sheets_in(stored: Any) -> list[Sheet]:
+    """What the browser sent is unchecked."""
+    sheets = []
+    for sent in stored[-KEPT_SHEETS:] if isinstance(stored, list) else ():
+        match sent:
+            case {"name": str(name), "text": str(text), "accepted": [*yes], "rejected": [*no]}:
+                if len(text) <= 2 * limits.MAX_TEXT:
+                    sheets.append(Sheet(name, text, _places_in(yes), _places_in(no)))
+    return sheets
+
+
+def _places_in(sent: list[Any]) -> frozenset[int]:
+    return frozenset(place for place in sent if type(place) is int and 0 <= place < 2**31)
