@@ -37,6 +37,7 @@ class Control(Part):
     visible: bool = True
     enabled: bool = True
     linked: bool = True  # a link to the tab carries this value, and following one replaces it
+    cleared: bool = False  # though no link carries it, following one puts its first value back
 
     def read(self, sent: Any) -> Any:
         """What a handler gets for the value that the browser sent."""
@@ -63,6 +64,8 @@ class Number(Control):
 
 @dataclass(frozen=True, kw_only=True)
 class Slider(Number):
+    """The page keeps its value from `low` to `high`, whatever is typed or linked."""
+
     low: float
     high: float
     step: float
@@ -106,6 +109,7 @@ class Upload(Control):
     """A handler gets a File, or None."""
 
     linked: bool = False
+    cleared: bool = True
 
     def read(self, sent: Any) -> File | None:
         if sent is None:
@@ -125,7 +129,12 @@ class Upload(Control):
 
 @dataclass(frozen=True, kw_only=True)
 class Button(Control):
+    """A handler that it stops gets True for it, in the replay of a request that was stopped."""
+
     primary: bool = False
+
+    def read(self, sent: Any) -> bool:
+        return sent is True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,7 +190,14 @@ class Action:
 
     A handler returns Updates, or yields them. Each of its parameters is named after a control of
     the tab, or is one of: `models`; `visitor`; `event`, the item of `on` that ran it, or "start";
-    `pick`, the unchecked JSON of the [data-pick] that was clicked.
+    `pick`, the unchecked JSON of the [data-pick] that was clicked; `nonce`, a random number below
+    2**32 that is new for each request, and the same when that request is sent again.
+
+    A result stays the result of the request that made it. An action that runs on every change of
+    its inputs needs nothing for that. One that waits to be asked is `kept`: the page holds on to
+    its inputs, event and pick as they were then, and replays them after a reload, Back or a network
+    cut. A copied link carries them too. The handler must give the same result for the same request,
+    so it writes what it draws by chance, or how far it has got, into one of its `notes`.
     """
 
     handler: Callable[..., Updates | Iterator[Updates]]
@@ -194,6 +210,13 @@ class Action:
     at_start: bool = False  # also run when the page opens, or a link is followed
     stop: str = ""  # a button that ends it, and is enabled only while it runs
     job: str = "quick"  # one of limits.WORKERS
+    kept: bool = False
+    # Stored controls that belong to the kept request. A new request puts their first values back.
+    notes: Sequence[str] = ()
+    live: Sequence[str] = ()  # inputs that even a replay reads as they are now, as it does uploads
+    replay_on: Sequence[str] = ()  # events, as in `on`, that replay the kept request
+    # The handler of a kept action. The inputs that both have are those of its request.
+    builds_on: Callable[..., Any] | None = None
 
     @property
     def parameters(self) -> list[str]:

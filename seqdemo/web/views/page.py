@@ -4,11 +4,11 @@ import base64
 import dataclasses
 import inspect
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from seqdemo.errors import InputError, SeqdemoError
+from seqdemo.errors import InputError, SeqdemoError, check_whole_number
 from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Change, Control, File, Tab, Upload, controls_in
 from seqdemo.web.views.models import Models
@@ -17,11 +17,14 @@ from seqdemo.web.views.tabs import addition, spacing, text
 from seqdemo.web.views.visitors import Visitors
 
 STATIC = Path(__file__).parent / "static"
+# The parts of wiring.js, each after those that it builds on.
+WIRING = ("memory", "controls", "requests", "actions", "links", "history", "input")
 
 
 def static_text(suffix: str) -> str:
     """All the "css" or all the "js". The shared files come first, for the tabs to build on."""
-    files = sorted(STATIC.glob(f"*.{suffix}"), key=lambda f: (f.stem not in ("page", "wiring"), f))
+    files = [STATIC / "wiring" / f"{part}.js" for part in WIRING if suffix == "js"]
+    files += sorted(STATIC.glob(f"*.{suffix}"), key=lambda f: (f.stem not in ("page", "wiring"), f))
     return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
@@ -30,7 +33,7 @@ class Page:
         self.models, self.visitors = models, Visitors()
         self.tabs = [addition.tab(models), text.tab(models), spacing.tab(models), *more_tabs]
         self._actions = {
-            _action_name(tab, action): (action, {c.name: c for c, _ in controls_in(tab.parts)})
+            _action_name(tab, action.handler): (action, _controls_of(tab))
             for tab in self.tabs
             for action in tab.actions
         }
@@ -82,30 +85,46 @@ class Page:
             return self.models
         if name == "visitor":
             return self.visitors.get(limits.check_text(sent.get("visitor"), 100))
+        if name == "nonce":
+            return check_whole_number("seed", sent.get("nonce", 0), 0, 2**32 - 1)
         return {"event": sent.get("event"), "pick": sent.get("pick")}[name]
 
 
-def _action_name(tab: Tab, action: Action) -> str:
-    return f"{tab.name}.{action.handler.__name__}"
+def _action_name(tab: Tab, handler: Callable[..., Any]) -> str:
+    return f"{tab.name}.{handler.__name__}"
+
+
+def _controls_of(tab: Tab) -> dict[str, Control]:
+    return {control.name: control for control, _ in controls_in(tab.parts)}
 
 
 def _describe_tab(tab: Tab) -> dict[str, Any]:
     controls = [_describe_control(control, folds) for control, folds in controls_in(tab.parts)]
-    names = {control["name"] for control in controls}
-    actions = [
-        {
-            "name": _action_name(tab, action),
-            "inputs": [name for name in action.parameters if name in names],
-            "streams": inspect.isgeneratorfunction(action.handler),
-            "on": action.on,
-            "shows": action.shows,
-            "atStart": action.at_start,
-            "stop": action.stop,
-            "job": action.job,
-        }
-        for action in tab.actions
-    ]
+    actions = [_describe_action(tab, action) for action in tab.actions]
     return {"name": tab.name, "label": tab.label, "controls": controls, "actions": actions}
+
+
+def _describe_action(tab: Tab, action: Action) -> dict[str, Any]:
+    controls = _controls_of(tab)
+    inputs = [name for name in action.parameters if name in controls]
+    notes = [*action.notes, action.stop] if action.stop else action.notes
+    # A second copy of a file would leave the browser no room for the first.
+    live = {*action.live, *notes, *(name for name in inputs if isinstance(controls[name], Upload))}
+    return {
+        "name": _action_name(tab, action.handler),
+        "inputs": inputs,
+        "streams": inspect.isgeneratorfunction(action.handler),
+        "on": action.on,
+        "shows": action.shows,
+        "atStart": action.at_start,
+        "stop": action.stop,
+        "job": action.job,
+        "kept": action.kept,
+        "keeps": [name for name in inputs if action.kept and name not in live],
+        "notes": notes,
+        "replayOn": action.replay_on,
+        "buildsOn": action.builds_on and _action_name(tab, action.builds_on),
+    }
 
 
 def _describe_control(control: Control, folds: Sequence[str]) -> dict[str, Any]:

@@ -34,3 +34,10 @@ def assert_heads_shown(page, view, attention):
 def settle(page):
     """Wait until no view is being worked on."""
     page.wait_for_function("!document.querySelector('[aria-busy=true]')", timeout=60_000)
+
+
+def follow(page, link):
+    """Follow a link to the page from within it, and wait for its views."""
+    page.evaluate("(link) => { location.hash = link }", link)
+    page.wait_for_function("location.hash === ''")
+    settle(page)

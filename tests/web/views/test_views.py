@@ -50,8 +50,17 @@ def test_all_wiring_names_controls_of_its_tab(page):
         names = [control.name for control, _ in controls_in(tab.parts)]
         assert len(names) == len(set(names))
         for action in tab.actions:
-            used = {*action.parameters, *action.shows, *(on.split(".")[0] for on in action.on)}
-            assert used | {action.stop} <= {*names, "", "models", "visitor", "event", "pick"}
+            used = {*action.parameters, *action.shows, *action.notes, *action.live}
+            used |= {on.split(".")[0] for on in (*action.on, *action.replay_on)}
+            assert used | {action.stop} <= {
+                *names,
+                "",
+                "models",
+                "visitor",
+                "event",
+                "pick",
+                "nonce",
+            }
 
 
 @pytest.mark.parametrize("tab", [0, 1])

@@ -1,24 +1,49 @@
 // The Text tab: a click on a written token asks about it, and one on a candidate adds it.
-document.addEventListener("click", ({ target }) => {
-  const token = target.closest("#text-written .written span");
-  if (token) {
+(() => {
+  const writtenTokens = () => [...document.querySelectorAll("#text-written .written > span")];
+
+  function explain(token, quiet) {
     const before = document.createRange();
     before.setStart(token.parentNode, 0);
     before.setEndBefore(token);
     const { model } = document.querySelector("#text-written [data-model]").dataset;
     token.parentNode.querySelector(".now")?.classList.remove("now");
     token.classList.add("now");
-    seqdemo.pick(token, { model, before: before.toString(), token: token.textContent });
+    seqdemo.pick(token, { model, before: before.toString(), token: token.textContent }, quiet);
   }
-  const candidate = target.closest("#text-odds [data-token]");
-  if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });
-});
 
-// A link, or a new text, can choose a token that lies beyond the edge of its box.
-document.addEventListener("shown", ({ target }) => {
-  const chosen = target.querySelector(".to-pick .now");
-  if (!chosen) return;
-  const box = chosen.parentNode;
-  const below = chosen.offsetTop - box.scrollTop;
-  if (below < 0 || below > box.clientHeight - 20) box.scrollTop = chosen.offsetTop - box.clientHeight / 2;
-});
+  function clicked({ target }) {
+    const token = target.closest("#text-written .written > span");
+    if (token) {
+      seqdemo.set("text", { explained: writtenTokens().indexOf(token) + 1 });
+      explain(token, false);
+    }
+    const candidate = target.closest("#text-odds [data-token]");
+    if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });
+  }
+
+  /** A replay has reached the token that was explained. */
+  function explainAgain({ target: view }) {
+    const explained = view.id === "text-written" && seqdemo.get("text", "explained");
+    const token = explained && !view.querySelector(".now") && writtenTokens()[explained - 1];
+    if (!token) return;
+    scrollToToken(token);
+    queueMicrotask(() => explain(token, true)); // after the rest of the reply, which clears the explanation
+  }
+
+  /** A link, or a new text, can choose a token that lies beyond the edge of its box. */
+  function scrollToToken(token) {
+    const box = token.parentNode;
+    const below = token.offsetTop - box.scrollTop;
+    if (below < 0 || below > box.clientHeight - 20) box.scrollTop = token.offsetTop - box.clientHeight / 2;
+  }
+
+  function shown(event) {
+    const chosen = event.target.querySelector(".to-pick .now");
+    if (chosen) scrollToToken(chosen);
+    explainAgain(event);
+  }
+
+  const listeners = { click: clicked, shown, grown: explainAgain };
+  for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener);
+})();

@@ -9,6 +9,7 @@ from seqdemo.languages import label
 from seqdemo.models.addition.adder import Adder
 from seqdemo.models.addition.results import DecoderTrace
 from seqdemo.models.addition.solvers import ColumnSolver
+from seqdemo.models.text.writer import choose_seed
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -16,6 +17,7 @@ from seqdemo.web.views.controls import (
     Fold,
     Number,
     Row,
+    Stored,
     Tab,
     Text,
     Updates,
@@ -65,16 +67,35 @@ def tab(models: Models) -> Tab:
         Fold("quiz", label("Quiz"), parts=[Row(quiz_options, "quiz"), View("score")]),
         Fold("errors", label("Where a model goes wrong"), parts=[mapped, View("map")]),
         about.FOLD,
+        Stored("decoder_step", value=1),  # addition.js moves it
+        Stored("quiz_seed"),
     ]
     asked = ["add", "question.enter", "question.example", "model"]
     actions = [
         Action(
-            handler=show_answer, on=asked, shows=["answer", "comparison", "traces"], at_start=True
+            handler=show_answer,
+            on=asked,
+            shows=["answer", "comparison", "traces"],
+            at_start=True,
+            kept=True,
+            notes=["decoder_step"],
         ),
         Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
-        Action(handler=show_cell, on=[*asked, *cell.CHOOSERS], shows=["gates"], at_start=True),
+        Action(
+            handler=show_cell,
+            on=[*asked, *cell.CHOOSERS],
+            shows=["gates"],
+            at_start=True,
+            builds_on=show_answer,
+        ),
         *(attention.actions() if has_attention else []),
-        Action(handler=run_quiz, on=["start_quiz", "count.enter", "digits.enter"], shows=["score"]),
+        Action(
+            handler=run_quiz,
+            on=["start_quiz", "count.enter", "digits.enter"],
+            shows=["score"],
+            kept=True,
+            notes=["quiz_seed"],
+        ),
         Action(handler=show_map, on=["mapped"], shows=["map"], at_start=True, job="bulk"),
         about.action(models.adders),
     ]
@@ -144,8 +165,10 @@ def show_cell(
 _telling_cells = functools.cache(Adder.telling_cells)
 
 
-def run_quiz(models: Models, count: int, digits: int, model: str) -> Updates:
-    return {"score": render("addition.quiz", models.adders.get(model).quiz(count, digits=digits))}
+def run_quiz(models: Models, count: int, digits: int, model: str, quiz_seed: int | None) -> Updates:
+    seed = choose_seed(quiz_seed)
+    answers = models.adders.get(model).quiz(count, digits=digits, seed=seed)
+    return {"score": render("addition.quiz", answers), "quiz_seed": seed}
 
 
 def show_map(models: Models, mapped: str) -> Iterator[Updates]:

@@ -44,7 +44,7 @@ def fold() -> Part:
 def actions() -> list[Action]:
     asked = ["compare", "long_question.enter", "long_question.example"]
     return [
-        Action(handler=show_attention, on=asked, shows=["looks"], at_start=True),
+        Action(handler=show_attention, on=asked, shows=["looks"], at_start=True, kept=True),
         Action(handler=show_breaks, shows=["breaks"], at_start=True),
     ]
 

@@ -4,8 +4,9 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from seqdemo.errors import InputError
+from seqdemo.errors import InputError, check_whole_number
 from seqdemo.languages import label
+from seqdemo.models.text.results import Token
 from seqdemo.models.text.sampling import Sampling
 from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING, Writer, choose_seed
 from seqdemo.store.find import BUNDLED
@@ -82,7 +83,6 @@ def tab(models: Models) -> Tab:
         examples("prompt", openings),
         model_picker(models.writers),
         View("model_line"),
-        Stored("drawn"),  # the last random seed, so that a reload or a link gives the same text
         Row(
             [
                 Number("length", label("Length in tokens"), DEFAULT_LENGTH),
@@ -111,6 +111,10 @@ def tab(models: Models) -> Tab:
         ),
         Fold("learning", label("Watch it learn"), parts=[View("samples")]),
         about.FOLD,
+        Stored("drawn"),  # the text's seed, if none was typed
+        Stored("reached"),  # how many of its tokens are shown, until all are
+        Stored("explained"),  # the one of them that was clicked, counted from 1. text.js sets it
+        Stored("three_drawn"),  # the seed of the three temperatures
     ]
     starts = ["write", "prompt.enter", "prompt.example", "model"]
     moved = ["prompt", "model", *(slider.name for slider in sliders)]
@@ -123,12 +127,20 @@ def tab(models: Models) -> Tab:
             at_start=True,
             stop="stop",
             job="write",
+            kept=True,
+            notes=["drawn", "reached", "explained"],
         ),
         Action(handler=show_influence, on=["written"], shows=["influence"]),
         Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
         Action(handler=show_odds, on=moved, shows=["odds"], at_start=True),
         Action(
-            handler=write_three, on=["again", *starts], shows=["three"], at_start=True, job="write"
+            handler=write_three,
+            on=["again", *starts],
+            shows=["three"],
+            at_start=True,
+            job="write",
+            kept=True,
+            notes=["three_drawn"],
         ),
         Action(handler=show_inside, on=reading, shows=["gates"], at_start=True),
         Action(handler=show_samples, on=["model"], shows=["samples"], at_start=True),
@@ -145,6 +157,8 @@ def write(
     length: int,
     seed: str,
     drawn: Any,
+    reached: Any,
+    stop: bool,
     temperature: float,
     top_k: int,
     top_p: float,
@@ -154,18 +168,33 @@ def write(
     if event == "model":
         prompt = _suited(models, model, prompt)
     typed = _read_seed(seed)
-    used = choose_seed(drawn if typed is None and event == "start" else typed)
+    used = choose_seed(drawn if typed is None else typed)
     sampling = limits.sampling(temperature, top_k, top_p, penalty)
-    draft = writer.begin(prompt, limits.check_length(length), sampling, used)
+    length = limits.check_length(length)
+    bursts = models.scribe.write(writer, writer.begin(prompt, length, sampling, used))
+
+    # A replay first writes again what was shown. Until it has, the page keeps what it shows.
+    is_stopped = stop and reached is not None  # or Stop came too late
+    reached = check_whole_number("length", reached or 0, 0, length)
+    tokens: list[Token] = []
+    while len(tokens) < reached:
+        tokens += next(bursts)
+        yield {}
+    tokens = tokens[:reached] if is_stopped else tokens
+    count = len(tokens)
     yield {
-        "written": render("text.writing", model, used, prompt, writer.unknown(prompt)),
+        "written": render("text.writing", model, used, prompt, writer.unknown(prompt), tokens),
         "influence": "",
         "prompt": prompt,
         "drawn": used if typed is None else None,
+        "reached": count,
     }
-    for burst in models.scribe.write(writer, draft):
-        yield {"written": Change(append=render("text.tokens", burst))}
-    yield {"written": Change(append=render("text.finished"))}
+    if is_stopped:
+        return
+    for burst in bursts:
+        count += len(burst)
+        yield {"written": Change(append=render("text.tokens", burst)), "reached": count}
+    yield {"written": Change(append=render("text.finished")), "reached": None}
 
 
 def describe_model(models: Models, model: str) -> Updates:
@@ -207,13 +236,15 @@ def show_influence(models: Models, pick: Any) -> Updates:
 
 
 def write_three(
-    models: Models, event: str, model: str, prompt: str, seed: str
+    models: Models, event: str, model: str, prompt: str, seed: str, three_drawn: Any
 ) -> Iterator[Updates]:
     writer = models.writers.get(model)
     if event == "model":
         prompt = _suited(models, model, prompt)
     length = 240 if writer.vocabulary.unit == "char" else 60
-    used = choose_seed(None if event == "again" else _read_seed(seed))
+    is_typed = three_drawn is None and event != "again" and _read_seed(seed) is not None
+    used = choose_seed(_read_seed(seed) if is_typed else three_drawn)
+    notes = {"prompt": prompt, "three_drawn": None if is_typed else used}
     texts = {}
     for heat in TEMPERATURES:
         draft = writer.begin(prompt, length, Sampling(temperature=heat), used)
@@ -221,7 +252,10 @@ def write_three(
         for burst in models.scribe.write(writer, draft):
             texts[heat] += "".join(token.text for token in burst)
             yield {}  # other visitors get their turn, and this one can leave
-        yield {"three": render("text.temperatures", model, used, prompt, TEMPERATURES, texts)}
+        yield {
+            "three": render("text.temperatures", model, used, prompt, TEMPERATURES, texts),
+            **notes,
+        }
 
 
 def show_inside(

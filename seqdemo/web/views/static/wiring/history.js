@@ -1,0 +1,110 @@
+// Arriving at a view: by a link, by Back or Forward, or by a reload.
+// Each entry of the browser's history has a number, under which its view is noted when it is left.
+const pageHistory = (() => {
+  const { recall, remember } = pageMemory;
+  const { tabs, openTab, same, setValue, fitted } = pageControls;
+  const MAX_STORED = 200_000; // characters. A larger view would crowd out the visitor's present work
+  const views = new Map();
+  let entry, scrolling;
+
+  // ---- An entry's view
+
+  const stateOf = (tab) => ({
+    values: Object.fromEntries(pageLinks.touchedIn(tab).map(({ name, value }) => [name, value])),
+    requests: tab.actions.map((action) => action.request ?? null),
+  });
+
+  function leave() {
+    const states = Object.fromEntries([...tabs.values()].map((tab) => [tab.name, stateOf(tab)]));
+    const view = { tab: openTab().name, top: scrollY, states };
+    views.set(entry, view);
+    remember(`entry ${entry}`, JSON.stringify(view).length < MAX_STORED ? view : { ...view, states: {} });
+  }
+
+  /** Gives the tabs that had to change. */
+  function bringBack({ tab: name, states }) {
+    const changed = [...tabs.values()].filter((tab) => states[tab.name] && !same(states[tab.name], stateOf(tab)));
+    for (const tab of changed) {
+      const { values, requests } = states[tab.name];
+      for (const control of pageLinks.touchedIn(tab)) {
+        setValue(control, control.name in values ? fitted(control, values[control.name]) : control.first);
+      }
+      tab.actions.forEach((action, place) => pageRequests.restore(action, requests[place] ?? null));
+    }
+    pageControls.open(name);
+    return changed;
+  }
+
+  /** `isLoad`: the page has just opened, with what the browser tab remembers. */
+  function arrive(isLoad) {
+    const link = pageLinks.read();
+    const known = history.state?.entry;
+    if (!isLoad && !link && (known ?? entry) === entry) return mark(entry);
+    if (!isLoad) leave();
+    const view = !link && (views.get(known) ?? recall(`entry ${known}`));
+    let changed = [];
+    if (link) {
+      const fold = pageLinks.follow(link);
+      changed = [link.tab];
+      pageControls.open(link.tab.name);
+      scrollWhileShown(() => (fold ? document.getElementById(fold.id) : 0));
+    } else if (view) {
+      if (known !== recall("entry")) changed = bringBack(view);
+      scrollWhileShown(() => view.top);
+    }
+    mark(link || !known ? crypto.getRandomValues(new Uint32Array(2)).join("-") : known, link);
+    for (const tab of isLoad ? tabs.values() : changed) {
+      pageActions.blank(tab);
+      tab.actions.forEach(pageActions.replay);
+    }
+    pageActions.runDue();
+  }
+
+  /** A link leaves the address, or a reload would undo what is typed from here on. */
+  function mark(number, link) {
+    entry = number;
+    remember("entry", entry);
+    history.replaceState({ ...history.state, entry }, "", link ? location.href.split("#")[0] : location.href);
+  }
+
+  // ---- Scrolling
+
+  /** `target` gives a height or an element. Each view that arrives moves things, so follow until all have. */
+  function scrollWhileShown(target) {
+    const follow = () => {
+      const where = target();
+      if (typeof where === "number") scrollTo(0, where);
+      else if (where?.offsetHeight) where.scrollIntoView();
+      else return; // the host has yet to draw the tab
+      if (!pageActions.isWaiting()) stopScrolling();
+    };
+    stopScrolling();
+    scrollTo(0, 0);
+    if (target() !== 0) scrolling = setInterval(follow, 150);
+  }
+
+  const stopScrolling = () => clearInterval(scrolling);
+
+  /** The browser has kept this page whole, while another in the same browser tab used the memory. */
+  function resume() {
+    for (const tab of tabs.values()) {
+      for (const control of tab.controls.values()) remember(control.id, same(control.value, control.first) ? undefined : control.value);
+      for (const action of tab.actions) pageRequests.keep(action, action.request);
+    }
+    remember("tab", openTab().name);
+    remember("entry", entry);
+    const top = views.get(entry)?.top;
+    if (top) scrollTo(0, top);
+  }
+
+  function start() {
+    history.scrollRestoration = "manual"; // the browser would scroll before the views are there
+    arrive(true);
+    for (const type of ["popstate", "hashchange"]) addEventListener(type, () => arrive(false));
+    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stopScrolling, { passive: true });
+    addEventListener("pagehide", leave);
+    addEventListener("pageshow", ({ persisted }) => persisted && resume());
+  }
+
+  return { start };
+})();

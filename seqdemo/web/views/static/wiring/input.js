@@ -1,0 +1,70 @@
+// What the visitor does. Values are read from the plain inputs that every host ends up drawing.
+const pageInput = (() => {
+  const { around, setValue, fitted } = pageControls;
+  const { set, happen } = pageActions;
+
+  function read(control, input) {
+    if (control.kind === "Text") return input.value;
+    if (control.kind === "Checkbox") return input.checked;
+    if (control.kind === "Number") return input.value === "" ? null : Number(input.value);
+    if (control.kind === "Slider") return input.value === "" ? control.value : fitted(control, Number(input.value));
+    const boxes = document.getElementById(control.id).querySelectorAll("input");
+    const ticked = control.choices.filter((_, place) => boxes[place].checked).map(([, value]) => value);
+    return control.kind === "Choices" ? ticked : ticked[0];
+  }
+
+  function edited({ target }) {
+    const control = around(target);
+    if (!control || control.element || !target.matches("input, textarea")) return;
+    if (setValue(control, read(control, target), true)) happen(control.tab, [control.name]);
+  }
+
+  /** A slider's number box takes any number. Once it is left, it shows the one that counts. */
+  function left({ target }) {
+    const control = around(target);
+    if (control?.kind === "Slider" && target.type === "number") pageControls.drawValue(control);
+  }
+
+  function chosen({ target }) {
+    const [control, file] = [around(target), target.files?.[0]];
+    if (control?.kind !== "Upload" || !file) return;
+    const arrived = (content) => set(control.tab.name, { [control.name]: { name: file.name, ...content } }, control.name);
+    target.value = ""; // so that the same file, edited, can be chosen again
+    if (file.size > pageControls.maxUpload()) return arrived({});
+    const reader = new FileReader();
+    reader.onloadend = () => arrived({ base64: reader.error ? null : (reader.result.split(",")[1] ?? "") });
+    reader.readAsDataURL(file);
+  }
+
+  function clicked({ target }) {
+    const language = target.closest("[data-language]")?.dataset.language;
+    if (language) document.documentElement.lang = language;
+    const control = around(target);
+    if (!control) return;
+    const { dataset } = target.closest("[data-set], [data-pick]") ?? {};
+    if (control.kind === "Button") happen(control.tab, [control.name]);
+    if (target.closest("[data-clear]")) set(control.tab.name, { [control.name]: null });
+    if (dataset?.set) set(control.tab.name, JSON.parse(dataset.set), dataset.event);
+    if (dataset?.pick) pick(target, JSON.parse(dataset.pick));
+  }
+
+  /** Hand `data` to the handlers that are on the view around `element`. `quiet`: without scrolling. */
+  function pick(element, data, quiet = false) {
+    const { tab, name } = around(element);
+    happen(tab, [name], { pick: data, quiet });
+  }
+
+  function pressed({ key, target, isComposing, ctrlKey, metaKey, shiftKey }) {
+    const control = around(target);
+    const submits = target.matches("input") || (target.matches("textarea") && (ctrlKey || metaKey || shiftKey));
+    if (key === "Enter" && !isComposing && control && submits) happen(control.tab, [`${control.name}.enter`]);
+  }
+
+  function start() {
+    const listeners = { input: edited, focusout: left, change: chosen, click: clicked, keydown: pressed };
+    for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener);
+    document.addEventListener("change", edited);
+  }
+
+  return { start, pick };
+})();

@@ -1,0 +1,171 @@
+"""A result stays the result of its request, and a link gives the same view: on both pages."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from seqdemo import Sampling
+from tests.web.browser.steps import follow, press, settle, upload
+
+# In the page, so that the text is still being written however slowly the test goes.
+AFTER_SOME_TOKENS = """(what) => {
+  const act = () => {
+    if (document.querySelectorAll(".written span").length < 20) return;
+    document.removeEventListener("grown", act);
+    setTimeout(() => eval(what));
+  };
+  document.addEventListener("grown", act);
+}"""
+
+
+def shown(page, *views):
+    settle(page)
+    texts = [page.locator(view).text_content() for view in views]
+    assert all(texts)
+    return texts
+
+
+def digits(page):
+    return page.locator("#addition-answer .digits b")
+
+
+def test_the_text_tab_keeps_its_results(either_page, char_writer):
+    page = either_page("text?length=60&temperatures=true")
+    views = ".written", "#text-three", "#text-influence"
+    press(page, "Write")
+    press(page, "Write three more")
+    settle(page)
+    page.locator(".written span").nth(30).click()
+    before = shown(page, *views)
+
+    page.get_by_role("slider", name="Temperature").fill("1.5")
+    page.get_by_label("Prompt", exact=True).fill("half a th")
+    page.get_by_label("Length in tokens").fill("7")
+    [odds] = shown(page, "#text-odds")
+    link = page.evaluate("seqdemo.link()")
+    page.reload()
+    expect(page.locator("#text-influence h3")).to_be_attached()
+    assert shown(page, *views, "#text-odds") == [*before, odds]
+    expect(page.locator(".written span").nth(30)).to_have_class(re.compile("now"))
+    expect(page.get_by_label("Length in tokens")).to_have_value("7")
+
+    follow(page, "text")
+    expect(page.locator("#text-influence")).to_be_empty()
+    follow(page, link.partition("#")[2])
+    assert shown(page, *views, "#text-odds") == [*before, odds]
+
+    # As on a phone, where a tap on a button comes before the box hears that it was left.
+    page.get_by_label("Seed").fill("3")
+    page.get_by_role("spinbutton", name="Temperature").fill("4")
+    page.locator("#text-write").dispatch_event("click")
+    hottest = char_writer.generate("half a th", length=60, seed=3, sampling=Sampling(temperature=2))
+    assert shown(page, ".written") == [hottest.text]
+    page.get_by_label("Seed").focus()
+    expect(page.get_by_role("spinbutton", name="Temperature")).to_have_value("2")
+
+    page.get_by_label("Length in tokens").fill("10000")
+    page.evaluate(AFTER_SOME_TOKENS, "document.querySelector('#text-stop').click()")
+    press(page, "Write")
+    status = page.locator("#text-written .when-stopped")
+    expect(status).to_be_visible()
+    stopped = shown(page, ".written")
+    page.reload()
+    expect(status).to_be_visible()
+    assert shown(page, ".written") == stopped
+
+
+def test_a_text_goes_on_after_a_network_cut(visit, char_writer):
+    page = visit(link="text?length=5")
+    settle(page)
+    page.get_by_label("Length in tokens").fill("3000")
+    # The browser's offline switch spares a stream that is open already.
+    page.evaluate("""() => {
+        const real = ReadableStreamDefaultReader.prototype.read;
+        ReadableStreamDefaultReader.prototype.read = function () {
+            return window.isCut ? this.cancel().then(() => Promise.reject()) : real.call(this);
+        };
+    }""")
+    page.evaluate(AFTER_SOME_TOKENS, "window.isCut = true")
+    press(page, "Write")
+    expect(page.locator("#trouble .shown")).to_contain_text("Your work is kept")
+    so_far = page.locator(".written").text_content()
+    seed = int(re.search(r"\d+", page.get_by_role("button", name="Keep seed").inner_text())[0])
+    prompt = page.get_by_label("Prompt", exact=True)
+    whole = char_writer.generate(prompt.input_value(), length=3000, seed=seed).text
+    prompt.fill("typed meanwhile")
+    page.evaluate("window.isCut = false")
+    expect(page.locator("#text-written .when-finished")).to_be_visible()
+    assert shown(page, ".written") == [whole]
+    assert so_far != whole and whole.startswith(so_far)
+    expect(page.locator("#trouble .shown")).to_have_count(0)
+    expect(prompt).to_have_value("typed meanwhile")
+
+
+def test_the_addition_tab_keeps_its_results(either_page):
+    page = either_page("addition?question=895%2B126&quiz=true&count=4")
+    question = page.get_by_label("Question", exact=True)
+    press(page, "Start the quiz")
+    page.locator(".steps label").nth(2).click()
+    quiz = shown(page, "#addition-score")
+    question.fill("12+")
+    page.get_by_label("Questions").fill("9")
+    press(page, "Inside the cell")
+
+    def assert_as_asked():
+        expect(digits(page)).to_have_text(list("1021"))
+        expect(page.locator(".along > div").first).to_be_attached()
+        assert "".join(page.locator(".along b:first-child").all_text_contents()[:7]) == "621+598"
+        expect(page.get_by_role("radio", name="step 3")).to_be_checked()
+        assert shown(page, "#addition-score") == quiz
+
+    assert_as_asked()
+    link = page.evaluate("seqdemo.link()")
+    page.reload()
+    assert_as_asked()
+    expect(question).to_have_value("12+")
+    follow(page, "addition")
+    expect(page.locator("#addition-score h3")).to_have_count(0)
+    follow(page, link.partition("#")[2])
+    assert_as_asked()
+    expect(question).to_have_value("895+126")
+
+    question.fill("5-3")
+    press(page, "Add")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    question.fill("5+3")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.parametrize("reload", [False, True])
+def test_a_link_gives_its_own_view_and_back_the_one_before(either_page, reload):
+    page = either_page("spacing")
+    upload(page, "spacing-upload", "mine.txt", "나는학교에간다".encode())
+    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+    follow(page, "spacing?text=너는회사에간다")
+    expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
+
+    follow(page, "addition?question=12%2B30&how=true")
+    page.get_by_label("Question", exact=True).fill("7+8")
+    press(page, "Add")
+    expect(digits(page)).to_have_text(list("15"))
+    settle(page)
+    page.evaluate("scrollTo(0, 400)")
+    follow(page, "addition")
+    expect(digits(page)).to_have_text(list("579"))
+    expect(page.locator("#addition-about h3").first).to_be_hidden()
+    assert page.evaluate("scrollY") == 0
+    if reload:
+        page.reload()
+        expect(digits(page)).to_have_text(list("579"))
+
+    page.go_back()
+    expect(digits(page)).to_have_text(list("15"))
+    page.wait_for_function("scrollY === 400")
+    page.go_back()
+    expect(page.locator(".spaced-text")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#spacing-upload output")).to_have_text("mine.txt")
+    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+    page.go_forward()
+    expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
