@@ -1,6 +1,6 @@
 """/add, /generate and /space. Each returns the plain text that the command prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import gradio as gr
@@ -21,7 +21,9 @@ def _as_gradio_error() -> Iterator[None]:
         raise gr.Error(str(error), print_exception=False) from None
 
 
-def add_endpoints(models: Models) -> None:
+def add_endpoints(models: Models, tabs: Sequence[str]) -> None:
+    """Those of the tabs that the page has."""
+
     def add(question: str, model: str | None = None) -> str:
         """The network's answer to a sum such as 123+456."""
         with _as_gradio_error():
@@ -71,5 +73,11 @@ def add_endpoints(models: Models) -> None:
                 min_confidence=min_confidence,
             ).text
 
-    for function, job in [(add, "quick"), (generate, "write"), (space, "space")]:
-        gr.api(function, concurrency_id=job, concurrency_limit=limits.WORKERS[job])
+    endpoints = [
+        ("addition", add, "quick"),
+        ("text", generate, "write"),
+        ("spacing", space, "space"),
+    ]
+    for tab, function, job in endpoints:
+        if tab in tabs:
+            gr.api(function, concurrency_id=job, concurrency_limit=limits.WORKERS[job])

@@ -86,9 +86,9 @@ class Blocks(gr.Blocks):
 
 def build_blocks(page: Page) -> gr.Blocks:
     drawn: dict[str, Any] = {}  # by id, the components that wiring.js can redraw
-    with Blocks(title="seqdemo", analytics_enabled=False) as blocks:
+    with Blocks(title=page.outline.title, analytics_enabled=False) as blocks:
         header = gr.HTML(
-            render("page.header"),
+            render("page.header", page.outline),
             apply_default_css=False,
             js_on_load="gradioHost.connect(() => trigger('change'))",
         )
@@ -105,7 +105,7 @@ def build_blocks(page: Page) -> gr.Blocks:
         _in_browser(blocks.load, "gradioHost.start()")
         for job in limits.WORKERS:
             _add_queue(page, job)
-        add_endpoints(page.models)
+        add_endpoints(page.models, page.outline.tabs)
     return blocks.queue(max_size=limits.QUEUE_SIZE, api_open=False)
 
 

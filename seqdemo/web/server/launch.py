@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 
 from seqdemo.errors import SeqdemoError, check_whole_number
 from seqdemo.store.cache import keep_library_files_in_cache
+from seqdemo.web.views.outline import TABS, WHOLE_PAGE, Outline
 
 
 def training_allowed(setting: str, host: str) -> bool:
@@ -28,6 +29,7 @@ def training_allowed(setting: str, host: str) -> bool:
 
 def serve(
     chosen: Mapping[str, Sequence[str]],
+    outline: Outline = WHOLE_PAGE,
     *,
     host: str | None = None,
     port: int | None = None,
@@ -35,7 +37,12 @@ def serve(
     open_browser: bool = False,
 ) -> None:
     host = host or "127.0.0.1"
-    with_training = training_allowed(train_tab, host)
+    with_training = training_allowed(train_tab, host) and "train" in outline.tabs
+    if "train" in outline.tabs and outline.tabs != TABS and not with_training:
+        raise SeqdemoError(
+            "The Train tab is among the tabs, but training is off here. "
+            "Add --train-tab on, or leave it out of --tabs."
+        )
     if port is not None:
         check_whole_number("port", port, 1, 65_535)
     # By default Gradio keeps its last 10,000 events, and builds a table of them after each one.
@@ -58,7 +65,7 @@ def serve(
     from seqdemo.web.views.page import Page
     from seqdemo.web.views.tabs import train
 
-    page = Page(Models(chosen, scribe=scribe), [train.tab()] if with_training else [])
+    page = Page(Models(chosen, scribe=scribe), [train.tab()] if with_training else [], outline)
     blocks = build_blocks(page)
     app, address, _ = blocks.launch(
         server_name=host,

@@ -67,7 +67,7 @@ def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
     }
     index = _templates.get_template("index.html").render(
         page=page,
-        header=render("page.header"),
+        header=render("page.header", page.outline),
         style=static_text("css") + _static("host.css"),
         check=_static("check.js"),
         script=static_text("js") + _static("controls.js", "downloads.js", "python.js", "host.js"),

@@ -12,6 +12,7 @@ from seqdemo.errors import InputError, SeqdemoError, check_whole_number
 from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Change, Control, File, Tab, Upload, controls_in
 from seqdemo.web.views.models import Models
+from seqdemo.web.views.outline import WHOLE_PAGE, Outline
 from seqdemo.web.views.render import CATALOGS, error_view, render
 from seqdemo.web.views.tabs import addition, spacing, text
 from seqdemo.web.views.visitors import Visitors
@@ -29,9 +30,15 @@ def static_text(suffix: str) -> str:
 
 
 class Page:
-    def __init__(self, models: Models, more_tabs: Sequence[Tab] = ()) -> None:
-        self.models, self.visitors = models, Visitors()
-        self.tabs = [addition.tab(models), text.tab(models), spacing.tab(models), *more_tabs]
+    def __init__(
+        self, models: Models, more_tabs: Sequence[Tab] = (), outline: Outline = WHOLE_PAGE
+    ) -> None:
+        """`more_tabs` follow those of the outline, unless it names them."""
+        self.models, self.outline, self.visitors = models, outline, Visitors()
+        makers = {"addition": addition.tab, "text": text.tab, "spacing": spacing.tab}
+        tabs = {name: makers[name](models) for name in outline.tabs if name in makers}
+        tabs |= {tab.name: tab for tab in more_tabs}
+        self.tabs = [tabs.pop(name) for name in outline.tabs if name in tabs] + [*tabs.values()]
         self._actions = {
             _action_name(tab, action.handler): (action, _controls_of(tab))
             for tab in self.tabs
