@@ -1,6 +1,6 @@
 """How much one visitor may ask for. The page and the API both check against these."""
 
-from seqdemo.errors import InputError, check_whole_number
+from seqdemo.errors import InputError, Phrase, check_whole_number
 from seqdemo.models.text.sampling import Sampling
 
 MAX_TEXT = 1_000_000  # characters to space, or in a word list
@@ -39,7 +39,7 @@ def check_text(text: object, limit: int) -> str:
 
 def check_flag(name: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise InputError("{name} must be true or false.", name=name)
+        raise InputError("{name} must be true or false.", name=Phrase(name))
     return value
 
 

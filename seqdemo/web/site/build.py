@@ -161,7 +161,8 @@ def _record(
     """Do as wiring.js does: run the action if it can be seen, and then those that it sets off."""
     controls = {control["name"]: control for control in tab["controls"]}
     folds = controls[action["shows"][0]]["folds"] if action["shows"] else []
-    sent = {name: values[name] for name in action["inputs"]}
+    fresh_notes = {name: controls[name]["value"] for name in action["notes"]}
+    sent = {name: (values | fresh_notes)[name] for name in action["inputs"]}
     request = {"action": action["name"], "values": sent, "event": event}
     if not all(values[fold] for fold in folds) or any(r["request"] == request for r in records):
         return

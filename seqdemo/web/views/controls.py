@@ -84,6 +84,7 @@ class Choice(Control):
     """One of `choices`, which are (label, value) pairs. A handler can replace them."""
 
     choices: Sequence[tuple[str, str]] = ()
+    translated: bool = True  # False where the labels are a visitor's own words
 
     def read(self, sent: Any) -> Any:
         return limits.check_text(sent, limits.MAX_TEXT)

@@ -25,9 +25,7 @@ def t(english: str, **values: object) -> Markup:
     """`english` in every language, as HTML."""
 
     def span(language: str) -> str:
-        # `name` is an option's name in the range errors, and those have translations too.
-        named = {"name": translate(str(values["name"]), language)} if "name" in values else {}
-        text = translate(english, language, **values | named)
+        text = translate(english, language, **values)
         return f'<span class="t" lang="{language}">{escape(text)}</span>'
 
     return Markup("".join(map(span, ["en", *CATALOGS])))

@@ -1,4 +1,5 @@
 """A result stays the result of its request, and a link gives the same view: on both pages."""
+# ruff: noqa: F811
 
 import re
 
@@ -6,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Sampling
+from tests.web.browser.pages import either_page  # noqa: F401
 from tests.web.browser.steps import follow, press, settle, upload
 
 # In the page, so that the text is still being written however slowly the test goes.
@@ -115,7 +117,7 @@ def test_the_addition_tab_keeps_its_results(either_page):
     def assert_as_asked():
         expect(digits(page)).to_have_text(list("1021"))
         expect(page.locator(".along > div").first).to_be_attached()
-        assert "".join(page.locator(".along b:first-child").all_text_contents()[:7]) == "621+598"
+        assert "".join(page.locator(".along b:first-child").all_text_contents()[:7]) == "895+126"
         expect(page.get_by_role("radio", name="step 3")).to_be_checked()
         assert shown(page, "#addition-score") == quiz
 

@@ -29,7 +29,7 @@ def test_a_phone_shows_each_result_on_its_first_screen(visit):
     page = visit(width=390, height=844, color_scheme="dark")
     for tab, result in [
         ("Addition", ".sum"),
-        ("Text", ".written b"),
+        ("Text", ".written"),
         ("Spacing", "#spacing-result"),
     ]:
         page.get_by_role("tab", name=tab).click()
@@ -66,6 +66,7 @@ def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
     expect(page.locator("body.dark")).to_be_attached()
     assert_kept()
     page.get_by_role("tab", name="덧셈").click()
+    press(page, "더하기")
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
 
 

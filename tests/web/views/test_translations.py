@@ -4,6 +4,7 @@ import string
 import jinja2
 import pytest
 
+from seqdemo.errors import Phrase
 from seqdemo.models.addition import adder
 from seqdemo.models.text import cells as text_cells
 from seqdemo.models.text.architectures import ARCHITECTURES
@@ -66,4 +67,4 @@ def test_no_key_is_missing_or_left_over(language):
 
 def test_values_are_escaped_and_option_names_translated():
     assert "<img" not in t("The true sum is {truth}.", truth="<img>")
-    assert "시드" in t("{name} must be a whole number.", name="seed")
+    assert "시드" in t("{name} must be a whole number.", name=Phrase("seed"))

@@ -43,5 +43,6 @@ const seqdemo = (() => {
   const fill = (slot) => slot.replaceChildren(byId.get(slot.dataset.slot).element);
   const get = (tabName, name) => tabs.get(tabName).controls.get(name).value;
   const link = () => pageLinks.write(pageControls.openTab());
-  return { load, fill, start, show, get, set: pageActions.set, pick: pageInput.pick, link, visitor };
+  const { set, again } = pageActions;
+  return { load, fill, start, show, get, set, again, pick: pageInput.pick, link, visitor };
 })();

@@ -42,6 +42,13 @@ const pageActions = (() => {
     if (request) makeDue(action, { event: request.event, pick: request.pick, nonce: request.nonce, quiet: true });
   }
 
+  /** The action's last request once more, unless it is under way or another has taken its views. */
+  function again(name) {
+    const action = [...tabs.values()].flatMap((tab) => tab.actions).find((action) => action.name === name);
+    if (action.last && !action.due && !action.running) makeDue(action, action.last);
+    runDue();
+  }
+
   function makeDue(action, cause) {
     for (const other of action.tab.actions) {
       const picksInIt = cause.pick !== null && other.streams && other.shows[0] === cause.event;
@@ -58,8 +65,7 @@ const pageActions = (() => {
   // ---- What ends one
 
   function end(action) {
-    action.due = null;
-    action.trouble = null;
+    action.due = action.last = action.trouble = null;
     action.running?.abort();
     if (action.running) markRunning(action, null);
   }
@@ -122,6 +128,8 @@ const pageActions = (() => {
     const running = new AbortController();
     action.due = null;
     action.hasReplied = false;
+    // What it takes to send this again. A kept request goes with its notes, which say how far it has got.
+    action.last = action.kept ? { ...cause, quiet: true } : { ...cause, values };
     markRunning(action, running);
     if (action.waits) await pause(SETTLE_MS);
     if (running.signal.aborted) return;
@@ -141,9 +149,7 @@ const pageActions = (() => {
       if (!error.trouble) console.error(error);
       if (PASSING.includes(error.trouble)) {
         await pause(RETRY_MS);
-        // The same request again. A kept one goes with its notes, which say how far it has got.
-        const again = action.kept ? { quiet: quiet || action.hasReplied } : { values };
-        if (!running.signal.aborted) action.due ??= { ...cause, ...again };
+        if (!running.signal.aborted) action.due ??= action.last;
       }
     }
     if (running.signal.aborted) return;
@@ -182,5 +188,5 @@ const pageActions = (() => {
   /** Whether a view on the screen has yet to get its first reply. */
   const isWaiting = () => openTab().actions.some((action) => action.running && !action.hasReplied);
 
-  return { set, happen, replay, blank, canBeSeen, runDue, markRunning, isWaiting };
+  return { set, happen, replay, again, blank, canBeSeen, runDue, markRunning, isWaiting };
 })();

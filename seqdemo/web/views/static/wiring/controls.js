@@ -9,7 +9,7 @@ const pageControls = (() => {
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const translated = (english) => page.translations[document.documentElement.lang.slice(0, 2)]?.[english] ?? english;
-  const choicesOf = (control) => control.choices.map(([label, value]) => [translated(label), value]);
+  const choicesOf = (control) => control.choices.map(([label, value]) => [control.translated ? translated(label) : label, value]);
 
   // ---- Values
 
