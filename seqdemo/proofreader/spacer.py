@@ -123,7 +123,8 @@ class Spacer:
             raise InputError("To test the model, give correctly spaced text. This has no spaces.")
         truth["space"] = truth["typed"] & ~hidden
         # Nothing is typed here, so a gap of an ignored kind would only stay without its space.
-        guess = self.space(apply_edits(correct_text, edits_of(truth)), **options | {"ignore": ()})
+        options["ignore"] = ()
+        guess = self.space(apply_edits(correct_text, edits_of(truth)), **options)
         if len(guess) != len(truth):
             raise InputError("This text has loose combining marks, so it can't serve as a test.")
         gaps = guess.gaps
