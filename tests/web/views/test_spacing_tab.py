@@ -43,7 +43,7 @@ class Browser:
 
     def __init__(self, models):
         self.values = {c.name: c.value for c, _ in controls_in(spacing.tab(models).parts)}
-        self.values |= {"models": models, "visitor": Visitor(), "pick": None}
+        self.values |= {"models": models, "visitor": Visitor(), "pick": None, "event": "fix"}
 
     def run(self, handler=spacing.proofread, **values):
         self.values |= values

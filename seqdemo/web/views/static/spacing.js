@@ -2,6 +2,7 @@
 (() => {
   const KEPT_SHEETS = 5; // so that another text or file can be looked at without loss
   const KEPT_CHARACTERS = 500_000; // on the earlier sheets together: the browser's storage is small
+  const root = document.documentElement;
   const find = (selector) => document.querySelector(selector);
   const get = (name) => seqdemo.get("spacing", name);
   const set = (values, event) => seqdemo.set("spacing", values, event);
@@ -80,7 +81,6 @@
   // These listeners capture, so that they run before those of wiring.js.
   function clicked(event) {
     const within = (selector) => event.target.closest?.(selector);
-    if (within("#spacing-fix, #spacing-test, #spacing-text_examples button")) set({ testing: Boolean(within("#spacing-test")) });
     if (!within("#spacing-result, #spacing-changes, #spacing-tiles")) return;
     // What is shown is about to be replaced, and a click on it would end the run that does so.
     if (isBusy("status")) return event.stopPropagation();
@@ -127,13 +127,10 @@
     set({ tile_place: { [target.closest("[data-text]").dataset.text]: { why } } });
   }
 
-  // A result is marked as out of date from the first key in the text box until the next run starts.
-  const watchRuns = new MutationObserver(([{ target }]) => isBusy("status") && target.classList.remove("is-edited"));
-  function typed({ target }) {
-    const status = find("#spacing-status");
-    if (!target.closest?.("#spacing-text") || !status) return;
-    status.classList.add("is-edited");
-    watchRuns.observe(status, { attributeFilter: ["aria-busy"] });
+  /** A result is out of date while the text box holds another text than its own. */
+  function markEdited() {
+    const isEdited = handed && !handed.sheet.name && get("text") !== (handed.unwrapped ?? handed.sheet.text);
+    find("#spacing-status")?.classList.toggle("is-edited", Boolean(isEdited));
   }
 
   /** An error says nothing of the file, so its columns stay on offer until another is chosen. */
@@ -144,6 +141,17 @@
     offeredFor = get("upload");
     handed = JSON.parse(status.querySelector("#spacing-sheet")?.value ?? "null") ?? handed;
     drawChoices();
+    markEdited();
+    setTimeout(followLanguage); // it may have changed while this tab was yet to be opened
+  }
+
+  /** The comments in a DOCX are written in the page's language. */
+  function followLanguage() {
+    if (handed && get("upload") && get("track") && get("language") !== root.lang) set({ language: root.lang }, "track");
+  }
+
+  function typed({ target }) {
+    if (target.closest?.("#spacing-track, #spacing-upload")) set({ language: root.lang }); // in time for the first run
   }
 
   function shown({ target: view }) {
@@ -155,13 +163,6 @@
 
   const listeners = { click: clicked, keydown: pressed, focusin: focused, change: changed, input: typed, shown };
   for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener, true);
-
-  // The comments in a DOCX are written in the page's language.
-  const root = document.documentElement;
-  document.addEventListener("input", ({ target }) => target.closest?.("#spacing-track, #spacing-upload") && set({ language: root.lang }), true);
-  new MutationObserver(() => {
-    if (get("upload") && get("track") && get("language") !== root.lang) set({ language: root.lang }, "track");
-  }).observe(root, { attributeFilter: ["lang"] });
-  // A link brings its own text, which a file would hide.
-  addEventListener("hashchange", ({ newURL }) => newURL.includes("#spacing?") && set({ upload: null }));
+  for (const type of ["input", "click"]) addEventListener(type, markEdited); // once the wiring has the new text
+  new MutationObserver(followLanguage).observe(root, { attributeFilter: ["lang"] });
 })();

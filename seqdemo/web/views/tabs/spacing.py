@@ -56,6 +56,12 @@ if TYPE_CHECKING:
 # Characters between two reports of progress, at which a visitor can also drop the job.
 PROGRESS_STEP = STEP // 100 if sys.platform == "emscripten" else STEP
 
+# The text waits to be asked for. These apply at once, to the text that was.
+SETTINGS = [
+    *("model", "columns", "track"),
+    *("keep", "unwrap", "threshold", "confidence", "words", "ignore"),
+]
+
 # Written for this page; none is in the training text.
 EXAMPLES = [
     "저는 서울에 사는 대학생 입니다. 지난 주말에는 친구와 영화를 보러갔습니다. "
@@ -140,13 +146,15 @@ def tab(models: Models) -> Tab:
         examples("text", EXAMPLES),
         Upload("upload", label("A whole file")),
         note("formats", formats),
-        Choices("columns", label("Columns to proofread"), linked=False),
+        Choices(
+            "columns", label("Columns to proofread"), linked=False, cleared=True, translated=False
+        ),
         Checkbox("track", label("As tracked changes, with the reasons in comments")),
         model_picker(models.spacers),
         Fold("options", label("Options and your own words"), parts=options),
     ]
     state = [
-        Stored("testing", value=False),  # which of the two buttons was pressed last
+        Stored("testing", value=False),  # a note on the request: it was for a test
         Stored("language", value="en", linked=False),
         Stored("ticket", linked=False),
         Stored("lost", linked=False),  # changes when the desk no longer has the review
@@ -164,11 +172,14 @@ def tab(models: Models) -> Tab:
         about.FOLD,
         *state,
     ]
-    asked = ["fix", "test", "text.enter", "text.example", "upload", "columns", "track", "lost"]
     actions = [
         Action(
             handler=proofread,
-            on=[*asked, "model", "keep", "unwrap", "threshold", "confidence", "words", "ignore"],
+            on=["fix", "test", "text.enter", "text.example", "upload"],
+            kept=True,
+            notes=["testing"],
+            live=[*SETTINGS, "language", "choices", "list_place", "tile_place"],
+            replay_on=[*SETTINGS, "lost"],
             shows=["status", "result", "download", "changes", "tiles"],
             at_start=True,
             job="space",
@@ -181,7 +192,8 @@ def tab(models: Models) -> Tab:
         ),
         Action(handler=show_changes, on=["list_place"], shows=["changes"]),
         Action(handler=show_tiles, on=["tile_place", "choices"], shows=["tiles"]),
-        Action(handler=add_words, on=["words_file"], shows=["words_added"]),
+        # Once the list is edited, the count of added entries goes.
+        Action(handler=add_words, on=["words_file", "words"], shows=["words_added"], at_start=True),
         Action(
             handler=show_neighbours, on=["character", "model"], shows=["neighbours"], at_start=True
         ),
@@ -194,6 +206,7 @@ def proofread(
     *,
     models: Models,
     visitor: Visitor,
+    event: Any,
     model: str,
     text: str,
     testing: Any,
@@ -230,10 +243,11 @@ def proofread(
         if not columns:
             yield updates | status("spacing.no_columns")
             return
-    left_alone = []
+    left_alone, asked = [], text
+    updates["testing"] = testing = not upload and (event == "test" or testing is True)
     try:
         text, document = _source(spacer, text, upload, columns, unwrap and format == "text")
-        if testing is True and not upload:
+        if testing:
             trial = spacer.test(text, **vars(options))
             review = Review(spacer, trial.result, options, f1=trial.f1)
         else:
@@ -255,8 +269,9 @@ def proofread(
         yield updates | status("page.error", t(error.template, **error.values))
         return
     updates["ticket"] = visitor.own(Desk).keep(review)
-    # spacing.js adds the visitor's next choices to this sheet.
+    # spacing.js adds the visitor's next choices to this sheet, and tells when the text is edited.
     handed = {"sheet": sheet.as_json(), "offered": review.places.tolist()}
+    handed |= {"unwrapped": asked} if unwrap and not upload else {}
     as_json = json.dumps(handed, ensure_ascii=False, separators=(",", ":"))
     yield updates | status("spacing.notices", as_json, unwrap and format != "text", left_alone)
 
