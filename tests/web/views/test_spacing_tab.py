@@ -371,14 +371,14 @@ def test_a_change_that_the_file_cannot_take_is_not_offered(browser):
         ),
         ("long.docx", lambda: FILES["a.docx"]("가" * (limits.MAX_TEXT + 1)), "too long"),
         ("wide.csv", lambda: ",".join(map(str, range(501))).encode(), "501 columns"),
-        ("empty.txt", lambda: b"", "no text"),
+        ("empty.txt", lambda: b"", "holds no text"),
         ("a.hwp", lambda: b"x", "HWPX"),
         ("a.docx", lambda: b"x", "a.docx"),
     ],
 )
 def test_refusals(browser, name, content, cause):
     try:
-        assert browser.run(upload=File(name, content()))["download"] is None
+        assert browser.run(upload=File(name, content()), columns=["earlier"])["download"] is None
         shown = browser.read("status")
     except InputError as error:  # the page shows it in the same place
         shown = str(error)

@@ -74,7 +74,7 @@
     if (isBusy("result") || isBusy("status")) return setTimeout(copyWhenReady, 50, asks);
     if (button?.dataset.copy) return button.click();
     if (!button || !asks) return;
-    seqdemo.pick(button, true); // twice, if the server has forgotten the review
+    seqdemo.pick(button, "copy", true); // twice, if the server has forgotten the review
     copyWhenReady(asks - 1);
   }
 
@@ -102,7 +102,7 @@
     // By the key's place, which is the same while a Korean or Japanese input method is on.
     const answer = row.querySelector({ KeyA: "[data-accept=true]", KeyR: "[data-accept=false]" }[event.code]);
     const step = answer ? 1 : { ArrowDown: 1, ArrowUp: -1 }[event.code];
-    if (!step && event.key !== "Enter") return;
+    if (!step && (event.key !== "Enter" || event.target.matches("button"))) return; // a button has its own Enter
     event.preventDefault();
     if (isBusy("status") || isBusy("changes")) return;
     answer?.click();

@@ -237,8 +237,10 @@ def proofread(
         html = Markup(render(view, *arguments))
         return ticks | {"status": render("spacing.status", offers, html)}
 
-    if upload and (found := uploads.columns_of(upload)):
-        offers, columns = "columns", [name for name in found if name in columns]
+    found = (uploads.columns_of(upload) if upload else None) or []
+    columns = [name for name in found if name in columns]  # an earlier file's may still be ticked
+    if found:
+        offers = "columns"
         ticks["columns"] = Change(value=columns, choices=[(name, name) for name in found])
         if not columns:
             yield updates | status("spacing.no_columns")
