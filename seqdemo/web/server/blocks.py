@@ -97,6 +97,7 @@ def build_blocks(page: Page) -> gr.Blocks:
                 with gr.Tab(tab.label, id=tab.name) as drawn[f"tab-{tab.name}"]:
                     _draw(tab.parts, tab.name, drawn)
                 _in_browser(drawn[f"tab-{tab.name}"].select, f"seqdemo.show({tab.name!r})")
+        gr.HTML(render("page.server_footer"), apply_default_css=False)
         names = [
             (key, {"enabled": "interactive"} | PROPERTY_NAMES.get(type(component), {}))
             for key, component in drawn.items()

@@ -74,7 +74,7 @@ def serve(
         theme=THEME,
         head=head(page),
         app_kwargs=app_options(page.visitors),
-        footer_links=["api", "settings"],
+        footer_links=["api"],  # our own footer presses that button
         share=False,
         ssr_mode=False,
         run_history=False,

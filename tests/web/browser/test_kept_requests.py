@@ -7,8 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Sampling
-from tests.web.browser.pages import either_page  # noqa: F401
+from tests.helpers import wait_until
+from tests.web.browser.pages import built_site, either_page  # noqa: F401
 from tests.web.browser.steps import follow, press, settle, upload
+from tests.web.browser.test_firefox import firefox  # noqa: F401
+from tests.web.site.hosting import FileServer
 
 # In the page, so that the text is still being written however slowly the test goes.
 AFTER_SOME_TOKENS = """(what) => {
@@ -18,6 +21,13 @@ AFTER_SOME_TOKENS = """(what) => {
     setTimeout(() => eval(what));
   };
   document.addEventListener("grown", act);
+}"""
+# The browser's offline switch spares a stream that is open already.
+CUTTABLE = """() => {
+  const real = ReadableStreamDefaultReader.prototype.read;
+  ReadableStreamDefaultReader.prototype.read = function () {
+    return window.isCut ? this.cancel().then(() => Promise.reject()) : real.call(this);
+  };
 }"""
 
 
@@ -81,13 +91,7 @@ def test_a_text_goes_on_after_a_network_cut(visit, char_writer):
     page = visit(link="text?length=5")
     settle(page)
     page.get_by_label("Length in tokens").fill("3000")
-    # The browser's offline switch spares a stream that is open already.
-    page.evaluate("""() => {
-        const real = ReadableStreamDefaultReader.prototype.read;
-        ReadableStreamDefaultReader.prototype.read = function () {
-            return window.isCut ? this.cancel().then(() => Promise.reject()) : real.call(this);
-        };
-    }""")
+    page.evaluate(CUTTABLE)
     page.evaluate(AFTER_SOME_TOKENS, "window.isCut = true")
     press(page, "Write")
     expect(page.locator("#trouble .shown")).to_contain_text("Your work is kept")
@@ -139,8 +143,29 @@ def test_the_addition_tab_keeps_its_results(either_page):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-@pytest.mark.parametrize("reload", [False, True])
-def test_a_link_gives_its_own_view_and_back_the_one_before(either_page, reload):
+def test_an_example_loses_no_typed_text(either_page):
+    page = either_page("text?length=5")
+    boxes = {"text": "prompt", "addition": "question", "spacing": "text"}
+    for (tab, name), own in zip(boxes.items(), ["my own", "12+30", "나는학교에간다"], strict=True):
+        page.get_by_role("tab", name=tab).click()
+        box = page.locator(f"#{tab}-{name} :is(input, textarea)")
+        chips = page.locator(f"#{tab}-{name}_examples [data-set]")
+        undo = page.get_by_role("button", name="Back to my text")
+        chips.nth(1).click()
+        expect(undo).to_have_count(0)
+        box.fill(own)
+        chips.nth(2).click()
+        chips.nth(1).dblclick()
+        expect(box).not_to_have_value(own)
+        if tab == "spacing":
+            page.reload()
+        undo.click()
+        expect(box).to_have_value(own)
+        expect(undo).to_have_count(0)
+    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+
+
+def test_a_link_gives_its_own_view_and_back_the_one_before(either_page):
     page = either_page("spacing")
     upload(page, "spacing-upload", "mine.txt", "나는학교에간다".encode())
     expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
@@ -157,9 +182,12 @@ def test_a_link_gives_its_own_view_and_back_the_one_before(either_page, reload):
     expect(digits(page)).to_have_text(list("579"))
     expect(page.locator("#addition-about h3").first).to_be_hidden()
     assert page.evaluate("scrollY") == 0
-    if reload:
-        page.reload()
-        expect(digits(page)).to_have_text(list("579"))
+    page.go_back()
+    expect(digits(page)).to_have_text(list("15"))
+    page.go_forward()
+    expect(digits(page)).to_have_text(list("579"))
+    page.reload()
+    expect(digits(page)).to_have_text(list("579"))
 
     page.go_back()
     expect(digits(page)).to_have_text(list("15"))
@@ -171,3 +199,50 @@ def test_a_link_gives_its_own_view_and_back_the_one_before(either_page, reload):
     expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
     page.go_forward()
     expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
+
+
+@pytest.mark.parametrize("host", ["server", "site"])
+def test_reload_back_and_a_cut_in_firefox(firefox, server, host, tmp_path_factory, char_writer):
+    def run(script):
+        return firefox.execute_script("return window.eval(arguments[0])", script)
+
+    def text_of(selector):
+        return run(f"document.querySelector('{selector}')?.textContent ?? ''")
+
+    def wait_for(selector):
+        wait_until(lambda: run(f"document.querySelector('{selector}')?.offsetHeight"), 180)
+
+    with FileServer(built_site(tmp_path_factory.getbasetemp())) as site:
+        address = {"server": server.url, "site": site.url}[host]
+        firefox.get(f"{address}/#text?prompt=thus&length=5")
+        wait_for(".when-finished")
+        run(f"({AFTER_SOME_TOKENS})('document.querySelector(`#text-stop`).click()')")
+        run("seqdemo.set('text', {length: 10000}, 'write')")
+        wait_for(".when-stopped")
+        stopped = text_of(".written")
+        run("seqdemo.set('text', {temperature: 2, prompt: 'half'})")
+        run("document.querySelectorAll('.written span')[9].click()")
+        wait_for("#text-influence h3")
+        explained = text_of("#text-influence")
+
+        def assert_as_it_was():
+            wait_for("#text-influence h3")
+            assert (text_of(".written"), text_of("#text-influence")) == (stopped, explained)
+
+        firefox.refresh()
+        assert_as_it_was()
+        firefox.get(f"{address}/#text?prompt=other&length=5")
+        wait_until(lambda: text_of(".written b") == "other", 60)
+        firefox.back()
+        assert_as_it_was()
+        firefox.get("about:blank")
+        firefox.back()
+        assert_as_it_was()
+
+        if host == "server":  # the site writes without a network
+            run(f"({CUTTABLE})(); ({AFTER_SOME_TOKENS})('window.isCut = true')")
+            run("seqdemo.set('text', {length: 3000, temperature: 0.8}, 'write')")
+            wait_for("#trouble .shown")
+            seed = run("window.isCut = false; seqdemo.get('text', 'drawn')")
+            wait_for(".when-finished")
+            assert text_of(".written") == char_writer.generate("half", length=3000, seed=seed).text

@@ -33,7 +33,8 @@ def test_a_phone_shows_each_result_on_its_first_screen(visit):
         ("Spacing", "#spacing-result"),
     ]:
         page.get_by_role("tab", name=tab).click()
-        expect(page.locator(result).first).to_be_in_viewport(ratio=1)
+        # The text goes on below the screen.
+        expect(page.locator(result).first).to_be_in_viewport(ratio=0.25 if tab == "Text" else 1)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
@@ -60,14 +61,18 @@ def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
 
     page.reload()
     assert_kept()
-    page.locator("footer button.settings").click()
+    expect(page.locator("footer:visible")).to_have_count(0)  # Gradio's, which is in English
     with page.expect_navigation():
-        page.locator(".theme-button").nth(1).click()
+        page.get_by_role("link", name="어둡게").click()
     expect(page.locator("body.dark")).to_be_attached()
     assert_kept()
     page.get_by_role("tab", name="덧셈").click()
     press(page, "더하기")
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
+    # Gradio's API page also asks at two addresses that are closed, which the browser would log.
+    page.route(re.compile("/monitoring/|/mcp/"), lambda route: route.fulfill(json=[]))
+    press(page, "API로 사용하기")
+    expect(page.get_by_text("/generate").first).to_be_visible()
 
 
 def test_the_page_carries_on_after_a_network_cut(visit):

@@ -46,7 +46,24 @@ const gradioHost = (() => {
     });
   }
 
+  /** Gradio's tabs ignore the arrow keys. So do its radio buttons, as each has a name of its own. */
+  function moveByArrow(event) {
+    const { key, target, altKey, metaKey } = event;
+    const kind = ["[role=tab]", "fieldset [type=radio]"].find((selector) => target.matches(selector));
+    const upAndDown = target.type === "radio" ? { ArrowUp: -1, ArrowDown: 1 } : {};
+    const step = { ArrowLeft: -1, ArrowRight: 1, ...upAndDown }[key];
+    if (!kind || !step || altKey || metaKey) return;
+    event.preventDefault();
+    const group = [...target.closest("[role=tablist], fieldset").querySelectorAll(kind)];
+    const next = group.at((group.indexOf(target) + step) % group.length);
+    next.focus();
+    next.click();
+  }
+
   function start() {
+    document.addEventListener("keydown", moveByArrow);
+    // Only the button in Gradio's own footer, which is hidden, opens its API page.
+    document.addEventListener("click", ({ target }) => target.closest("[data-api]") && document.querySelector(".show-api").click());
     document.querySelector(".gradio-container").classList.add("lab");
     seqdemo.start({ call, write });
     const say = (state) => navigator.sendBeacon(`visitor/${state}`, seqdemo.visitor);

@@ -24,37 +24,11 @@
     if (link) copy(seqdemo.link(), link);
   });
 
-  // A long text is one Tab stop. The arrow keys move inside it, and Enter is a click.
-  document.addEventListener("keydown", (event) => {
-    const group = closest(event, "[data-rove]");
-    if (!group) return;
-    const items = [...group.querySelectorAll("[data-tip]")];
-    const at = items.indexOf(event.target);
-    const next = items[{ ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: items.length - 1 }[event.key]];
-    if (next) {
-      event.preventDefault();
-      if (!next.hasAttribute("tabindex")) next.tabIndex = -1;
-      next.focus();
-    } else if (event.key === "Enter" && at >= 0 && !event.target.matches("button")) {
-      event.target.click();
+  // A tab's Stop button floats on the screen once its own row has scrolled away.
+  document.addEventListener("scroll", () => {
+    for (const stop of document.querySelectorAll('button[id$="-stop"]')) {
+      const { top, bottom, height } = stop.parentElement.getBoundingClientRect();
+      stop.toggleAttribute("data-floats", height > 0 && (top < 0 || bottom > innerHeight));
     }
   });
-
-  // One tooltip serves every [data-tip], on hover and on focus.
-  const tip = Object.assign(document.createElement("div"), { id: "tip", role: "tooltip", hidden: true });
-  function showTip(event) {
-    const item = closest(event, "[data-tip]");
-    tip.hidden = !item;
-    if (!item) return;
-    document.body.append(tip);
-    tip.textContent = item.dataset.tip;
-    const box = item.getBoundingClientRect();
-    const fitsBelow = box.bottom + tip.offsetHeight + 8 < innerHeight;
-    tip.style.left = `${Math.max(4, Math.min(box.left, innerWidth - tip.offsetWidth - 8))}px`;
-    tip.style.top = `${fitsBelow ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
-  }
-  document.addEventListener("mouseover", showTip);
-  document.addEventListener("focusin", showTip);
-  document.addEventListener("scroll", () => (tip.hidden = true));
-  document.addEventListener("keydown", (event) => (tip.hidden ||= event.key === "Escape"));
 })();

@@ -32,6 +32,7 @@ const seqdemo = (() => {
     pageControls.open(recall("tab"));
     pageHistory.start();
     pageInput.start();
+    pageExamples.start();
   }
 
   function show(name) {

@@ -162,7 +162,8 @@ const pageActions = (() => {
     const view = outputsOf(action)[0]?.element;
     const wasAsked = event.includes(".") || action.tab.controls.get(event)?.kind === "Button";
     const isForemost = action === action.tab.actions.find((other) => other.on.includes(event));
-    const isBelow = view?.getBoundingClientRect().top > innerHeight - 120;
+    const { top, bottom } = view?.getBoundingClientRect() ?? {};
+    const isBelow = top > innerHeight - 120 || (action.stop && bottom > innerHeight); // a stream is read at its end
     if (pick !== null || (wasAsked && isForemost && isBelow)) view?.scrollIntoView({ block: "nearest" });
   }
 

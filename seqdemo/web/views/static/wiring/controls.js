@@ -58,6 +58,7 @@ const pageControls = (() => {
     const scrolled = [...view.querySelectorAll("[data-keep-scroll][id]")].map((e) => [e.id, e.scrollLeft, e.scrollTop]);
     view.innerHTML = html;
     for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
+    for (const box of view.querySelectorAll("[data-more]")) box.scrollTop = box.scrollHeight;
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     view.dispatchEvent(new CustomEvent("shown", { bubbles: true }));
   }
@@ -67,10 +68,8 @@ const pageControls = (() => {
     const box = view.querySelector("[data-more]");
     if (!box) return;
     const wasAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 30;
-    const isFirst = !box.hasAttribute("data-grown");
     box.insertAdjacentHTML("beforeend", html);
-    box.toggleAttribute("data-grown", true);
-    if (wasAtEnd || isFirst) box.scrollTop = box.scrollHeight;
+    if (wasAtEnd) box.scrollTop = box.scrollHeight;
     view.dispatchEvent(new CustomEvent("grown", { bubbles: true }));
   }
 

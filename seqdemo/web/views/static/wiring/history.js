@@ -6,6 +6,7 @@ const pageHistory = (() => {
   const MAX_STORED = 200_000; // characters. A larger view would crowd out the visitor's present work
   const views = new Map();
   let entry, scrolling;
+  let heading = () => null; // where the page is being scrolled to
 
   // ---- An entry's view
 
@@ -16,7 +17,7 @@ const pageHistory = (() => {
 
   function leave() {
     const states = Object.fromEntries([...tabs.values()].map((tab) => [tab.name, stateOf(tab)]));
-    const view = { tab: openTab().name, top: scrollY, states };
+    const view = { tab: openTab().name, top: typeof heading() === "number" ? heading() : scrollY, states };
     views.set(entry, view);
     remember(`entry ${entry}`, JSON.stringify(view).length < MAX_STORED ? view : { ...view, states: {} });
   }
@@ -80,10 +81,13 @@ const pageHistory = (() => {
     };
     stopScrolling();
     scrollTo(0, 0);
-    if (target() !== 0) scrolling = setInterval(follow, 150);
+    if (target() !== 0) [heading, scrolling] = [target, setInterval(follow, 150)];
   }
 
-  const stopScrolling = () => clearInterval(scrolling);
+  function stopScrolling() {
+    clearInterval(scrolling);
+    heading = () => null;
+  }
 
   /** The browser has kept this page whole, while another in the same browser tab used the memory. */
   function resume() {
@@ -102,6 +106,8 @@ const pageHistory = (() => {
     arrive(true);
     for (const type of ["popstate", "hashchange"]) addEventListener(type, () => arrive(false));
     for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stopScrolling, { passive: true });
+    // A host may add entries of its own, as Gradio does for its API page. They have the same view.
+    addEventListener("click", () => setTimeout(() => history.state?.entry || pageLinks.read() || mark(entry)));
     addEventListener("pagehide", leave);
     addEventListener("pageshow", ({ persisted }) => persisted && resume());
   }

@@ -8,9 +8,9 @@ const pageInput = (() => {
     if (control.kind === "Checkbox") return input.checked;
     if (control.kind === "Number") return input.value === "" ? null : Number(input.value);
     if (control.kind === "Slider") return input.value === "" ? control.value : fitted(control, Number(input.value));
-    const boxes = document.getElementById(control.id).querySelectorAll("input");
-    const ticked = control.choices.filter((_, place) => boxes[place].checked).map(([, value]) => value);
-    return control.kind === "Choices" ? ticked : ticked[0];
+    const boxes = [...document.getElementById(control.id).querySelectorAll("input")];
+    const values = control.choices.map(([, value]) => value);
+    return control.kind === "Choice" ? values[boxes.indexOf(input)] : values.filter((_, place) => boxes[place].checked);
   }
 
   function edited({ target }) {
@@ -43,7 +43,10 @@ const pageInput = (() => {
     if (!control) return;
     const { dataset } = target.closest("[data-set], [data-pick]") ?? {};
     if (control.kind === "Button") happen(control.tab, [control.name]);
-    if (target.closest("[data-clear]")) set(control.tab.name, { [control.name]: null });
+    if (target.closest("[data-clear]")) {
+      set(control.tab.name, { [control.name]: null });
+      control.element.querySelector("input").focus(); // the button that had the focus is gone
+    }
     if (dataset?.set) set(control.tab.name, JSON.parse(dataset.set), dataset.event);
     if (dataset?.pick) pick(target, JSON.parse(dataset.pick));
   }
