@@ -2,11 +2,13 @@
 
 import itertools
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from seqdemo.cli.options import TASKS, chosen_models, model_variable
+from seqdemo.cli.page_options import add_page_options, chosen_page, variable
 from seqdemo.errors import ModelError, SeqdemoError
 from seqdemo.terminal import note
+from seqdemo.web.views.outline import Outline
 
 SUMMARY = "create or update a Hugging Face Space that runs the page"
 
@@ -22,12 +24,8 @@ def add_options(parser: ArgumentParser) -> None:
         choices=["on", "off"],
         help="on also installs TensorFlow there; default: as the Space has it, or off",
     )
-    for task in TASKS:
-        add(
-            f"--{task}-model",
-            metavar="M[,M]",
-            help="Hub repos, bundled names, or with --static folders",
-        )
+    models_help = "Hub repos, bundled names, or with --static folders"
+    add_page_options(parser, models_help=models_help, read_variables=False)
 
 
 def run(args: Namespace) -> None:
@@ -43,19 +41,27 @@ def _deploy_static(args: Namespace) -> None:
     from seqdemo.web.site.build import site_files
     from seqdemo.web.site.folder import DOWNLOADS
 
-    if args.train_tab == "on":
-        raise SeqdemoError("A static Space can't train. Leave out --train-tab or --static.")
-    chosen = chosen_models(args)
+    chosen, outline = _chosen_page(args)
+    if args.train_tab == "off":
+        outline = replace(outline, tabs=tuple(name for name in outline.tabs if name != "train"))
     if not args.dry_run:
         check_can_upload(args.repo)
     if not args.private:
         for model in itertools.chain(*chosen.values()):
             _check_may_be_public(model)
-    site = site_files(chosen)
+    site = site_files(chosen, outline)
     if args.dry_run:
         print(*static_space_files(site), sep="\n")
     else:
-        print(deploy_static_space(args.repo, site, ours=f"{DOWNLOADS}/*", private=args.private))
+        options = {"title": outline.title, "ours": f"{DOWNLOADS}/*", "private": args.private}
+        print(deploy_static_space(args.repo, site, **options))
+
+
+def _chosen_page(args: Namespace) -> tuple[dict[str, list[str]], Outline]:
+    chosen, outline = chosen_page(args)
+    if args.tabs and args.train_tab and ("train" in outline.tabs) != (args.train_tab == "on"):
+        raise SeqdemoError(f"--train-tab {args.train_tab} and --tabs disagree on the Train tab.")
+    return chosen, outline
 
 
 def _check_may_be_public(model: str) -> None:
@@ -72,11 +78,21 @@ def _check_may_be_public(model: str) -> None:
 def _deploy_gradio(args: Namespace) -> None:
     from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
 
+    chosen, outline = _chosen_page(args)
     variables = {TRAIN_TAB: args.train_tab} if args.train_tab else {}
-    for task, names in chosen_models(args).items():
+    if args.title:
+        variables[variable("title")] = outline.title
+    if args.tabs:
+        if "train" in outline.tabs and not args.train_tab:
+            raise SeqdemoError(
+                "On a Gradio Space, the Train tab lets strangers use its processor. "
+                "Add --train-tab on, or leave train out of --tabs."
+            )
+        variables[variable("tabs")] = ",".join(outline.tabs)
+    for task, names in chosen.items():
         for name in names:
             _check_a_space_can_run(name, task)
-        variables[model_variable(task)] = ",".join(names)
+        variables[variable(f"{task}_model")] = ",".join(names)
     if args.dry_run:
         print(*space_files(), sep="\n")
     else:

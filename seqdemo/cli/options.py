@@ -1,11 +1,10 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, NoReturn
 
-TASKS = ("addition", "text", "spacing")  # those that have a tab on the page
 MODEL_HELP = "a bundled name, a folder, or a Hub repo as owner/name[@revision]"
 
 
@@ -38,13 +37,3 @@ def add_arguments(group: Any, options: dict[str, dict[str, Any]]) -> None:
     for name, details in options.items():
         details = dict(details)
         group.add_argument(details.pop("flag", "--" + name.replace("_", "-")), dest=name, **details)
-
-
-def model_variable(task: str) -> str:
-    """The environment variable that chooses the page's models for a task."""
-    return f"SEQDEMO_{task.upper()}_MODEL"
-
-
-def chosen_models(args: Namespace) -> dict[str, list[str]]:
-    lists = {task: getattr(args, f"{task}_model") for task in TASKS}
-    return {task: [m.strip() for m in names.split(",")] for task, names in lists.items() if names}

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from seqdemo.cli.options import TASKS, chosen_models, model_variable
+from seqdemo.cli.page_options import add_page_options, chosen_page
 
 SUMMARY = "open the page"
 
@@ -19,25 +19,14 @@ def add_options(parser: ArgumentParser) -> None:
         default=os.getenv("SEQDEMO_TRAIN_TAB", "auto"),
         help="auto: only on loopback, and not on a Space; or set SEQDEMO_TRAIN_TAB",
     )
-    add_model_options(parser)
-
-
-def add_model_options(parser: ArgumentParser) -> None:
-    for task in TASKS:
-        variable = model_variable(task)
-        parser.add_argument(
-            f"--{task}-model",
-            default=os.getenv(variable),
-            metavar="M[,M]",
-            help=f"the models that visitors choose from; or set {variable}",
-        )
+    add_page_options(parser)
 
 
 def run(args: Namespace) -> None:
     from seqdemo.web.server.launch import serve
 
     serve(
-        chosen_models(args),
+        *chosen_page(args),
         host=args.host,
         port=args.port,
         train_tab=args.train_tab,

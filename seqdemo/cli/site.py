@@ -4,8 +4,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from seqdemo.cli.options import chosen_models
-from seqdemo.cli.serve import add_model_options
+from seqdemo.cli.page_options import add_page_options, chosen_page
 from seqdemo.terminal import note
 
 SUMMARY = "write the page as static files, which run in the visitor's browser"
@@ -13,7 +12,7 @@ SUMMARY = "write the page as static files, which run in the visitor's browser"
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="OUT", help="a new folder, or an earlier build")
-    add_model_options(parser)
+    add_page_options(parser)
 
 
 def run(args: Namespace) -> None:
@@ -22,7 +21,7 @@ def run(args: Namespace) -> None:
 
     out = args.out.expanduser()
     check_destination(out)
-    files = site_files(chosen_models(args))
+    files = site_files(*chosen_page(args))
     write_site(out, files)
     megabytes = sum(map(len, files.values())) / 1e6
     note(

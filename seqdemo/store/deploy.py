@@ -14,7 +14,7 @@ from seqdemo.store.package import PACKAGE, package_files
 from seqdemo.store.push import check_can_upload, create_repo, upload
 
 PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, is too old for seqdemo
-TRAIN_TAB = "SEQDEMO_TRAIN_TAB"
+TRAIN_TAB, TITLE = "SEQDEMO_TRAIN_TAB", "SEQDEMO_TITLE"
 APP = 'from seqdemo.cli import main\n\nif __name__ == "__main__":\n    main(["serve"])\n'
 
 
@@ -25,25 +25,28 @@ def deploy_space(repo: str, variables: Mapping[str, str], *, private: bool = Fal
     with explained(f"Can't deploy to {repo}"):
         address = create_repo(repo, "space", private=private, space_sdk="gradio")
         earlier = {name: variable.value for name, variable in api.get_space_variables(repo).items()}
-        train_tab = (earlier | dict(variables)).get(TRAIN_TAB) == "on"
-        upload(repo, "space", space_files(train_tab=train_tab), ours=[f"{PACKAGE.name}/*"])
+        in_force = earlier | dict(variables)
+        title = in_force.get(TITLE) or PACKAGE.name
+        files = space_files(title, train_tab=in_force.get(TRAIN_TAB) == "on")
+        upload(repo, "space", files, ours=[f"{PACKAGE.name}/*"])
         for name, value in variables.items():
             api.add_space_variable(repo, name, value)
     return address
 
 
 def deploy_static_space(
-    repo: str, site: Mapping[str, bytes], *, ours: str, private: bool = False
+    repo: str, site: Mapping[str, bytes], *, title: str, ours: str, private: bool = False
 ) -> str:
     """Create or update a static Space. Older files that match `ours` go. Returns its address."""
     with explained(f"Can't deploy to {repo}"):
         address = create_repo(repo, "space", private=private, space_sdk="static")
-        upload(repo, "space", static_space_files(site), ours=[ours, f"{PACKAGE.name}/*"])
+        upload(repo, "space", static_space_files(site, title), ours=[ours, f"{PACKAGE.name}/*"])
     return address
 
 
-def static_space_files(site: Mapping[str, bytes]) -> dict[str, bytes]:
+def static_space_files(site: Mapping[str, bytes], title: str = PACKAGE.name) -> dict[str, bytes]:
     readme = space_readme(
+        title,
         "`licences.html` has the licences and credits of the models and libraries.",
         sdk="static",
         app_file="index.html",
@@ -51,9 +54,10 @@ def static_space_files(site: Mapping[str, bytes]) -> dict[str, bytes]:
     return {"README.md": readme.encode(), **site}
 
 
-def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
+def space_files(title: str = PACKAGE.name, *, train_tab: bool = False) -> dict[str, Path | bytes]:
     """Everything that a Gradio Space gets, by its path there."""
     readme = space_readme(
+        title,
         "Each model in `seqdemo/pretrained` has a card with its own licence and credits.",
         sdk="gradio",
         sdk_version=gradio_version(metadata.version("gradio")),
@@ -69,14 +73,11 @@ def space_files(*, train_tab: bool = False) -> dict[str, Path | bytes]:
     }
 
 
-def space_readme(credits: str, **settings: str) -> str:
+def space_readme(title: str, credits: str, **settings: str) -> str:
     """A Space is configured by its README's front matter."""
-    about = {
-        "title": "seqdemo",
-        "emoji": "🔁",
-        "short_description": "Small RNNs that add, write Shakespeare and space Korean",
-        "license": "mit",
-    }
+    about = {"title": title, "emoji": "🔁", "license": "mit"}
+    if title == PACKAGE.name:  # it needn't be true of a page that its owner has named
+        about["short_description"] = "Small RNNs that add, write Shakespeare and space Korean"
     return stamped(
         f"---\n{SpaceCardData(**about | settings).to_yaml()}\n---\n\n"  # type: ignore[arg-type]
         f"Made with `seqdemo deploy`. The code is under the MIT licence. {credits}"

@@ -9,16 +9,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.folder import VOCABULARY, WEIGHTS, ModelFolder
+from seqdemo.web.site.spacers import open_in_browser
 from seqdemo.web.views.models import Models
+from seqdemo.web.views.outline import Outline
 from seqdemo.web.views.page import Page
 from seqdemo.web.views.tabs import no_training
 
 LARGE_FILES = (WEIGHTS, VOCABULARY)  # a model's other files come with the code
 
 
-def site_page(models: Models) -> Page:
-    return Page(models, [no_training.on_static_site()])
+def site_page(models: Models, outline: Outline) -> Page:
+    return Page(models, [no_training.on_static_site()] if "train" in outline.tabs else [], outline)
 
 
 class NotDownloaded(BaseException):
@@ -27,10 +30,11 @@ class NotDownloaded(BaseException):
 
 class Worker:
     def __init__(self, setup: str) -> None:
-        """`setup` is JSON: each model's download by its folder, and the owner's chosen models."""
+        """`setup` is JSON: each model's download by its folder, and the owner's models and tabs."""
         given = json.loads(setup)
         self._absent = {Path(folder).absolute(): name for folder, name in given["models"].items()}
-        self._chosen = given["chosen"]
+        self._chosen, self._outline = given["chosen"], Outline(tabs=tuple(given["tabs"]))
+        self._open_graph = None
         self._runs: dict[int, Iterator[str]] = {}
         sys.addaudithook(self._stop_at_absent_model)
 
@@ -51,8 +55,9 @@ class Worker:
     def close(self, run: int) -> None:
         self._runs.pop(run, None)  # a generator is closed once nothing refers to it
 
-    def install(self, download: str, archive: Any) -> None:
-        """`archive` is a JavaScript ArrayBuffer."""
+    def install(self, download: str, archive: Any, open_graph: Any) -> None:
+        """`archive` is a JavaScript ArrayBuffer. `open_graph` is ONNX Runtime's, or None."""
+        self._open_graph = open_graph
         self._absent = {folder: name for folder, name in self._absent.items() if name != download}
         zipfile.ZipFile(io.BytesIO(archive.to_bytes())).extractall()
 
@@ -62,7 +67,10 @@ class Worker:
             task: [ModelFolder.open(label, Path(path).absolute()) for label, path in models]
             for task, models in self._chosen.items()
         }
-        return site_page(Models(chosen, check=False))
+        return site_page(Models(chosen, open_spacer=self._open_spacer, check=False), self._outline)
+
+    def _open_spacer(self, folder: ModelFolder) -> Spacer:
+        return open_in_browser(folder, self._open_graph)
 
     def _stop_at_absent_model(self, event: str, arguments: tuple) -> None:
         """Python tells this of each file that is opened, so no handler need name its models."""

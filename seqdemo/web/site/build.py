@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from html.parser import HTMLParser
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,14 @@ from seqdemo import __version__
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model
 from seqdemo.store.folder import FILES_TO_LOAD, ModelFolder
 from seqdemo.store.package import PACKAGE, package_files
+from seqdemo.terminal import note
 from seqdemo.web.site import runtime
 from seqdemo.web.site.archives import gzipped, zipped
 from seqdemo.web.site.browser import LARGE_FILES, site_page
 from seqdemo.web.site.folder import DOWNLOADS, INDEX
+from seqdemo.web.site.spacers import GRAPH, graph_of
 from seqdemo.web.views.models import Models
+from seqdemo.web.views.outline import WHOLE_PAGE, Outline
 from seqdemo.web.views.page import Page, static_text
 from seqdemo.web.views.render import environment, render
 
@@ -32,20 +35,26 @@ _templates = environment.overlay(loader=jinja2.PackageLoader("seqdemo.web.site")
 Described = dict[str, Any]  # a tab, control or action, as in Page.description
 
 
-def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
+def site_files(
+    chosen: Mapping[str, Sequence[str]], outline: Outline = WHOLE_PAGE
+) -> dict[str, bytes]:
     """Every file of the site, by its path. `chosen` is as for Models."""
-    models = Models(chosen, full_precision=True)  # the examples must be what the browser computes
-    page = site_page(models)
-    folders = _model_folders(models)
-    pyodide = runtime.runtime_folder()
+    models = Models(chosen)
+    page = site_page(models, outline)
+    folders = _model_folders(models, outline)
+    programs = runtime.runtime_folder()
+    graphs = _graphs(models, folders)
+    onnx_parts = runtime.ONNX_PARTS if graphs else ()
 
     model_names = {place: f"model-{number}" for number, place in enumerate(folders)}
     contents = {
         "examples": gzipped(json.dumps(record_examples(page)).encode()),
-        **{name: (pyodide / f"{name}.gz").read_bytes() for name in runtime.PARTS},
+        **{name: (programs / f"{name}.gz").read_bytes() for name in (*runtime.PARTS, *onnx_parts)},
         "seqdemo.zip": gzipped(zipped(_code() | _model_files(folders, large=False))),
         **{
-            model_names[place]: gzipped(zipped(_model_files({place: folder}, large=True)))
+            model_names[place]: gzipped(
+                zipped(_model_files({place: folder}, large=True) | graphs.get(place, {}))
+            )
             for place, folder in folders.items()
         },
     }
@@ -58,12 +67,17 @@ def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
     site = {
         "downloads": {name: {"path": paths[name], "size": len(contents[name])} for name in paths},
         "toStart": [*runtime.PARTS, "seqdemo.zip"],
+        "toInstall": {
+            name: [name, *(onnx_parts if place in graphs else ())]
+            for place, name in model_names.items()
+        },
         "setup": {
+            "tabs": outline.tabs,
             "abi": runtime.ABI,
             "models": model_names,
             "chosen": _chosen_places(models, folders),
         },
-        "worker": _static("worker.js"),
+        "worker": _static("onnx.js", "worker.js"),
     }
     index = _templates.get_template("index.html").render(
         page=page,
@@ -74,13 +88,16 @@ def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
         site=site,
     )
     licences = _templates.get_template("licences.html").render(
+        title=outline.title,
         version=__version__,
         ours=_our_licence(),
         models=folders.values(),
         # Credits may be a stranger's: no HTML, and no picture that another host would serve.
         markdown=MarkdownIt("js-default").disable("image").render,
         pyodide=runtime.PYODIDE,
-        libraries=(pyodide / runtime.LICENCES).read_text("utf-8", "replace"),
+        onnx_runtime=runtime.ONNX_RUNTIME,
+        onnx_licences=_onnx_licences() if graphs else "",
+        libraries=(programs / runtime.LICENCES).read_text("utf-8", "replace"),
     )
     return {paths[name]: content for name, content in contents.items()} | {
         "licences.html": licences.encode(),
@@ -89,15 +106,29 @@ def site_files(chosen: Mapping[str, Sequence[str]]) -> dict[str, bytes]:
     }
 
 
-def _model_folders(models: Models) -> dict[str, ModelFolder]:
-    """The chosen models, and the bundled ones of other tasks, by their places in the browser."""
+def _model_folders(models: Models, outline: Outline) -> dict[str, ModelFolder]:
+    """The chosen models, and the bundled ones that the tabs need, by their places on the site."""
+    tasks = {*outline.tabs, *(["judge"] if "spacing" in outline.tabs else [])}
     chosen = [folder for folders in models.chosen.values() for folder in folders]
     return {f"models/{number}": folder for number, folder in enumerate(chosen)} | {
         f"{PACKAGE.name}/pretrained/{name}": open_model(name)
         for task, names in BUNDLED_BY_TASK.items()
-        if task not in models.chosen
+        if task in tasks and task not in models.chosen
         for name in names
     }
+
+
+def _graphs(models: Models, folders: dict[str, ModelFolder]) -> dict[str, dict[str, bytes]]:
+    """Each spacer's 8-bit graph, as one more file, by the spacer's place."""
+    graphs = {}
+    for place, folder in folders.items():
+        if folder.config.task != "spacing":
+            continue
+        if graph := graph_of(models.spacers.get(folder.name)):
+            graphs[place] = {f"{place}/{GRAPH}": graph}
+        else:
+            note(f"ONNX Runtime doesn't run here, so {folder.name} will be slow on this site.")
+    return graphs
 
 
 def _chosen_places(
@@ -134,6 +165,15 @@ def _our_licence() -> str:
     return metadata.distribution(PACKAGE.name).read_text("licenses/LICENSE") or ""
 
 
+def _onnx_licences() -> str:
+    """Its npm package has none. The Python one, which made the graph, is from the same source."""
+    package = resources.files("onnxruntime")
+    files = [package / "LICENSE", package / "ThirdPartyNotices.txt"]
+    return "\n\n".join(
+        file.read_bytes().decode(errors="replace") for file in files if file.is_file()
+    )
+
+
 def record_examples(page: Page) -> list[dict[str, Any]]:
     """The requests that opening a tab or pressing one of its examples makes, with their replies."""
     records: list[dict[str, Any]] = []
@@ -158,7 +198,7 @@ def _happen(
 def _record(
     page: Page, tab: Described, action: Described, event: str, values: dict[str, Any], records: list
 ) -> None:
-    """Do as wiring.js does: run the action if it can be seen, and then those that it sets off."""
+    """Do as the wiring does: run the action if it can be seen, and then those that it sets off."""
     controls = {control["name"]: control for control in tab["controls"]}
     folds = controls[action["shows"][0]]["folds"] if action["shows"] else []
     fresh_notes = {name: controls[name]["value"] for name in action["notes"]}

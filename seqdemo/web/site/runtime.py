@@ -1,6 +1,7 @@
-"""Python for the browser: Pyodide from npm and libraries from pip, compiled once and then cached.
+"""Programs for the browser: Pyodide and ONNX Runtime from npm, and libraries from pip.
 
-npm and pip are run as the user has set them up, so their mirrors and proxies apply.
+They are got once, and then cached. npm and pip are run as the user has set them up, so their
+mirrors and proxies apply, and so do their checks of each download against its registry's hash.
 """
 
 import hashlib
@@ -20,6 +21,7 @@ from seqdemo.terminal import note
 from seqdemo.web.site.archives import gzipped, zipped
 
 PYODIDE = "314.0.8"
+ONNX_RUNTIME = "1.31.1"  # static/onnx.js calls its inner functions
 PYTHON, ABI = "3.14", "2026_0"  # Pyodide's own
 WHEELS = {
     f"pyemscripten_{ABI}_wasm32": [
@@ -44,13 +46,14 @@ IS_LICENCE = re.compile(r"\.dist-info/.*(licen[cs]e|copying|notice)", re.IGNOREC
 
 PROGRAMS = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 PARTS = (*PROGRAMS, "python_stdlib.zip", "libraries.zip")
+ONNX_PARTS = ("ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm")
 LICENCES = "licences.txt"
 COMPILER = Path(__file__).parent / "static" / "compile.mjs"
 
 
 def runtime_folder() -> Path:
-    """Holds NAME.gz for each of PARTS, and the libraries' LICENCES."""
-    recipe = repr([WHEELS, NOT_NEEDED.pattern, COMPILER.read_text("utf-8")]).encode()
+    """Holds NAME.gz for each of PARTS and ONNX_PARTS, and the libraries' LICENCES."""
+    recipe = repr([ONNX_RUNTIME, WHEELS, NOT_NEEDED.pattern, COMPILER.read_text("utf-8")]).encode()
     folder = cache_folder() / f"pyodide-{PYODIDE}-{hashlib.sha256(recipe).hexdigest()[:8]}"
     if (folder / LICENCES).exists():  # it is written last
         return folder
@@ -73,7 +76,11 @@ def runtime_folder() -> Path:
 
 
 def _prepare(scratch: Path) -> dict[str, bytes]:
-    pyodide = _get_pyodide(scratch)
+    to_run = [*PROGRAMS, "python_stdlib.zip", "pyodide-lock.json"]
+    pyodide = _get_from_npm(scratch, "pyodide", PYODIDE, to_run)
+    onnx = _get_from_npm(
+        scratch, "onnxruntime-web", ONNX_RUNTIME, [f"dist/{n}" for n in ONNX_PARTS]
+    )
     libraries = _get_libraries(scratch)
     licences = [
         f"==== {path.replace('.dist-info', '')} ====\n\n".encode() + text
@@ -83,18 +90,20 @@ def _prepare(scratch: Path) -> dict[str, bytes]:
     # Compiling at each visit would take most of the start, and only Pyodide can do it ahead.
     (pyodide / "libraries.zip").write_bytes(zipped(libraries))
     _run("Node.js can't run Pyodide", "node", COMPILER, pyodide)
-    parts = {f"{name}.gz": gzipped((pyodide / name).read_bytes()) for name in PARTS}
+    files = [pyodide / name for name in PARTS] + [onnx / name for name in ONNX_PARTS]
+    parts = {f"{file.name}.gz": gzipped(file.read_bytes()) for file in files}
     return parts | {LICENCES: b"\n\n".join(licences)}
 
 
-def _get_pyodide(scratch: Path) -> Path:
-    command = ["pack", f"pyodide@{PYODIDE}", "--pack-destination", str(scratch), "--loglevel=error"]
-    _run(f"npm can't get Pyodide {PYODIDE}", "npm", *command)
-    folder = scratch / "pyodide"
+def _get_from_npm(scratch: Path, name: str, version: str, paths: list[str]) -> Path:
+    """A folder with these files of the package."""
+    command = ["pack", f"{name}@{version}", "--pack-destination", str(scratch), "--loglevel=error"]
+    _run(f"npm can't get {name} {version}", "npm", *command)
+    folder = scratch / name
     folder.mkdir()
-    with tarfile.open(scratch / f"pyodide-{PYODIDE}.tgz") as package:
-        for name in (*PROGRAMS, "python_stdlib.zip", "pyodide-lock.json"):
-            (folder / name).write_bytes(package.extractfile(f"package/{name}").read())  # type: ignore[union-attr]
+    with tarfile.open(scratch / f"{name}-{version}.tgz") as package:
+        for path in paths:
+            (folder / Path(path).name).write_bytes(package.extractfile(f"package/{path}").read())  # type: ignore[union-attr]
     return folder
 
 

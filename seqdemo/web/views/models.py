@@ -3,6 +3,7 @@
 import dataclasses
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -52,11 +53,13 @@ class Shelf(Generic[M]):
 
 
 class Models:
+    """A shelf is made when it is first needed, as a page need not have every task's folders."""
+
     def __init__(
         self,
         chosen: Mapping[str, Sequence[str | ModelFolder]],
         *,
-        full_precision: bool = False,
+        open_spacer: Callable[[ModelFolder], Spacer] = Spacer,
         check: bool = True,
         scribe: Scribe | None = None,
     ) -> None:
@@ -65,15 +68,19 @@ class Models:
         With `check`, the chosen ones load at once: a damaged model should stop the owner now, not
         a visitor later.
         """
-        self.scribe = scribe or Scribe()
+        self.scribe, self._open_spacer = scribe or Scribe(), open_spacer
         self.chosen = {task: _open(task, models) for task, models in chosen.items()}
+        shelves = {"addition": "adders", "text": "writers", "spacing": "spacers"}
+        for task in chosen if check else ():
+            shelf: Shelf = getattr(self, shelves[task])
+            for label in shelf.labels:
+                shelf.get(label)
+                shelf.folders(label)[0].history()
 
-        def offered(task: str) -> dict[str, list[ModelFolder]]:
-            folders = self.chosen.get(task) or _open(task, BUNDLED_BY_TASK[task])
-            return {folder.name: [folder] for folder in folders}
-
-        adders = offered("addition")
-        if "addition" not in chosen:
+    @cached_property
+    def adders(self) -> Shelf[Adder]:
+        adders = self._offered("addition")
+        if "addition" not in self.chosen:
             adders = {AUTOMATIC: [adders[name][0] for name in DEFAULT_MODELS]} | adders
         solvers: dict[str, Solver] = {}  # shared, so that AUTOMATIC builds no network twice
 
@@ -82,20 +89,19 @@ class Models:
                 solvers[folder.name] = load_solver(folder)
             return solvers[folder.name]
 
-        self.adders = Shelf(adders, lambda folders: Adder(map(solver, folders)))
-        self.writers = Shelf(offered("text"), lambda f: Writer.open(f[0]))
-        self.spacers = Shelf(
-            offered("spacing"), lambda f: Spacer(f[0], full_precision=full_precision)
-        )
-        shelves: dict[str, Shelf] = {
-            "addition": self.adders,
-            "text": self.writers,
-            "spacing": self.spacers,
-        }
-        for task in chosen if check else ():
-            for label in shelves[task].labels:
-                shelves[task].get(label)
-                shelves[task].folders(label)[0].history()
+        return Shelf(adders, lambda folders: Adder(map(solver, folders)))
+
+    @cached_property
+    def writers(self) -> Shelf[Writer]:
+        return Shelf(self._offered("text"), lambda folders: Writer.open(folders[0]))
+
+    @cached_property
+    def spacers(self) -> Shelf[Spacer]:
+        return Shelf(self._offered("spacing"), lambda folders: self._open_spacer(folders[0]))
+
+    def _offered(self, task: str) -> dict[str, list[ModelFolder]]:
+        folders = self.chosen.get(task) or _open(task, BUNDLED_BY_TASK[task])
+        return {folder.name: [folder] for folder in folders}
 
 
 def _open(task: str, models: Sequence[str | ModelFolder]) -> list[ModelFolder]:

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import serving
+from tests.web.site.hosting import PATH, FileServer, build
 
 expect.set_options(timeout=60_000)
 
@@ -60,6 +61,44 @@ def visit(browser, server):
         return page
 
     yield open_tab
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="package")
+def built(tmp_path_factory):
+    """A web server's folder, with the site at PATH."""
+    www = tmp_path_factory.mktemp("www")
+    build(www / "pages" / "my demo")
+    return www
+
+
+@pytest.fixture
+def host(built):
+    with FileServer(built) as server:
+        yield server
+
+
+@pytest.fixture(params=["server", "site"])
+def either_page(request, browser):
+    """Open a link as a new visitor, on each of the two pages. An error there fails the test."""
+    if request.param == "server":
+        visit = request.getfixturevalue("visit")
+        yield lambda link, **options: visit(link=link, **options)
+        return
+    host, contexts, faults = request.getfixturevalue("host"), [], []
+
+    def open_link(link, width=1280, height=800, locale="en-US", **options):
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, locale=locale, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(f"{host.url}{PATH}#{link}")
+        page.wait_for_selector("html.started", state="attached")
+        return page
+
+    yield open_link
     for context in contexts:
         context.close()
     assert faults == []

@@ -1,5 +1,6 @@
-"""The static site in a browser, from a plain file server, against the native NumPy path."""
+"""The static site in a browser, from a plain file server, against native Python."""
 
+import gzip
 import json
 import random
 import re
@@ -7,21 +8,23 @@ import shutil
 import unicodedata
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Adder, Sampling, Spacer, Writer
 from seqdemo.proofreader.files import space_bytes
 from seqdemo.web.site.folder import DOWNLOADS
+from seqdemo.web.site.runtime import ONNX_PARTS
 from seqdemo.web.views.tabs.text import PASSAGE
 from tests.helpers import ROOT, SENTENCES, korean_corpus, run, wait_until
 from tests.proofreader.documents import samples
 from tests.web.browser.steps import HOSTILE, assert_heads_shown, download, press, settle, upload
-from tests.web.browser.test_firefox import firefox  # noqa: F401
 from tests.web.browser.test_lesson import LESSON, LINK
-from tests.web.site.hosting import FileServer, build, need_npm
+from tests.web.site.hosting import PATH, FileServer, build, downloads_of, need_npm
 
-PATH = "/pages/my%20demo/"
+NOT_SAVED = "isn't saved on this device"
+ONNX_WASM = ONNX_PARTS[1]
 OLD = ROOT / "tests" / "format_1"
 # In the page, for speed: set controls, cause an event, wait until all is drawn, and read a view.
 ASK_ALL = """async ([tab, cases, event, selector]) => {
@@ -34,6 +37,10 @@ ASK_ALL = """async ([tab, cases, event, selector]) => {
   }
   return answers;
 }"""
+FOR_A_FINGER = """:is([role=tab], .fold > button, .site-button, .site-field > input, .site-checkbox,
+  .site-choices label, footer a, .site-notice button):visible"""
+TOO_SMALL = """(all) =>
+  all.filter((e) => Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)"""
 
 
 class Visitor:
@@ -69,19 +76,6 @@ class Visitor:
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    www = tmp_path_factory.mktemp("www")
-    build(www / "pages" / "my demo")
-    return www
-
-
-@pytest.fixture
-def host(built):
-    with FileServer(built) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def running(browser, built):
     with FileServer(built) as server, Visitor(browser, server.url) as visitor:
         yield visitor.open(server.url + PATH), visitor
@@ -93,11 +87,6 @@ def page(running):
     page, visitor = running
     yield page
     assert visitor.faults == []
-
-
-@pytest.fixture(scope="module")
-def exact_spacer():
-    return Spacer.load(full_precision=True)
 
 
 def follow(page, link):
@@ -124,15 +113,6 @@ def add(page, question):
 def space(page, text):
     page.get_by_role("tab", name="Spacing").click()
     return ask_all(page, "spacing", [{"text": text}], "fix", ".spaced-text")
-
-
-def downloads_of(folder):
-    """The path of each download, and that of each model by its name."""
-    page = (folder / "index.html").read_text("utf-8")
-    site = json.JSONDecoder().raw_decode(page, page.rindex('{"downloads"'))[0]
-    paths = {name: download["path"] for name, download in site["downloads"].items()}
-    models = site["setup"]["models"]
-    return paths | {place.rpartition("/")[2]: paths[name] for place, name in models.items()}
 
 
 def test_sums_are_the_native_ones(page, adder):
@@ -171,7 +151,7 @@ def test_attention_is_the_native_one(page, transformer_writer):
     assert_heads_shown(page, "#text-gates", transformer_writer.attention(PASSAGE, 200))
 
 
-def test_spacing_is_the_native_one(page, exact_spacer):
+def test_spacing_is_the_native_one(page, spacer):
     rng, cases, expected = random.Random(0), [], []
     words = " ".join(SENTENCES).split()
     words += [
@@ -195,13 +175,40 @@ def test_spacing_is_the_native_one(page, exact_spacer):
         listed = rng.choice(["", "", "청년지원예산"])
         cases.append({"text": text, "keep": keep, "threshold": threshold, "words": listed})
         options = {"keep_spaces": keep, "threshold": threshold, "words": listed.split()}
-        expected.append(exact_spacer.space(text, **options).text)
+        expected.append(spacer.space(text, **options).text)
     follow(page, "spacing?options=false")
     assert ask_all(page, "spacing", cases, "fix", ".spaced-text") == expected
     assert sum(case["text"] != text for case, text in zip(cases, expected, strict=True)) > 100
 
 
-def test_every_document_format_comes_back_as_it_does_natively(page, exact_spacer):
+def assert_spaced_as(page, wanted, other):
+    """At a threshold on which the two spacers, of 8 bits and of full precision, disagree."""
+    text = "".join(SENTENCES).replace(" ", "")
+    ours, theirs = (it.space(text).gaps["chance"] for it in (wanted, other))
+    place = np.abs(ours - theirs).argmax()
+    threshold = float(ours[place] + theirs[place]) / 2
+    expected = wanted.space(text, threshold=threshold).text
+    assert expected != other.space(text, threshold=threshold).text
+    case = {"text": text, "threshold": threshold}
+    assert ask_all(page, "spacing", [case], "fix", ".spaced-text") == [expected]
+
+
+def test_the_spacer_runs_in_8_bits(page, spacer):
+    follow(page, "spacing?options=false")
+    assert_spaced_as(page, spacer, Spacer.load(full_precision=True))
+
+
+def test_the_spacer_runs_on_numpy_where_onnx_runtime_cannot_start(browser, built, tmp_path, spacer):
+    folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
+    (folder / downloads_of(folder)[ONNX_WASM]).write_bytes(gzip.compress(b"no WebAssembly"))
+    with FileServer(tmp_path / "www") as host, Visitor(browser, host.url) as visitor:
+        page = visitor.open(f"{host.url}{PATH}#spacing")
+        assert_spaced_as(page, Spacer.load(full_precision=True), spacer)
+        assert all("CompileError" in fault for fault in visitor.faults)
+        visitor.faults.clear()
+
+
+def test_every_document_format_comes_back_as_it_does_natively(page, spacer):
     typed = SENTENCES[2].replace(" ", "")
     files = {
         "메모.txt": f"{typed}\r\n{typed}\r\n".encode("cp949"),
@@ -229,7 +236,7 @@ def test_every_document_format_comes_back_as_it_does_natively(page, exact_spacer
             page.locator("#spacing-columns").get_by_label("글").check()
             settle(page)
         columns = {"columns": ["글"]} if name in tables else {}
-        native = space_bytes(exact_spacer, content, name, **columns)
+        native = space_bytes(spacer, content, name, **columns)
         got = download(page, "spacing-download").path().read_bytes()
         assert native.added
         if got.startswith(b"PK"):  # two builds of zlib need not pack alike
@@ -293,16 +300,38 @@ def test_the_lessons_links_show_what_its_answers_say(page):
         expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_long_job_can_be_cancelled(page):
+def test_a_long_job_can_be_cancelled_and_started_again(page):
     follow(page, "spacing?options=false")
-    upload(page, "spacing-upload", "one line.txt", "나는학교에간다.".encode() * 30_000)
+    upload(page, "spacing-upload", "one line.txt", "나는학교에간다.".encode() * 120_000)
+    for _ in range(2):
+        press(page, "Cancel")
+        expect(page.locator("#spacing-status")).to_contain_text("Cancelled.")
+        press(page, "Start again")
+        expect(page.locator("#spacing-status")).to_contain_text("Proofreading:")
     press(page, "Cancel")
-    expect(page.locator("#panel-spacing")).to_contain_text("Cancelled.")
     page.locator("#spacing-upload [data-clear]").click()
     assert space(page, "너는회사에간다") == ["너는 회사에 간다"]
+    expect(page.locator(".site-notice")).to_have_count(0)
 
 
-def test_examples_show_before_python_and_a_failed_download_recovers(browser, host, exact_spacer):
+def test_arrow_keys_move_in_every_radio_group(page):
+    moved = 0
+    for tab in page.get_by_role("tab").all():
+        tab.click()
+        settle(page)
+        for group in page.locator("fieldset:has([type=radio]:enabled):visible").all():
+            radios = group.get_by_role("radio")
+            radios.first.click()
+            for place in [*range(1, radios.count()), 0]:
+                page.keyboard.press("ArrowRight")
+                settle(page)
+                expect(radios.nth(place)).to_be_checked()
+                expect(radios.nth(place)).to_be_focused()
+                moved += 1
+    assert moved > 6
+
+
+def test_examples_show_before_python_and_a_failed_download_recovers(browser, host, spacer):
     wasm = downloads_of(host.folder / "pages" / "my demo")["pyodide.asm.wasm"]
     host.drops = lambda path: path.endswith(wasm)
     phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "locale": "ko-KR"}
@@ -315,19 +344,51 @@ def test_examples_show_before_python_and_a_failed_download_recovers(browser, hos
             tab.click()
             settle(page)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
+            assert page.locator(FOR_A_FINGER).evaluate_all(TOO_SMALL) == []
         page.get_by_role("tab", name="띄어쓰기").click()
         for example in page.locator("#spacing-text_examples button").all():
             example.click()
             settle(page)
             typed = page.locator("#spacing-text textarea").input_value()
-            assert page.locator(".spaced-text").text_content() == exact_spacer.space(typed).text
+            assert page.locator(".spaced-text").text_content() == spacer.space(typed).text
 
         page.get_by_role("tab").first.click()
         page.locator("#addition-question input").fill("222+333")
         page.keyboard.press("Enter")
+        expect(page.locator("#addition-answer [data-for=offline]")).to_be_visible()
         host.drops = lambda path: False
         page.locator("#addition-answer .asked", has_text="222 + 333").wait_for()
         expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
+        expect(page.locator("#loading")).to_be_hidden()
+
+
+def test_offline_it_says_what_was_never_saved_and_then_carries_on(browser, host, char_writer):
+    with Visitor(browser, host.url) as visitor:
+        page = visitor.open(host.url + PATH)
+        expect(page.get_by_text("The models that you have used work offline")).to_be_visible()
+        assert add(page, "222+333") == ["555"]
+        host.drops = lambda path: True
+        page.reload()
+        page.get_by_role("tab", name="Spacing").click()
+        expect(page.locator("#spacing-status")).to_contain_text(NOT_SAVED)
+        expect(page.locator(".spaced-text, .proposal, #spacing-download a")).to_have_count(0)
+        follow(page, "text?seed=3&length=20&prompt=thus")
+        expect(page.locator("#text-written")).to_contain_text(NOT_SAVED)
+        expect(page.locator("#text-written")).not_to_contain_text("Writing")
+        press(page, "Save the others too")
+        expect(page.get_by_text("Not all is saved yet")).to_be_visible()
+        assert add(page, "444+333") == ["777"]
+        expect(page.locator("#loading")).to_be_hidden()
+
+        host.drops = lambda path: False
+        page.get_by_role("tab", name="Text").click()
+        expect(page.locator(".written")).to_have_text(
+            char_writer.generate("thus", length=20, seed=3).text
+        )
+        page.get_by_role("tab", name="Spacing").click()
+        page.locator(".proposal [data-accept=false]").first.click()
+        expect(page.get_by_text("All of this page works offline.")).to_be_visible()
+        expect(page.locator(".site-notice:visible, #not-saved:visible")).to_have_count(0)
 
 
 def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path):
@@ -337,7 +398,7 @@ def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path
         page = visitor.open(host.url + PATH)
         assert add(page, "222+333") == ["555"]
         asked = {path.removeprefix(PATH) for path in host.asked}
-        assert not asked & {paths["spacing"], paths["shakespeare-char"]}
+        assert not asked & {paths["spacing"], paths[ONNX_WASM], paths["shakespeare-char"]}
         assert paths["shakespeare-transformer"] not in asked
         assert sum((folder / path).stat().st_size for path in asked) < 25e6
         press(page, "Save the others too")
@@ -366,10 +427,16 @@ def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path
 def test_it_says_why_it_cannot_run(browser, built, tmp_path):
     folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
     damaged = folder / downloads_of(folder)["seqdemo.zip"]
-    damaged.write_bytes(damaged.read_bytes()[:-100])
+    whole = damaged.read_bytes()
+    damaged.write_bytes(whole[:-100])
     with FileServer(tmp_path / "www") as host, Visitor(browser, host.url, "file://") as visitor:
         page = visitor.open(host.url + PATH)
         expect(page.get_by_text("A file of this site is missing or damaged")).to_be_visible()
+        assert add(page, "222+333") == [""]
+        damaged.write_bytes(whole)
+        press(page, "Start again")
+        expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
+        expect(page.locator("#loading")).to_be_hidden()
         page = visitor.open((folder / "index.html").as_uri())
         expect(page.get_by_text("can't run this page from a file")).to_be_visible()
         visitor.context.add_init_script("delete window.WebAssembly")
@@ -386,7 +453,8 @@ def test_a_model_just_trained_works_in_a_static_space(browser, hub, tmp_path):
     options = ["--corpus", tmp_path / "story.txt", "--cell", "gru", *small, "--out", model]
     done = run("seqdemo", "train", "text", *options)
     assert done.returncode == 0, done.stderr
-    done = run("seqdemo", "deploy", "ada/demo", "--static", "--text-model", model, env=hub.env)
+    own = ["--text-model", model, "--tabs", "text", "--title", HOSTILE]
+    done = run("seqdemo", "deploy", "ada/demo", "--static", *own, env=hub.env)
     assert done.returncode == 0, done.stderr
     (tmp_path / "space" / DOWNLOADS).mkdir(parents=True)
     for path, content in hub.repos["space", "ada/demo"].files.items():
@@ -412,16 +480,16 @@ def test_a_model_just_trained_works_in_a_static_space(browser, hub, tmp_path):
             assert page.locator(".written").text_content() == expected
             assert "secret" not in page.evaluate("seqdemo.link()")
             assert store.asked
+            assert page.title() == page.locator("h1").text_content() == HOSTILE
+            expect(page.get_by_role("tab")).to_have_text(["Text"])
 
 
-def test_it_works_in_firefox_and_offline_there(firefox, host):  # noqa: F811
-    def wait_for(selector, text):
-        script = "return document.querySelector(arguments[0])?.innerText ?? ''"
-        wait_until(lambda: text in firefox.execute_script(script, selector), 240)
-
-    firefox.get(f"{host.url}{PATH}#spacing?text=나는학교에간다")
-    wait_for("#spacing-changes", "학교에 간다")
-    wait_for("#offline [data-saved=some]:not([hidden])", "offline")
-    host.drops = lambda path: True
-    firefox.get(f"{host.url}{PATH}index.html#spacing?text=너는회사에간다")
-    wait_for("#spacing-changes", "회사에 간다")
+def test_a_page_of_ones_own_opens_on_its_first_tab_with_its_spacer(browser, tmp_path):
+    own = OLD / "spacer"
+    build(tmp_path, "--tabs", "spacing,addition", "--spacing-model", own)
+    with FileServer(tmp_path) as host, Visitor(browser, host.url) as visitor:
+        page = visitor.open(f"{host.url}/#text?seed=1")  # a tab that it lacks
+        expect(page.get_by_role("tab")).to_have_text(["Spacing", "Addition"])
+        expect(page.locator(".spaced-text")).to_be_visible()
+        assert_spaced_as(page, Spacer.load(own), Spacer.load(own, full_precision=True))
+        assert add(page, "222+333") == ["555"]

@@ -1,6 +1,7 @@
 """Build a site, and serve it as a file server does."""
 
 import functools
+import json
 import os
 import shutil
 import threading
@@ -9,6 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.helpers import run
+
+PATH = "/pages/my%20demo/"  # where the browser tests put the site
 
 
 def need_npm():
@@ -22,6 +25,15 @@ def build(out, *options):
     done = run("seqdemo", "site", out, *options)
     assert done.returncode == 0, done.stderr
     return out
+
+
+def downloads_of(folder):
+    """The path of each download, and that of each model by its name."""
+    page = (folder / "index.html").read_text("utf-8")
+    site = json.JSONDecoder().raw_decode(page, page.rindex('{"downloads"'))[0]
+    paths = {name: download["path"] for name, download in site["downloads"].items()}
+    models = site["setup"]["models"]
+    return paths | {place.rpartition("/")[2]: paths[name] for place, name in models.items()}
 
 
 class FileServer(ThreadingHTTPServer):

@@ -5,16 +5,18 @@ import os
 import shutil
 import sys
 import tomllib
+import zipfile
 
 import pytest
 import yaml
+from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 
 from seqdemo.store.find import PRETRAINED, open_model
 from seqdemo.web.site.folder import DOWNLOADS
-from seqdemo.web.site.runtime import WHEELS
+from seqdemo.web.site.runtime import PARTS, WHEELS
 from tests.helpers import ROOT, assert_refused, run
-from tests.web.site.hosting import build, need_npm
+from tests.web.site.hosting import build, downloads_of, need_npm
 
 PINS = [Requirement(pin) for pins in WHEELS.values() for pin in pins]
 OLD = ROOT / "tests" / "format_1"
@@ -73,6 +75,7 @@ def test_a_new_build_replaces_its_own_files_and_keeps_the_others(tmp_path, model
         assert f"==== {pin.name.replace('-', '_')}-" in licences
     for wanted in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION LICENSE", "by-sa/4.0"):
         assert wanted in licences
+    assert "Copyright (c) Microsoft Corporation" in licences.partition("ONNX Runtime Web")[2]
     assert open_model("spacing").history().credits.splitlines()[0] in licences
 
 
@@ -114,13 +117,52 @@ def test_a_static_space_is_free_and_within_the_hubs_limits(hub):
     assert space.files["notes.txt"] == b"mine"
 
 
+def test_a_site_has_only_what_its_tabs_need(tmp_path):
+    out = build(tmp_path, "--tabs", "text", "--text-model", "shakespeare-word")
+    assert sum(map(len, contents(out).values())) < 25e6
+    assert set(downloads_of(out)) == {*PARTS, "seqdemo.zip", "examples", "model-0", "0"}
+    with gzip.open(out / downloads_of(out)["seqdemo.zip"]) as code:
+        assert not [name for name in zipfile.ZipFile(code).namelist() if "pretrained" in name]
+    assert "ONNX" not in (out / "licences.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", [["site", "out"], ["serve"], ["deploy", "a/b", "--dry-run"]])
+def test_a_wrong_title_or_tab_is_refused(tmp_path, command):
+    for options, cause in [
+        (["--tabs", "text,poems"], "no tab 'poems'"),
+        (["--tabs", ""], "no tab ''"),
+        (["--title", " "], "title is empty"),
+        (["--tabs", "text", "--spacing-model", "spacing"], "Add spacing to --tabs"),
+    ]:
+        assert_refused(run("seqdemo", *command, *options, cwd=tmp_path), cause)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_space_gets_its_title_as_text(hub):
+    need_npm()
+    title = "--- sdk: docker # 내 '이야기' <b>: \\n " + "long " * 30 + "---"
+
+    def deploy(repo, *options):
+        done = run("seqdemo", "deploy", repo, *options, env=hub.env)
+        assert done.returncode == 0, done.stderr
+        return SpaceCard(hub.repos["space", repo].files["README.md"].decode()).data
+
+    own = ["--title", f" {title}\n", "--tabs", "Text, text"]
+    card = deploy("ada/static", "--static", *own, *SMALL[:2])
+    assert (card.title, card.sdk) == (title, "static")
+    assert deploy("ada/demo", *own).title == deploy("ada/demo").title == title
+    variables = {"SEQDEMO_TITLE": title, "SEQDEMO_TABS": "text"}
+    assert hub.repos["space", "ada/demo"].variables == variables
+    refused = run("seqdemo", "deploy", "ada/demo", "--tabs", "train", env=hub.env)
+    assert_refused(refused, "Add --train-tab on")
+
+
 def test_a_private_model_does_not_become_public(hub):
     need_npm()
     files = {file.name: file.read_bytes() for file in (PRETRAINED / "addition-long").iterdir()}
     hub.add("ada/adder", files, private=True)
     deploy = ["seqdemo", "deploy", "ada/demo", "--static", "--addition-model", "ada/adder"]
     assert_refused(run(*deploy, env=hub.env), "Add --private")
-    assert_refused(run(*deploy, "--private", "--train-tab", "on", env=hub.env), "can't train")
     listed = run(*deploy, "--private", "--dry-run", env=hub.env).stdout.split()
     assert {"README.md", "index.html", "licences.html"} < set(listed)
     assert list(hub.repos) == [("model", "ada/adder")]

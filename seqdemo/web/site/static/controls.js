@@ -1,6 +1,6 @@
 // The controls of templates/controls.html: redrawing them, and the little that they do by themselves.
 const siteControls = (() => {
-  const drawn = new Map(); // by id: the control as wiring.js last described it
+  const drawn = new Map(); // by id: the control as the wiring last described it
   const tabs = () => [...document.querySelectorAll("#tabs [role=tab]")];
 
   function openTab(name) {
@@ -19,7 +19,10 @@ const siteControls = (() => {
       label.append(Object.assign(document.createElement("input"), { type, name: id, value }), text);
       return label;
     });
+    const focused = element.querySelector(":focus")?.value;
     element.querySelector(".site-choices").replaceChildren(...labels);
+    // Or the arrow keys would stop after one step, where a choice has its own choices redrawn.
+    labels.find((label) => label.control.value === focused)?.control.focus({ preventScroll: true });
   }
 
   function drawValue(element, kind, value) {

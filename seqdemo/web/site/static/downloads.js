@@ -48,7 +48,7 @@ function siteDownloads(listed, report) {
     return content;
   }
 
-  /** The file's bytes. It throws {trouble}, which is one of the states of #loading. */
+  /** The file's bytes. It throws {trouble}: "offline", "changed" or "unserved". */
   function get(name) {
     const forget = () => {
       underWay.delete(name);

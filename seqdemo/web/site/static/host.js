@@ -1,10 +1,14 @@
-// The static site as the host of views/static/wiring.js: plain controls draw, and a worker answers.
+// The static site as the host of views/static/wiring/: plain controls draw, and a worker answers.
 const siteHost = (() => {
   const RETRY_MS = 2000;
   const loading = document.getElementById("loading");
   const tasks = new Map(); // what is being waited for: a state of #loading by its promise
-  const hasRunLive = new Set(); // the names of actions
-  let site, downloads, python, examples, trouble, troubleEnds;
+  const isLive = new Set(); // the names of the actions that no longer get recorded answers
+  const latest = new Map(); // by an action's name: the signal of its latest request
+  let site, downloads, python, examples;
+  let trouble; // why Python isn't running. Any other trouble is told in the view that it concerns
+
+  const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
   // ---- Saying what the page is waiting for
 
@@ -19,14 +23,7 @@ const siteHost = (() => {
     const bar = loading.querySelector("progress");
     if (share === null) return bar.removeAttribute("value");
     bar.value = share;
-    if (trouble === "offline") setTrouble(null);
-  }
-
-  function setTrouble(kind) {
-    if (trouble !== "changed") trouble = kind; // only a reload ends that one
-    clearTimeout(troubleEnds);
-    // Unless a retry fails too, the visitor has moved on to something that is here.
-    if (kind === "offline") troubleEnds = setTimeout(setTrouble, 2 * RETRY_MS, null);
+    if (trouble === "offline") trouble = null;
     showLoading();
   }
 
@@ -35,10 +32,10 @@ const siteHost = (() => {
     showLoading();
     try {
       const result = await promise;
-      setTrouble(null);
+      trouble = null;
       return result;
     } catch (error) {
-      if (error.trouble !== "cancelled") setTrouble(error.trouble);
+      if (state === "runtime") trouble = error.trouble;
       throw error;
     } finally {
       tasks.delete(promise);
@@ -57,45 +54,85 @@ const siteHost = (() => {
     for (const line of document.querySelectorAll("[data-saved]")) line.hidden = line.dataset.saved !== state;
   }
 
-  const saveAll = async () => persistently(async () => doing("model", Promise.all((await downloads.unsaved()).map(downloads.get))));
+  /** A download may fail, and so may keeping it. The warning goes with the button, once all is saved. */
+  async function saveAll() {
+    const warning = document.getElementById("not-saved");
+    const save = async () => doing("model", Promise.all((await downloads.unsaved()).map(downloads.get)));
+    warning.hidden = true;
+    await persistently(() => save().finally(() => (warning.hidden = false)));
+  }
 
-  /** Try until the network is back. #loading tells of any other trouble. */
-  async function persistently(work) {
-    for (;;) {
+  /** Try until the network is back, while the work `isWanted`. Tell whether it was done. */
+  async function persistently(work, isWanted = () => true) {
+    for (; isWanted(); await pause()) {
       try {
-        return await work();
+        await work();
+        return true;
       } catch (error) {
         if (!error.trouble) throw error;
-        if (error.trouble !== "offline") return;
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        if (error.trouble !== "offline") break;
       }
     }
+    return false;
   }
 
   // ---- Answering
 
   /** Run a request whose answer is already shown, so that its models are there for the next one. */
   async function warmUp(request, action) {
-    for await (const _ of python.respond(request)) hasRunLive.add(action);
+    if (!(await persistently(python.ready))) return;
+    try {
+      for await (const _ of python.respond(request)) isLive.add(action);
+    } catch (error) {
+      if (!error.trouble) throw error;
+      if (error.trouble === "cancelled") return;
+      // Without its model, the example must not pass for a page that works.
+      isLive.add(action);
+      seqdemo.again(action);
+    }
   }
 
   async function* call(request, job, signal) {
     const { action, values, event } = JSON.parse(request);
     const asked = JSON.stringify({ action, values, event });
-    const example = !hasRunLive.has(action) && (await examples).find(({ request }) => JSON.stringify(request) === asked);
+    latest.set(action, signal);
+    const example = !isLive.has(action) && (await examples).find(({ request }) => JSON.stringify(request) === asked);
     if (example) {
-      if (event === "start") persistently(() => warmUp(request, action));
+      if (event === "start") warmUp(request, action);
       return yield* example.replies;
     }
     try {
       for await (const reply of python.respond(request, signal)) {
-        hasRunLive.add(action);
+        isLive.add(action);
         yield reply;
       }
     } catch (error) {
-      if (error.trouble !== "cancelled") throw error;
-      yield JSON.stringify({ error: document.getElementById("cancelled").innerHTML });
+      if (!error.trouble) throw error;
+      if (error.trouble === "offline") carryOn(action, signal, error.retry ?? python.ready);
+      yield JSON.stringify({ error: notice(action, error.trouble) });
     }
+  }
+
+  /** Answer the request once its download has come, unless the visitor has asked another by then. */
+  async function carryOn(action, signal, retry) {
+    const isWanted = () => latest.get(action) === signal;
+    await pause();
+    await persistently(retry, isWanted);
+    if (isWanted()) seqdemo.again(action);
+  }
+
+  /** What a view shows in place of its answer. */
+  function notice(action, kind) {
+    const { content } = document.getElementById("notices");
+    const shown = (content.querySelector(`[data-for=${kind}]`) ?? content.lastElementChild).cloneNode(true);
+    shown.dataset.action = action;
+    return shown.outerHTML;
+  }
+
+  function clicked({ target }) {
+    if (target.closest("#offline button")) saveAll();
+    if (target.closest("#loading button")) python.cancel();
+    if (target.closest(".site-notice button")) seqdemo.again(target.closest(".site-notice").dataset.action);
   }
 
   // ---- Start
@@ -118,8 +155,7 @@ const siteHost = (() => {
     siteControls.start(description);
     seqdemo.start({ call, write: siteControls.write });
     document.documentElement.classList.add("started");
-    document.querySelector("#offline button").addEventListener("click", saveAll);
-    loading.querySelector("button").addEventListener("click", python.cancel);
+    document.addEventListener("click", clicked);
     // The examples go first, so that they have a slow connection to themselves.
     examples.then(() => persistently(python.ready)).then((ready) => ready && downloads.keepPage().catch(() => {}).then(showSaved));
   }

@@ -49,8 +49,8 @@ function sitePython(site, downloads, doing, companion) {
     const installs = new Map();
 
     function install(name) {
-      const again = (error) => (installs.delete(name), Promise.reject(error));
-      const work = () => downloads.get(name).then((archive) => ask("install", name, archive), again);
+      const failed = (error) => (installs.delete(name), Promise.reject({ ...error, retry: () => install(name) }));
+      const work = () => Promise.all(site.toInstall[name].map(downloads.get)).then((files) => ask("install", name, ...files), failed);
       if (!installs.has(name)) installs.set(name, doing("model", work()));
       return installs.get(name);
     }

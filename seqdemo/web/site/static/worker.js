@@ -1,10 +1,11 @@
 // The worker, in which Python runs. It has no need of the network: python.js hands it every file.
-let pyodide, python;
+let pyodide, python, onnxRuntime;
+
+const asModule = (bytes) => import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" })));
 
 /** Start Python, with our code and its libraries. */
 async function boot(files, setup) {
-  const asModule = (name) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
-  const [{ loadPyodide }, program] = await Promise.all([asModule("pyodide.mjs"), asModule("pyodide.asm.mjs")]);
+  const [{ loadPyodide }, program] = await Promise.all([files["pyodide.mjs"], files["pyodide.asm.mjs"]].map(asModule));
   // Pyodide fetches its other two files by name.
   self.fetch = async (address) => new Response(files[`${address}`.split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
   // If it can't compile its WebAssembly, Pyodide only warns, and then waits for ever.
@@ -24,10 +25,16 @@ async function start(files, setup) {
   python = pyodide.pyimport("seqdemo.web.site.browser").Worker(JSON.stringify(setup));
 }
 
+/** A spacer comes with the two files of ONNX Runtime. Where that can't start, NumPy does its work. */
+async function install(name, archive, onnxProgram, onnxWasm) {
+  if (onnxProgram) onnxRuntime ??= startOnnxRuntime(await asModule(onnxProgram), onnxWasm).catch(console.warn);
+  python.install(name, archive, await onnxRuntime);
+}
+
 const commands = {
   boot,
   start,
-  install: (name, archive) => python.install(name, archive),
+  install,
   close: (run) => python.close(run),
   step(run, request) {
     const outcome = python.step(run, request);
