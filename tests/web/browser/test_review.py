@@ -61,6 +61,11 @@ def test_choices_and_requests_are_kept(either_page):
     chosen = chosen.replace("감사합", "감사 합")
     expect(result).to_have_text(chosen)
 
+    page.locator("#spacing-text_examples button").first.click()
+    expect(result).to_contain_text("읽어 주셔서 감사합니다.")
+    press(page, "Back to my text")
+    expect(result).to_have_text(chosen)
+
     follow(page, "spacing?text=밥을먹었다")
     press(page, "Reject all")
     expect(result).to_have_text("밥을먹었다")
@@ -100,7 +105,7 @@ def test_files_in_korean_on_a_phone(either_page):
     ticks.nth(1).tap()
     expect(result).to_have_text(f"{RIGHT}\n{HALF}")
     assert copied(page) == f"Model\tText\tText\n1\t{RIGHT}\t{HALF}\n2\t\tok\n"
-    targets = page.locator("#spacing-changes button, #copy-result, #spacing-download a")
+    targets = page.locator("#spacing-columns label, .view :is(button, a):visible")
     sizes = [target.bounding_box() for target in targets.all()]
     assert min(min(size["width"], size["height"]) for size in sizes) >= 44
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -37,7 +37,7 @@
   }
 
   function drawChoices() {
-    const undo = find("#spacing-changes [data-undo]");
+    const undo = find("#spacing-changes [data-forget]");
     if (!undo || !handed) return; // a test has nothing to choose
     const own = sheet();
     undo.ariaDisabled = !own.accepted.length && !own.rejected.length; // `disabled` would drop the focus
@@ -90,7 +90,7 @@
     }
     if (within("[data-accept]")) choose([Number(within(".proposal").dataset.place)], within("[data-accept]").dataset.accept === "true");
     if (within("[data-reject-all]")) choose(handed.offered, false);
-    if (within("[data-undo]")) keep([], []);
+    if (within("[data-forget]")) keep([], []);
     if (within("mark[data-gap]")) goToGap(within("mark").dataset.gap);
     if (within("[data-why]")) whenDrawn(`#${within(".proposal").id} .why`, reveal);
     if (within(".tile")) whenDrawn(`.tiles:has(#${within(".tile").id}.picked) + .why`, reveal);
