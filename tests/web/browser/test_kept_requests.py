@@ -73,7 +73,6 @@ def test_the_text_tab_keeps_its_results(either_page, char_writer):
     page.locator("#text-write").dispatch_event("click")
     hottest = char_writer.generate("half a th", length=60, seed=3, sampling=Sampling(temperature=2))
     assert shown(page, ".written") == [hottest.text]
-    page.get_by_label("Seed").focus()
     expect(page.get_by_role("spinbutton", name="Temperature")).to_have_value("2")
 
     page.get_by_label("Length in tokens").fill("10000")
@@ -197,8 +196,11 @@ def test_a_link_gives_its_own_view_and_back_the_one_before(either_page):
     page.go_back()
     expect(page.locator("#spacing-upload output")).to_have_text("mine.txt")
     expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+    page.get_by_role("tab", name="Text").click()
+    page.get_by_label("Prompt", exact=True).fill("no link touched this")
     page.go_forward()
     expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
+    assert page.evaluate("seqdemo.get('text', 'prompt')") == "no link touched this"
 
 
 @pytest.mark.parametrize("host", ["server", "site"])

@@ -70,9 +70,10 @@ def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
     press(page, "더하기")
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
     # Gradio's API page also asks at two addresses that are closed, which the browser would log.
-    page.route(re.compile("/monitoring/|/mcp/"), lambda route: route.fulfill(json=[]))
+    page.route("**/monitoring/summary", lambda route: route.fulfill(json={"functions": {}}))
+    page.route("**/mcp/schema", lambda route: route.fulfill(json=[]))
     press(page, "API로 사용하기")
-    expect(page.get_by_text("/generate").first).to_be_visible()
+    expect(page.get_by_role("dialog")).to_contain_text("/generate")
 
 
 def test_the_page_carries_on_after_a_network_cut(visit):

@@ -3,12 +3,15 @@
 import base64
 import json
 import math
+import re
 import shutil
 import time
+from html import unescape
 
 import numpy as np
 import pytest
 
+from seqdemo.models.text.results import Candidate
 from seqdemo.store.find import PRETRAINED
 from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Tab, Upload, View, controls_in
@@ -109,6 +112,15 @@ def test_a_users_own_text_model_opens_with_its_own_words(tmp_path, word_writer):
 
     assert prompt_after_switching().startswith("ROMEO:")
     assert prompt_after_switching(prompt="my own words") == "my own words"
+
+
+def test_a_clicked_candidate_is_read_as_the_token_that_it_was(page, monkeypatch):
+    offered = [Candidate(text, 0.3, 0.3) for text in ("'", ",", " is")]
+    writer = page.models.writers.get("shakespeare-word")
+    monkeypatch.setattr(writer, "next_tokens", lambda *_, **__: offered)
+    reply = ask(page, "text.show_odds", model="shakespeare-word", prompt="the king")
+    added = re.findall('data-token="(.*?)"', unescape(reply["changes"]["odds"]["value"]))
+    assert added == [" '", ",", " is"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The Text tab."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator
 from typing import Any
@@ -215,8 +216,19 @@ def show_odds(
     penalty: float,
 ) -> Updates:
     sampling = limits.sampling(temperature, top_k, top_p, penalty)
-    candidates = models.writers.get(model).next_tokens(prompt, sampling, count=8)
+    writer = models.writers.get(model)
+    candidates = [
+        dataclasses.replace(candidate, text=_kept_apart(writer, prompt, candidate.text))
+        for candidate in writer.next_tokens(prompt, sampling, count=8)
+    ]
     return {"odds": render("text.bars", candidates)}
+
+
+def _kept_apart(writer: Writer, prompt: str, token: str) -> str:
+    """A click adds `token` to the prompt, where a lone apostrophe would join the word before it."""
+    split, end = writer.vocabulary.split, prompt[-10:]
+    would_join = split(end + token) != split(end) + split(token)
+    return f" {token}" if would_join and writer.vocabulary.unit == "word" else token
 
 
 def show_influence(models: Models, pick: Any) -> Updates:

@@ -1,5 +1,6 @@
 // Arriving at a view: by a link, by Back or Forward, or by a reload.
-// Each entry of the browser's history has a number, under which its view is noted when it is left.
+// Each entry of the browser's history has a name, under which its view is noted when it is left.
+// The name of one that a link made begins with that link's tab.
 const pageHistory = (() => {
   const { recall, remember } = pageMemory;
   const { tabs, openTab, same, setValue, fitted } = pageControls;
@@ -22,9 +23,11 @@ const pageHistory = (() => {
     remember(`entry ${entry}`, JSON.stringify(view).length < MAX_STORED ? view : { ...view, states: {} });
   }
 
-  /** Gives the tabs that had to change. */
-  function bringBack({ tab: name, states }) {
-    const changed = [...tabs.values()].filter((tab) => states[tab.name] && !same(states[tab.name], stateOf(tab)));
+  /** Put back the view's open tab, and those that the entries' links set. Gives the tabs that changed. */
+  function bringBack({ tab: name, states }, entries) {
+    const names = [name, ...entries.map((one) => one?.split(" ")[0])];
+    const differs = (tab) => states[tab.name] && !same(states[tab.name], stateOf(tab));
+    const changed = [...tabs.values()].filter((tab) => names.includes(tab.name) && differs(tab));
     for (const tab of changed) {
       const { values, requests } = states[tab.name];
       for (const control of pageLinks.touchedIn(tab)) {
@@ -50,10 +53,12 @@ const pageHistory = (() => {
       pageControls.open(link.tab.name);
       scrollWhileShown(() => (fold ? document.getElementById(fold.id) : 0));
     } else if (view) {
-      if (known !== recall("entry")) changed = bringBack(view);
+      const before = entry ?? recall("entry");
+      if (known !== before) changed = bringBack(view, [before, known]);
       scrollWhileShown(() => view.top);
     }
-    mark(link || !known ? crypto.getRandomValues(new Uint32Array(2)).join("-") : known, link);
+    const newName = [link?.tab.name, ...crypto.getRandomValues(new Uint32Array(2))].join(" ");
+    mark(link || !known ? newName : known, link);
     for (const tab of isLoad ? tabs.values() : changed) {
       pageActions.blank(tab);
       tab.actions.forEach(pageActions.replay);
@@ -62,8 +67,8 @@ const pageHistory = (() => {
   }
 
   /** A link leaves the address, or a reload would undo what is typed from here on. */
-  function mark(number, link) {
-    entry = number;
+  function mark(name, link) {
+    entry = name;
     remember("entry", entry);
     history.replaceState({ ...history.state, entry }, "", link ? location.href.split("#")[0] : location.href);
   }

@@ -19,10 +19,10 @@ const pageInput = (() => {
     if (setValue(control, read(control, target), true)) happen(control.tab, [control.name]);
   }
 
-  /** A slider's number box takes any number. Once it is left, it shows the one that counts. */
-  function left({ target }) {
-    const control = around(target);
-    if (control?.kind === "Slider" && target.type === "number") pageControls.drawValue(control);
+  /** A slider's number box takes any number. Once the visitor is done, it shows the one that counts. */
+  function finishTyping(box) {
+    const control = around(box);
+    if (control?.kind === "Slider" && box.type === "number") pageControls.drawValue(control);
   }
 
   function chosen({ target }) {
@@ -37,6 +37,7 @@ const pageInput = (() => {
   }
 
   function clicked({ target }) {
+    if (target !== document.activeElement) finishTyping(document.activeElement); // a tap may leave the focus there
     const language = target.closest("[data-language]")?.dataset.language;
     if (language) document.documentElement.lang = language;
     const control = around(target);
@@ -60,10 +61,13 @@ const pageInput = (() => {
   function pressed({ key, target, isComposing, ctrlKey, metaKey, shiftKey }) {
     const control = around(target);
     const submits = target.matches("input") || (target.matches("textarea") && (ctrlKey || metaKey || shiftKey));
-    if (key === "Enter" && !isComposing && control && submits) happen(control.tab, [`${control.name}.enter`]);
+    if (key !== "Enter" || isComposing || !control || !submits) return;
+    finishTyping(target);
+    happen(control.tab, [`${control.name}.enter`]);
   }
 
   function start() {
+    const left = ({ target }) => finishTyping(target);
     const listeners = { input: edited, focusout: left, change: chosen, click: clicked, keydown: pressed };
     for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener);
     document.addEventListener("change", edited);
