@@ -76,4 +76,4 @@ def test_only_a_trainings_own_modules_import_keras():
         for module in with_keras & set(FILES)
         if part_of(module) != "training" and not module.endswith(("_keras", ".recipe"))
     }
-    assert elsewhere == {"models.addition.sums", "web.training.worker"}
+    assert elsewhere == {"web.training.worker"}

@@ -104,7 +104,7 @@ def run_training(
     from seqdemo.store.card import format_figure
     from seqdemo.tasks import add_usage
     from seqdemo.textfiles import read_text
-    from seqdemo.training.recipe import Plan
+    from seqdemo.training.plan import Plan
     from seqdemo.training.run import train
     from seqdemo.training.watch import TerminalWatcher
 

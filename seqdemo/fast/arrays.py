@@ -1,15 +1,25 @@
 """Quicker ways to what NumPy does. A network here makes thousands of calls on small arrays."""
 
+import functools
 import sys
+from typing import Any
 
 import numpy as np
 
 CACHE_LINE = 64  # bytes
+IN_BROWSER = sys.platform == "emscripten"
+# In a browser NumPy has no BLAS, and its einsum is two to four times as quick as its matmul.
+_multiply: Any = functools.partial(np.einsum, "ij,jk->ik") if IN_BROWSER else np.matmul
+
+
+def rows_of(x: np.ndarray) -> np.ndarray:
+    """Sequences of vectors as one long table of them."""
+    return x.reshape(-1, x.shape[-1])
 
 
 def product(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """`x @ matrix`, as one large product instead of one for each sequence."""
-    return (x.reshape(-1, x.shape[-1]) @ matrix).reshape(*x.shape[:-1], matrix.shape[1])
+    return _multiply(x.reshape(-1, x.shape[-1]), matrix).reshape(*x.shape[:-1], matrix.shape[1])
 
 
 def mean(x: np.ndarray) -> np.ndarray:
@@ -39,7 +49,7 @@ def aligned(array: np.ndarray) -> np.ndarray:
 
 def laid_out(layer: list[np.ndarray]) -> list[np.ndarray]:
     """In a browser NumPy has no BLAS, and is much quicker with a kernel stored column by column."""
-    if sys.platform != "emscripten" or len(layer) == 1:  # an embedding is read by rows
+    if not IN_BROWSER or len(layer) == 1:  # an embedding is read by rows
         return layer
     # A convolution's kernel is used as a matrix too, with a column for each output.
     return [np.asfortranarray(it.reshape(-1, it.shape[-1])).reshape(it.shape) for it in layer]

@@ -1,16 +1,21 @@
-"""The layers of every network here, in plain NumPy. Keras trains the weights; these run them.
+"""The layers of every network here, in plain NumPy: forwards to run it, and backwards to train it.
 
 A sequence is an array of [batch, time, features]. Each function takes its weights in the order in
 which Keras' layer of that name stores them.
+
+`d_x` is the gradient of the loss by `x`: how fast the loss rises as each number in `x` does. A
+backward pass is the chain rule. Given the gradient by a layer's output, it undoes the forward pass
+line by line, from the last to the first, and returns the gradients by the input and the weights.
+Only the static site trains this way. Keras works its backward passes out by itself.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from seqdemo.fast.arrays import mean, product
+from seqdemo.fast.arrays import mean, product, rows_of
 
 Weights = dict[str, list[np.ndarray]]  # by layer name
 Shapes = dict[str, list[tuple[int, ...]]]
@@ -30,6 +35,11 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
+def softmax_backward(d_shares: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """A logit raises its own share at the cost of all the others."""
+    return shares * (d_shares - (d_shares * shares).sum(axis=-1, keepdims=True))
+
+
 def one_hot(ids: np.ndarray, size: int) -> np.ndarray:
     return np.eye(size, dtype=np.float32)[ids]
 
@@ -38,15 +48,65 @@ def dense(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
     return product(x, kernel) + bias
 
 
+def dense_backward(
+    d_y: np.ndarray, x: np.ndarray, kernel: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Every row used the same weights, so their gradients are sums over all rows."""
+    d_kernel, d_bias = product(rows_of(x).T, rows_of(d_y)), rows_of(d_y).sum(axis=0)
+    return product(d_y, kernel.T), [d_kernel, d_bias]
+
+
 def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray) -> np.ndarray:
     centred = x - mean(x)
     variance = mean(np.square(centred))
     return centred / np.sqrt(variance + NORM_EPSILON) * gamma + beta
 
 
+def layer_norm_backward(
+    d_y: np.ndarray, x: np.ndarray, gamma: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """It is an RMS norm of the centred input, plus beta."""
+    d_centred, [d_gamma] = rms_norm_backward(d_y, x - mean(x), gamma)
+    return d_centred - mean(d_centred), [d_gamma, rows_of(d_y).sum(axis=0)]
+
+
 def rms_norm(x: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """A layer norm that doesn't centre. It takes half the time, and serves as well."""
     return x / np.sqrt(mean(np.square(x)) + NORM_EPSILON) * scale
+
+
+def rms_norm_backward(
+    d_y: np.ndarray, x: np.ndarray, scale: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    size = np.sqrt(mean(np.square(x)) + NORM_EPSILON)
+    normed, d_normed = x / size, d_y * scale
+    along_x = normed * mean(d_normed * normed)  # a longer x would only be scaled down again
+    return (d_normed - along_x) / size, [rows_of(d_y * normed).sum(axis=0)]
+
+
+@dataclass
+class Dropout:
+    """In training it hides a share of the numbers, so that the network leans on no single one."""
+
+    share: float = 0
+    rng: Any = None
+    same_at_every_step: bool = False
+    masks: list[np.ndarray] = field(default_factory=list)
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        if not self.share:
+            return x
+        shape = x[:, :1].shape if self.same_at_every_step else x.shape
+        is_kept = self.rng.random(shape, np.float32) >= self.share
+        self.masks.append(is_kept / np.float32(1 - self.share))  # the rest make up for the hidden
+        return x * self.masks[-1]
+
+    def backward(self, d_y: np.ndarray) -> np.ndarray:
+        """Of the latest call that has not been undone yet."""
+        return d_y * self.masks.pop() if self.share else d_y
+
+
+NO_DROPOUT = Dropout()
 
 
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -70,6 +130,27 @@ def attention(
     return shares @ values, shares
 
 
+def attention_backward(
+    d_y: np.ndarray, queries: np.ndarray, keys: np.ndarray, values: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The gradients by the queries, keys, values and bias."""
+    d_shares, d_values = d_y @ values.swapaxes(-1, -2), shares.swapaxes(-1, -2) @ d_y
+    d_scores = softmax_backward(d_shares, shares)
+    d_matches = d_scores / keys.shape[-1] ** 0.5
+    return d_matches @ keys, d_matches.swapaxes(-1, -2) @ queries, d_values, d_scores
+
+
+class StateGradient(NamedTuple):
+    """What flows back in time: the gradient by all that one step hands to the next."""
+
+    output: Any = 0
+    cell: Any = 0  # only an LSTM has one
+
+
+# From one step back: the gradients by `from_input`, by the state before, and by `recurrent_kernel`.
+StepGradients = tuple[np.ndarray, StateGradient, np.ndarray]
+
+
 class RNNStep(NamedTuple):
     """A simple RNN has no gates: it rewrites its whole state at every step."""
 
@@ -79,6 +160,15 @@ class RNNStep(NamedTuple):
 def rnn_step(from_input: np.ndarray, output: np.ndarray, recurrent_kernel: np.ndarray) -> RNNStep:
     """`from_input` is this step's input after the layer's dense part."""
     return RNNStep(np.tanh(from_input + output @ recurrent_kernel))
+
+
+def rnn_step_backward(
+    d: StateGradient, step: RNNStep, before: RNNStep, recurrent_kernel: np.ndarray
+) -> StepGradients:
+    """Each step multiplies the gradient by the same matrix, so it soon fades or blows up."""
+    d_sum = d.output * (1 - step.output**2)  # where tanh gives t, its slope is 1 - t²
+    d_previous, [d_kernel, _] = dense_backward(d_sum, before.output, recurrent_kernel)
+    return d_sum, StateGradient(d_previous), d_kernel
 
 
 class GRUStep(NamedTuple):
@@ -98,6 +188,24 @@ def gru_step(from_input: np.ndarray, output: np.ndarray, recurrent_kernel: np.nd
     candidate = np.tanh(g + (reset_gate * output) @ to_g)
     output = update_gate * output + (1 - update_gate) * candidate  # one gate both keeps and adds
     return GRUStep(update_gate, reset_gate, candidate, output)
+
+
+def gru_step_backward(
+    d: StateGradient, step: GRUStep, before: GRUStep, recurrent_kernel: np.ndarray
+) -> StepGradients:
+    (z, r, g, _), previous = step, before.output
+    to_z, to_r, to_g = recurrent_kernel.reshape(len(recurrent_kernel), 3, -1).swapaxes(0, 1)
+    # These are by the sums inside the gates. Where a sigmoid gives s, its slope is s (1 - s).
+    d_z = d.output * (previous - g) * z * (1 - z)
+    d_g = d.output * (1 - z) * (1 - g**2)
+    d_let_through, [d_to_g, _] = dense_backward(d_g, r * previous, to_g)
+    d_r = d_let_through * previous * r * (1 - r)
+    through_z, [d_to_z, _] = dense_backward(d_z, previous, to_z)
+    through_r, [d_to_r, _] = dense_backward(d_r, previous, to_r)
+    # The first term meets no matrix. While z is near 1, it passes the gradient back whole.
+    d_previous = d.output * z + d_let_through * r + through_z + through_r
+    d_kernel = np.concatenate([d_to_z, d_to_r, d_to_g], axis=1)
+    return np.concatenate([d_z, d_r, d_g], axis=1), StateGradient(d_previous), d_kernel
 
 
 class LSTMStep(NamedTuple):
@@ -122,9 +230,31 @@ def lstm_step(
     return LSTMStep(input_gate, forget_gate, candidate, output_gate, cell, output)
 
 
+def lstm_step_backward(
+    d: StateGradient, step: LSTMStep, before: LSTMStep, recurrent_kernel: np.ndarray
+) -> StepGradients:
+    i, f, g, o, cell, _ = step
+    shown = np.tanh(cell)
+    d_cell = d.cell + d.output * o * (1 - shown**2)  # the cell is both handed on and shown
+    # By the sums inside the gates: what each gate multiplied, times the gate's slope.
+    d_i = d_cell * g * i * (1 - i)
+    d_f = d_cell * before.cell * f * (1 - f)
+    d_g = d_cell * i * (1 - g**2)
+    d_o = d.output * shown * o * (1 - o)
+    d_sums = np.concatenate([d_i, d_f, d_g, d_o], axis=1)
+    d_previous, [d_kernel, _] = dense_backward(d_sums, before.output, recurrent_kernel)
+    # The cell's gradient meets no matrix. While f is near 1, it goes back whole.
+    return d_sums, StateGradient(d_previous, d_cell * f), d_kernel
+
+
 CellKind = Literal["rnn", "gru", "lstm"]
 CELL_NAMES: dict[CellKind, str] = {"rnn": "simple RNN", "gru": "GRU", "lstm": "LSTM"}
 Step = Any  # an RNNStep, GRUStep or LSTMStep. The last one taken is a layer's state
+STEPS_BACKWARD: dict[CellKind, Any] = {
+    "rnn": rnn_step_backward,
+    "gru": gru_step_backward,
+    "lstm": lstm_step_backward,
+}
 
 
 @dataclass(frozen=True)
@@ -156,6 +286,27 @@ class Recurrent:
         for from_input in dense(x, self.kernel, self.bias).swapaxes(0, 1):
             before = self._step(from_input, before)
             yield before
+
+    def read_backward(
+        self, d_outputs: np.ndarray, d_last: StateGradient, x: np.ndarray, states: Sequence[Step]
+    ) -> tuple[np.ndarray, list[StateGradient], list[np.ndarray]]:
+        """Backpropagation through time: the gradients by `x`, by each state and by the weights.
+
+        `states` are the one that `read` started from, and then its steps. `d_last` comes from
+        whatever went on from the last of them.
+        """
+        d, d_states, d_from_inputs = d_last, [], []
+        d_recurrent_kernel = np.zeros(self.recurrent_kernel.shape, np.float32)
+        for time in reversed(range(x.shape[1])):
+            # An output went two ways, up and on to the next step, so two gradients meet in it.
+            d_states.append(StateGradient(d_outputs[:, time] + d.output, d.cell))
+            d_from_input, d, d_this_step = STEPS_BACKWARD[self.cell](
+                d_states[-1], states[time + 1], states[time], self.recurrent_kernel
+            )
+            d_from_inputs.append(d_from_input)
+            d_recurrent_kernel += d_this_step
+        d_x, [d_kernel, d_bias] = dense_backward(np.stack(d_from_inputs[::-1], 1), x, self.kernel)
+        return d_x, [d, *d_states[::-1]], [d_kernel, d_recurrent_kernel, d_bias]
 
     def _step(self, from_input: np.ndarray, before: Step) -> Step:
         if self.cell == "lstm":
@@ -191,3 +342,27 @@ def step_stack(layers: list[Recurrent], x: np.ndarray, before: State) -> State:
         after.append(layer.step(x, step))
         x = after[-1].output
     return after
+
+
+def stack_backward(
+    d_outputs: np.ndarray,
+    d_last: list[StateGradient],
+    layers: list[Recurrent],
+    x: np.ndarray,
+    states: list[State],
+) -> tuple[list[list[StateGradient]], list[list[np.ndarray]]]:
+    """Undo `step_stack` over the sequence `x`: each layer's gradients, by its states and weights.
+
+    `d_outputs` is for the top layer, and `states` begin with the one before the first step.
+    """
+    by_layer = list(zip(*states, strict=True))
+    d_states: list[list[StateGradient]] = []
+    d_weights: list[list[np.ndarray]] = []
+    for n in reversed(range(len(layers))):
+        inputs = outputs_of(by_layer[n - 1][1:]) if n else x
+        # What this layer read is what the one below it put out.
+        d_outputs, d_its_states, d_its_weights = layers[n].read_backward(
+            d_outputs, d_last[n], inputs, by_layer[n]
+        )
+        d_states, d_weights = [d_its_states, *d_states], [d_its_weights, *d_weights]
+    return d_states, d_weights

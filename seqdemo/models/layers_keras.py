@@ -3,6 +3,7 @@
 from typing import Any
 
 from seqdemo.models.layers import CellKind, Weights
+from seqdemo.models.starting import ONE_HOT_SPREAD
 from seqdemo.training.runtime import keras
 
 
@@ -15,11 +16,7 @@ def recurrent_layer(cell: CellKind, units: int, name: str, **options: Any) -> ke
 
 
 def one_hot_start() -> keras.Initializer:
-    """A kernel for one-hot inputs, each of which picks a single row.
-
-    Keras' usual start is made for many inputs at once, and would leave each one very faint.
-    """
-    return keras.initializers.RandomNormal(stddev=0.7)
+    return keras.initializers.RandomNormal(stddev=ONE_HOT_SPREAD)
 
 
 def set_weights(network: keras.Model, weights: Weights) -> None:

@@ -36,6 +36,7 @@ class Preset:
     about: str
     settings: Settings
     recipe: Callable[..., Any]  # takes the settings, and those of the task's options that are set
+    course: Callable[..., Any] | None = None  # the same without Keras, if it has a backward pass
     plan: Options
     # For --help, if the task's `complete` chooses among other defaults than `settings`.
     variants: dict[str, Settings] = field(default_factory=dict)

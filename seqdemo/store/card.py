@@ -1,6 +1,9 @@
 """The model card: a README.md with the metadata that the Hub reads."""
 
 import hashlib
+import json
+from importlib.util import find_spec
+from typing import Any
 
 from seqdemo.store.folder import PLOT, Config
 from seqdemo.store.history import Figure, History
@@ -48,6 +51,17 @@ def format_figure(figure: Figure) -> str:
 
 
 def front_matter(name: str, task: str, history: History) -> str:
+    about: dict[str, Any] = {
+        # Not "keras": the Hub would then offer keras.saving.load_model, which can't open this.
+        "library_name": "seqdemo",
+        "license": history.license,
+        "pipeline_tag": history.pipeline_tag,
+        "tags": ["seqdemo", history.tag, task],
+    }
+    if not find_spec("huggingface_hub"):  # in a browser. JSON is YAML too
+        lines = [f"{key}: {json.dumps(value)}" for key, value in about.items() if value]
+        return "\n".join(["---", *lines, "---"])
+
     from huggingface_hub import EvalResult, ModelCardData
 
     results = [
@@ -64,13 +78,7 @@ def front_matter(name: str, task: str, history: History) -> str:
         for figure in history.figures
     ]
     metadata = ModelCardData(
-        # Not "keras": the Hub would then offer keras.saving.load_model, which can't open this.
-        library_name="seqdemo",
-        license=history.license,
-        pipeline_tag=history.pipeline_tag,
-        tags=["seqdemo", history.tag, task],
-        model_name=name if results else None,
-        eval_results=results or None,
+        **about, model_name=name if results else None, eval_results=results or None
     )
     return f"---\n{metadata.to_yaml()}\n---"
 

@@ -195,3 +195,17 @@ def parse_safetensors(content: bytes) -> dict[str, np.ndarray]:
     if header_end + position != len(content):
         raise ValueError("the file's length differs from its header's")
     return arrays
+
+
+def as_safetensors(arrays: dict[str, np.ndarray]) -> bytes:
+    """The reverse of `parse_safetensors`. Wide numbers go first, so that every array is aligned."""
+    codes = {np.dtype(dtype): code for code, dtype in DTYPES.items()}
+    header, body = {}, bytearray()
+    for name in sorted(arrays, key=lambda name: (-arrays[name].itemsize, name)):
+        array, start = arrays[name], len(body)
+        body += array.tobytes()
+        place = [start, len(body)]
+        header[name] = {"dtype": codes[array.dtype], "shape": array.shape, "data_offsets": place}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    return len(text).to_bytes(8, "little") + text + body

@@ -51,33 +51,54 @@ def save_model(
     plot: bytes | None = None,
     overwrite: bool = False,
 ) -> None:
-    import safetensors.numpy
-
     check_destination(out, overwrite=overwrite)
-    config = Config(format_version=folder.FORMAT_VERSION, task=task, settings=settings.model_dump())
-    # Keys come from our own layer names, because Keras' variable paths vary between runs.
-    weights = {
-        f"{layer.name}.{index}": weight.numpy().astype(SAVED_AS, order="C")
-        for layer in network.layers
-        for index, weight in enumerate(layer.weights)
-    }
-    if table is not None:
-        weights[folder.TABLE] = table
-    card = model_card(out.resolve().name, config, history, has_plot=plot is not None)
-    files = {
-        folder.WEIGHTS: safetensors.numpy.save(weights),
-        folder.VOCABULARY: None if vocabulary is None else _json(vocabulary, separators=(",", ":")),
-        folder.HISTORY: _json(history.model_dump(), indent=1),
-        folder.PLOT: plot,
-        folder.CARD: card.encode(),
-        folder.CONFIG: _json(config.model_dump(), indent=2),
-    }
+    files = model_files(
+        out.resolve().name,
+        task=task,
+        settings=settings,
+        # Keys come from our own layer names, because Keras' variable paths vary between runs.
+        weights={layer.name: [it.numpy() for it in layer.weights] for layer in network.layers},
+        history=history,
+        vocabulary=vocabulary,
+        table=table,
+        plot=plot,
+    )
     with writing_to(out):
         _write_waiting(out, files)
         _keep_edited_card(out)
         # Without a config it is no model, so nobody can load a mix of old and new files.
         (out / folder.CONFIG).unlink(missing_ok=True)
         _move_in(out, files)
+
+
+def model_files(
+    name: str,
+    *,
+    task: str,
+    settings: Settings,
+    weights: dict[str, list[np.ndarray]],
+    history: History,
+    vocabulary: object = None,
+    table: np.ndarray | None = None,
+    plot: bytes | None = None,
+) -> dict[str, bytes | None]:
+    """What a model's folder holds. None stands for a file that this model lacks."""
+    config = Config(format_version=folder.FORMAT_VERSION, task=task, settings=settings.model_dump())
+    arrays = {
+        f"{layer}.{index}": array.astype(SAVED_AS)
+        for layer in weights
+        for index, array in enumerate(weights[layer])
+    }
+    if table is not None:
+        arrays[folder.TABLE] = table
+    return {
+        folder.WEIGHTS: folder.as_safetensors(arrays),
+        folder.VOCABULARY: None if vocabulary is None else _json(vocabulary, separators=(",", ":")),
+        folder.HISTORY: _json(history.model_dump(), indent=1),
+        folder.PLOT: plot,
+        folder.CARD: model_card(name, config, history, has_plot=plot is not None).encode(),
+        folder.CONFIG: _json(config.model_dump(), indent=2),
+    }
 
 
 def write_history(path: Path, config: Config, history: History, *, card: bool = True) -> None:

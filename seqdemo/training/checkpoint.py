@@ -7,18 +7,11 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from pydantic import BaseModel
 
 from seqdemo.errors import TrainingError, writing_to
-from seqdemo.store.history import Point
-from seqdemo.training.recipe import Plan, Recipe
-
-
-class Progress(BaseModel):
-    step: int = 0
-    seconds: float = 0.0
-    curve: list[Point] = []
-    kept: int = -1  # the index in `curve` of the weights to save
+from seqdemo.training.monitor import Progress, Saved
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe
 
 
 class Checkpoint:
@@ -28,7 +21,8 @@ class Checkpoint:
         described = [recipe.settings.model_dump(), recipe.vocabulary, plan.plain, plan.seed]
         self.fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
-    def save(self, progress: Progress, kept_weights: list[np.ndarray]) -> None:
+    def save(self, saved: Saved) -> None:
+        progress, kept_weights = saved
         arrays = {f"now.{i}": np.array(v.numpy(), order="C") for i, v in enumerate(self.variables)}
         arrays |= {f"kept.{i}": np.array(w, order="C") for i, w in enumerate(kept_weights)}
         notes = {"fingerprint": self.fingerprint, "progress": progress.model_dump_json()}
@@ -41,7 +35,7 @@ class Checkpoint:
         finally:
             partial.unlink(missing_ok=True)
 
-    def restore(self) -> tuple[Progress, list[np.ndarray]]:
+    def restore(self) -> Saved:
         try:
             with safetensors.safe_open(self.path, "numpy") as saved:
                 if saved.metadata()["fingerprint"] != self.fingerprint:

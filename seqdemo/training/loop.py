@@ -4,11 +4,10 @@ This is our own loop because Keras 3's `fit` is reported to fail under MultiWork
 (keras-team/keras #20585).
 """
 
-import numpy as np
-
 from seqdemo.training.devices import Devices
 from seqdemo.training.monitor import Monitor
-from seqdemo.training.recipe import Batch, Plan, Recipe
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras, tf
 
 
@@ -19,8 +18,7 @@ def learn(
     update_weights = devices.speed_up(lambda gradients: optimizer.apply(gradients, weights))
 
     def draw_batch(number: int) -> Batch:
-        # Seeded by its number, so a resumed run gets the batches that it would have had.
-        rng = np.random.default_rng([plan.seed, devices.machine, number])
+        rng = plan.rng_for(number, devices.machine)
         return recipe.batch(rng, plan.batch_size // devices.count)
 
     def learn_from(batch: tuple[Tensor, ...]) -> tuple[Tensor, Tensor]:

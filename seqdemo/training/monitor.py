@@ -2,24 +2,36 @@
 
 import math
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from pydantic import BaseModel
 
 from seqdemo.errors import TrainingError
-from seqdemo.store.history import Point
-from seqdemo.training.checkpoint import Checkpoint, Progress
-from seqdemo.training.devices import Devices
-from seqdemo.training.recipe import Plan, Recipe
-from seqdemo.training.runtime import Tensor, traced
+from seqdemo.store.history import Figure, History, Point
+from seqdemo.store.save import SAVED_AS
+from seqdemo.training.course import Course, by_layer, in_a_row
+from seqdemo.training.plan import Plan
 
-STEPS_PER_TICK = 10  # between two looks at the clock
 CHECKPOINT_SECONDS = 60
+DIVERGED = "The loss is no longer a number. Lower the learning rate."
+
+
+class Progress(BaseModel):
+    step: int = 0
+    seconds: float = 0.0
+    curve: list[Point] = []
+    kept: int = -1  # the index in `curve` of the weights to save
+
+
+Saved = tuple[Progress, list[np.ndarray]]  # how far a run has got, and its best weights
 
 
 class Watcher:
     """Follows a run. This one does nothing; a terminal or a page overrides what it needs."""
 
-    def started(self, recipe: Recipe) -> None: ...
+    def started(self, course: Any) -> None: ...
 
     def stepped(self, step: int, progress: float, loss: float) -> None: ...
 
@@ -38,40 +50,70 @@ class Watcher:
 
 class Monitor:
     def __init__(
-        self, recipe: Recipe, plan: Plan, devices: Devices, checkpoint: Checkpoint, watcher: Watcher
+        self,
+        course: Course,
+        plan: Plan,
+        watcher: Watcher,
+        *,
+        measure: Callable[..., Any],  # the loss and the accuracy, from the arrays of a batch
+        save: Callable[[Saved], None],  # writes a checkpoint
+        resumed: Saved | None = None,
+        agree: Callable[[float], float] = float,  # the mean over all machines that take part
+        steps_per_tick: int = 10,  # between two looks at the clock
     ) -> None:
-        self.recipe, self.plan, self.devices = recipe, plan, devices
-        self.checkpoint, self.watcher = checkpoint, watcher
-        self.state, self.kept_weights = checkpoint.restore() if plan.resume else (Progress(), [])
+        self.course, self.plan, self.watcher = course, plan, watcher
+        self._measure, self._save, self._agree = measure, save, agree
+        self._steps_per_tick = steps_per_tick
+        self.state, self.kept_weights = resumed or (Progress(), [])
         self._progress = plan.progress(self.state.step, self.state.seconds)
         self.finished = self._progress >= 1
         self._started: float | None = None
         self._last_saved = self.state.seconds
-        self._recent: list[tuple[Tensor, Tensor]] = []  # the steps since the last validation
-        self._measure = traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
+        self._recent: list[tuple[Any, Any]] = []  # the steps since the last validation
 
     def progress_after_step(self) -> float:
         return self.plan.progress(self.state.step + 1, self.state.seconds)
 
-    def record(self, loss: Tensor, accuracy: Tensor) -> None:
+    def record(self, loss: Any, accuracy: Any) -> None:
         self.state.step += 1
         self._recent.append((loss, accuracy))  # not read yet: that would make a GPU wait
-        if self.state.step % STEPS_PER_TICK == 0 or self.state.step == self.plan.steps:
+        if self.state.step % self._steps_per_tick == 0 or self.state.step == self.plan.steps:
             self._tick(float(loss))
 
     def measure_validation(self) -> list[float]:
         """The mean loss and the accuracy."""
-        batches = self.recipe.validation
+        batches = self.course.validation
         rows = [self._measure(*batch) for batch in batches]
         return list(np.average(rows, axis=0, weights=[len(batch[0]) for batch in batches]))
+
+    def conclude(self, hardware: str) -> History:
+        """Put the best weights back, rounded as they will be saved, and say what they score."""
+        course, state = self.course, self.state
+        rounded = [weight.astype(SAVED_AS) for weight in self.kept_weights]
+        course.set_weights(by_layer(rounded, course.get_weights()))
+        loss, accuracy = self.measure_validation()
+        figures = [
+            Figure(name="loss", value=loss, data="the validation data"),
+            Figure(name="accuracy", value=accuracy, data="the validation data"),
+            *course.final_figures(),
+        ]
+        return course.history.model_copy(
+            update={
+                "hardware": hardware,
+                "parameters": sum(weight.size for weight in rounded),
+                "kept_step": state.curve[state.kept].step,
+                "curve": state.curve,
+                "figures": figures,
+            }
+        )
 
     def _tick(self, loss: float) -> None:
         plan, state = self.plan, self.state
         if not math.isfinite(loss):
-            raise TrainingError("The loss is no longer a number. Lower the learning rate.")
+            raise TrainingError(DIVERGED)
         if self._started is None:  # the first steps mostly build the graph, so they are free
             self._started = time.monotonic() - state.seconds
-        state.seconds = self.devices.agree(time.monotonic() - self._started)
+        state.seconds = self._agree(time.monotonic() - self._started)
         before, self._progress = self._progress, plan.progress(state.step, state.seconds)
         self.watcher.stepped(state.step, self._progress, loss)
 
@@ -84,8 +126,8 @@ class Monitor:
         self.finished = stop or out_of_patience or self._progress >= 1
 
         overdue = state.seconds - self._last_saved > CHECKPOINT_SECONDS
-        if self.devices.is_chief and (due or overdue) and not (stop or out_of_patience):
-            self.checkpoint.save(state, self.kept_weights)
+        if (due or overdue) and not (stop or out_of_patience):
+            self._save((state, self.kept_weights))
             self._last_saved = state.seconds
 
     def _validate(self) -> None:
@@ -98,12 +140,12 @@ class Monitor:
             seconds=round(state.seconds, 1),
             loss=loss,
             accuracy=accuracy,
-            validation_loss=self.devices.agree(validation_loss),
+            validation_loss=self._agree(validation_loss),
             validation_accuracy=validation_accuracy,
-            sample=self.recipe.sample(),
+            sample=self.course.sample(),
         )
         best = state.curve[state.kept].validation_loss if state.curve else math.inf
         if self.plan.plain or point.validation_loss < best:
-            state.kept, self.kept_weights = len(state.curve), self.recipe.network.get_weights()
+            state.kept, self.kept_weights = len(state.curve), in_a_row(self.course.get_weights())
         state.curve.append(point)
         self.watcher.validated(point)

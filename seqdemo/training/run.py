@@ -6,14 +6,15 @@ from contextlib import contextmanager, nullcontext
 import filelock
 
 from seqdemo.errors import TrainingError, writing_to
-from seqdemo.store.history import Figure, History
-from seqdemo.store.save import SAVED_AS, check_destination, save_model
+from seqdemo.store.history import History
+from seqdemo.store.save import check_destination, save_model
 from seqdemo.training.checkpoint import Checkpoint, checkpoint_path
 from seqdemo.training.devices import Devices
 from seqdemo.training.loop import learn
 from seqdemo.training.monitor import Monitor, Watcher
-from seqdemo.training.recipe import Plan, Recipe
-from seqdemo.training.runtime import keras, standard_settings
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe, optimizer_for
+from seqdemo.training.runtime import keras, standard_settings, traced
 from seqdemo.training.two_forms import check_forms
 
 
@@ -32,17 +33,26 @@ def train(
             recipe = make_recipe()
             if forms := recipe.forms():
                 check_forms(recipe.network, forms)
-            optimizer = plan.optimizer()
+            recipe.begin(plan.starting_rng())
+            optimizer = optimizer_for(plan)
             optimizer.build(recipe.network.trainable_variables)
         checkpoint = Checkpoint(plan, recipe, recipe.network.variables + optimizer.variables)
-        monitor = Monitor(recipe, plan, devices, checkpoint, watcher)
+        monitor = Monitor(
+            recipe,
+            plan,
+            watcher,
+            measure=traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs()),
+            save=checkpoint.save if devices.is_chief else lambda _: None,
+            resumed=checkpoint.restore() if plan.resume else None,
+            agree=devices.agree,
+        )
         watcher.started(recipe)
         learn(recipe, optimizer, plan, devices, monitor)
         if not devices.is_chief:
             return None
 
         watcher.finishing()
-        history = _measure_kept_weights(recipe, monitor)
+        history = monitor.conclude(devices.hardware)
         save_model(
             plan.out,
             task=recipe.task,
@@ -56,27 +66,6 @@ def train(
         )
         checkpoint.path.unlink(missing_ok=True)
         return history
-
-
-def _measure_kept_weights(recipe: Recipe, monitor: Monitor) -> History:
-    """Put the best weights back, rounded as they will be saved, and say what they score."""
-    recipe.network.set_weights([weight.astype(SAVED_AS) for weight in monitor.kept_weights])
-    loss, accuracy = monitor.measure_validation()
-    figures = [
-        Figure(name="loss", value=loss, data="the validation data"),
-        Figure(name="accuracy", value=accuracy, data="the validation data"),
-        *recipe.final_figures(),
-    ]
-    state = monitor.state
-    return recipe.history.model_copy(
-        update={
-            "hardware": monitor.devices.hardware,
-            "parameters": recipe.network.count_params(),
-            "kept_step": state.curve[state.kept].step,
-            "curve": state.curve,
-            "figures": figures,
-        }
-    )
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from seqdemo.models.addition.seq2seq import Seq2SeqSettings
 from seqdemo.models.addition.seq2seq_keras import Seq2SeqRecipe
 from seqdemo.store.find import open_model
 from seqdemo.training import monitor
-from seqdemo.training.recipe import Plan
+from seqdemo.training.plan import Plan
 from seqdemo.training.run import Watcher, train
 from tests.helpers import ROOT, free_port, korean_corpus, python, run, wait_until
 

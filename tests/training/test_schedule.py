@@ -2,7 +2,7 @@
 
 import pytest
 
-from seqdemo.training.recipe import Plan
+from seqdemo.training.plan import Plan
 
 
 def test_the_rate_rises_early_and_then_falls_to_a_hundredth(tmp_path):

@@ -15,7 +15,9 @@ from tests.helpers import english_corpus, run
 def test_fine_tuning_adds_the_characters_that_the_model_lacks(char_writer, tmp_path):
     corpus = tmp_path / "book.txt"
     corpus.write_text(english_corpus() + "Café, 5 €.\n", encoding="utf-8")
-    grown = TextRecipe([corpus], RecurrentSettings(), window=16, parent=char_writer).writer()
+    recipe = TextRecipe([corpus], RecurrentSettings(), window=16, parent=char_writer)
+    recipe.begin(np.random.default_rng(0))
+    grown = recipe.writer()
     assert char_writer.unknown("é€") == ("é", "€")
     assert grown.unknown("é€") == ()
     assert grown.vocabulary.tokens[: len(char_writer.vocabulary)] == char_writer.vocabulary.tokens

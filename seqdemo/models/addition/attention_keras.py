@@ -17,13 +17,12 @@ from seqdemo.models.addition.seq2seq import ALPHABET, ANSWER_ALPHABET, PAD, enco
 from seqdemo.models.addition.solvers import AttentionSolver
 from seqdemo.models.addition.sums import (
     VALIDATION_SIZE,
-    digits_before,
     exact_share,
     is_held_out,
     numbers_with_runs,
     show_answers,
-    sum_metrics,
 )
+from seqdemo.models.addition.sums_keras import digits_before, sum_metrics
 from seqdemo.models.layers import CELL_NAMES, Weights, softmax
 from seqdemo.models.layers_keras import one_hot_start, recurrent_layer
 from seqdemo.store.history import Figure, History

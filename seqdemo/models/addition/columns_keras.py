@@ -4,7 +4,8 @@ import numpy as np
 
 from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings, prove
 from seqdemo.models.addition.solvers import ColumnSolver
-from seqdemo.models.addition.sums import VALIDATION_SIZE, show_answers, sum_metrics
+from seqdemo.models.addition.sums import VALIDATION_SIZE, show_answers
+from seqdemo.models.addition.sums_keras import sum_metrics
 from seqdemo.models.layers import Weights
 from seqdemo.store.history import Figure, History
 from seqdemo.training.recipe import Batch, Recipe

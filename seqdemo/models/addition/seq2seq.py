@@ -5,15 +5,20 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from seqdemo.models import starting
 from seqdemo.models.layers import (
     CellKind,
     Recurrent,
     Shapes,
     State,
+    StateGradient,
     Weights,
     dense,
+    dense_backward,
     one_hot,
+    outputs_of,
     softmax,
+    stack_backward,
     step_stack,
     take_rows,
 )
@@ -56,6 +61,12 @@ class Seq2SeqSettings(Settings):
         return encode((a[::-1] if self.lowest_first else a for a in answers), self.digits + 1)
 
 
+def starting_weights(settings: Seq2SeqSettings, rng: np.random.Generator) -> Weights:
+    *layers, (_, to_logits) = settings.shapes().items()
+    weights = {name: starting.recurrent(rng, settings.cell, shapes) for name, shapes in layers}
+    return weights | {"logits": starting.dense(rng, to_logits)}
+
+
 def encode(texts: Iterable[str], length: int) -> np.ndarray:
     padded = "".join([text.ljust(length) for text in texts])
     return _IDS[np.frombuffer(padded.encode(), np.uint8)].reshape(-1, length)
@@ -93,14 +104,41 @@ class Seq2Seq:
             state = step_stack(self.encoders, one_hot(new_ids, len(ALPHABET)), before)
         return [take_rows(step, rows) for step in state]
 
-    def decode(self, state: State) -> tuple[np.ndarray, list[State]]:
+    def decode(
+        self, state: State, answers: np.ndarray | None = None
+    ) -> tuple[np.ndarray, list[State]]:
         """The probabilities [question, step, character], and `state` with those that follow it.
 
-        In use there is no true digit to show, so each step sees the network's own last pick.
+        In training each step sees the true digit before it, from `answers`. In use there is none
+        to show, so it sees the network's own last pick.
         """
         previous, states, steps = np.full(len(state[0].output), PAD), [state], []
-        for _ in range(self.settings.digits + 1):
+        for n in range(self.settings.digits + 1):
             states.append(step_stack(self.decoders, one_hot(previous, len(ALPHABET)), states[-1]))
             steps.append(dense(states[-1][-1].output, *self.weights["logits"]))
-            previous = steps[-1].argmax(axis=-1)
+            previous = steps[-1].argmax(axis=-1) if answers is None else answers[:, n]
         return softmax(np.stack(steps, axis=1)), states
+
+    def backward(
+        self,
+        d_logits: np.ndarray,
+        questions: np.ndarray,
+        answers: np.ndarray,
+        read: list[State],
+        written: list[State],
+    ) -> Weights:
+        """Undo `decode` and then `encode`, whose states are `written` and `read`."""
+        outputs = outputs_of(state[-1] for state in written[1:])
+        d_outputs, d_to_logits = dense_backward(d_logits, outputs, self.weights["logits"][0])
+
+        shown = np.pad(answers[:, :-1], [(0, 0), (1, 0)], constant_values=PAD)
+        x, nothing_later = one_hot(shown, len(ALPHABET)), [StateGradient()] * len(self.decoders)
+        d_written, d_decoders = stack_backward(d_outputs, nothing_later, self.decoders, x, written)
+
+        # The encoder's outputs are never marked. All it hears is how its last state served.
+        d_handed_over = [d_states[0] for d_states in d_written]
+        x = one_hot(questions, len(ALPHABET))
+        unmarked = np.zeros((*questions.shape, self.settings.units), np.float32)
+        _, d_encoders = stack_backward(unmarked, d_handed_over, self.encoders, x, read)
+        gradients = [*d_encoders, *d_decoders, d_to_logits]
+        return dict(zip(self.settings.shapes(), gradients, strict=True))

@@ -1,14 +1,11 @@
-"""What the addition recipes share: making sums up, and marking the answers."""
+"""What the addition recipes share: making sums up, and asking them."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from seqdemo.models.addition.question import Question
-from seqdemo.models.addition.seq2seq import PAD
 from seqdemo.models.addition.solvers import Solver
-from seqdemo.training.recipe import cross_entropy, is_right
-from seqdemo.training.runtime import Tensor, keras
 
 VALIDATION_SIZE = 2_000
 
@@ -17,6 +14,7 @@ def is_held_out(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """A scattered tenth of all pairs. a+b and b+a fall on the same side."""
 
     def group(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        low = low.astype(np.int64)  # in a browser, NumPy's usual integer has only 32 bits
         mixed = (low * 1_000_003 + high) % 2**31 * 2_654_435_761 % 2**32
         return (mixed ^ mixed >> 15) * 1_103_515_245 % 2**32 * 10 >> 32
 
@@ -43,17 +41,6 @@ def numbers_with_runs(rng: np.random.Generator, lengths: np.ndarray) -> np.ndarr
 def show_answers(solver: Solver, pairs: np.ndarray) -> str:
     answers = solver.answer([Question(str(left), str(right)) for left, right in pairs])
     return "\n".join(f"{a.question} = {a.text} {'✓' if a.correct else '✗'}" for a in answers)
-
-
-def sum_metrics(answers: Tensor, logits: Tensor) -> tuple[Tensor, Tensor]:
-    """An answer counts as right only when all of its digits are."""
-    whole_answer_right = keras.ops.min(is_right(answers, logits), axis=1)
-    return cross_entropy(answers, logits), keras.ops.mean(whole_answer_right)
-
-
-def digits_before(answers: Tensor) -> Tensor:
-    """Teacher forcing: each step sees the true digit before it, whatever it had guessed."""
-    return keras.ops.pad(answers[:, :-1], [[0, 0], [1, 0]], constant_values=PAD)
 
 
 def exact_share(solver: Solver, pairs: Iterable[Sequence[int]]) -> float:

@@ -35,6 +35,7 @@ ADDITION = Task(
             about="an encoder-decoder",
             settings=Seq2SeqSettings(),
             recipe=later("seqdemo.models.addition.seq2seq_keras:Seq2SeqRecipe"),
+            course=later("seqdemo.models.addition.seq2seq_course:Seq2SeqCourse"),
             plan={"steps": 40_000, "batch_size": 128, "learning_rate": 6e-3, "weight_decay": 0.02},
         ),
         "classic": Preset(

@@ -19,6 +19,7 @@ MEMORY = Task(
             about="a recurrent network",
             settings=MemorySettings(),
             recipe=later("seqdemo.models.memory.network_keras:MemoryRecipe"),
+            course=later("seqdemo.models.memory.course:MemoryCourse"),
             plan=RUN | RATE,
         )
     },

@@ -20,12 +20,7 @@ class KerasTextNetwork(keras.Model, ABC):
     def __init__(self, settings: Any, vocabulary_size: int) -> None:
         super().__init__()
         self.settings, size = settings, settings.embedding_size
-        self.embedding = keras.layers.ReversibleEmbedding(
-            vocabulary_size,
-            size,
-            embeddings_initializer=keras.initializers.RandomNormal(0, size**-0.5),
-            name="embedding",
-        )
+        self.embedding = keras.layers.ReversibleEmbedding(vocabulary_size, size, name="embedding")
         self.make_layers()
         self.norm = keras.layers.LayerNormalization(name="norm")
         self.project = keras.layers.Dense(size, name="project")

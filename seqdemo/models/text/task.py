@@ -3,6 +3,7 @@
 from seqdemo.errors import TrainingError
 from seqdemo.models.task import Exercise, Options, Preset, Task, corpus_options, later
 from seqdemo.models.text.architectures import ARCHITECTURES, USUAL
+from seqdemo.models.text.network import LearningTextNetwork
 from seqdemo.models.text.writer import Writer
 from seqdemo.terminal import number
 
@@ -29,10 +30,12 @@ def preset(name: str) -> Preset:
     it = ARCHITECTURES[name]
     by_character = it.settings(architecture=name, **it.defaults["char"])
     by_word = it.settings(architecture=name, unit="word", **it.defaults["word"])
+    learns_in_numpy = issubclass(it.numpy_form, LearningTextNetwork)
     return Preset(
         about=f"a {it.title.lower()} network",
         settings=it.settings(architecture=name),
         recipe=later("seqdemo.models.text.recipe:make_recipe"),
+        course=later("seqdemo.models.text.course:TextCourse.of") if learns_in_numpy else None,
         plan={"steps": 5_000, "batch_size": 32, "learning_rate": 3e-3, "weight_decay": 0.1},
         variants={name: by_character, "word" if name == USUAL else f"word {name}": by_word},
         title=it.title,

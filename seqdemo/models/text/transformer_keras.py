@@ -22,11 +22,10 @@ class KerasTransformer(KerasTextNetwork):
             "attention_norm": norm(epsilon=NORM_EPSILON),
             "queries_keys_values": dense(3 * it.heads * it.head_size),
             "distance_bias": DistanceBias(it.heads, it.context),
-            # With these two at 0, a new block changes nothing, which steadies the first steps.
-            "join_heads": dense(it.units, kernel_initializer="zeros"),
+            "join_heads": dense(it.units),
             "feed_forward_norm": norm(epsilon=NORM_EPSILON),
             "expand": dense(EXPANSION * it.units, activation="relu"),
-            "shrink": dense(it.units, kernel_initializer="zeros"),
+            "shrink": dense(it.units),
         }
         for name, layer in block.items():
             layer.name = f"{name}_{n}"
@@ -57,9 +56,7 @@ class DistanceBias(keras.Layer):
     def __init__(self, heads: int, context: int) -> None:
         super().__init__()
         self.context = context
-        # Near tokens matter most. The first head starts out short-sighted, and the last far less.
-        start = -np.linspace(2.5, 0.5, heads)[:, None] * np.log1p(np.arange(context))
-        self.bias = self.add_weight(start.shape, keras.initializers.Constant(start), name="bias")
+        self.bias = self.add_weight((heads, context), "zeros", name="bias")
 
     def call(self, distances: Tensor) -> Tensor:
         visible = (distances >= 0) & (distances < self.context)

@@ -15,7 +15,8 @@ from typing import Any
 from seqdemo.store.history import History, Point
 from seqdemo.tasks import TASKS, add_usage
 from seqdemo.terminal import run_command
-from seqdemo.training.recipe import Plan, Recipe
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe
 from seqdemo.training.run import Watcher, train
 from seqdemo.web.training.experiment import EXERCISES, Experiment, Report, needs_text
 

@@ -1,0 +1,89 @@
+"""The memory network's course. It also measures how far back the gradient gets."""
+
+import numpy as np
+
+from seqdemo.models.layers import CELL_NAMES, softmax
+from seqdemo.models.memory.network import (
+    MemoryNetwork,
+    MemorySettings,
+    draw_questions,
+    starting_weights,
+)
+from seqdemo.models.memory.recaller import Recaller
+from seqdemo.store.history import Figure, History
+from seqdemo.training.course import Backward, Batch, NumpyCourse
+from seqdemo.training.numpy_loop import cross_entropy_backward
+
+GRADIENT_SAMPLE = 64
+
+
+class MemoryCourse(NumpyCourse):
+    task = "memory"
+    settings: MemorySettings
+
+    def __init__(self, settings: MemorySettings, validation_size: int = 512) -> None:
+        self.settings = settings
+        self.validation = [self.batch(np.random.default_rng(0), validation_size)]
+        self.history = History(
+            summary=f"A network of {CELL_NAMES[settings.cell]} cells that reads a letter and then "
+            f"{settings.distance} digits, and must name the letter.",
+            data="Random letters and digits, new at every step.",
+            limits="It is an exercise. Guessing gets 1 in 26 right. "
+            f"It has only ever been asked after exactly {settings.distance} digits.",
+            license="mit",
+        )
+
+    def begin(self, rng: np.random.Generator) -> None:
+        self.set_weights(starting_weights(self.settings, rng))
+        self.history.gradients["before training"] = self._gradient_sizes()
+
+    def batch(self, rng: np.random.Generator, size: int) -> Batch:
+        questions = draw_questions(rng, size, self.settings.distance)
+        return questions, questions[:, 0]
+
+    def forward(self, batch: Batch, rng: object) -> tuple[np.ndarray, Backward]:
+        network, questions = self._as_it_is(), batch[0]
+        states = network.read(questions)
+        odds = softmax(network.logits(states[-1]))
+        return odds, lambda d_logits: network.backward(d_logits, questions, states)[0]
+
+    def sample(self) -> str:
+        recaller = Recaller(self._as_it_is())
+        answers = [recaller.recall(recaller.example(seed)) for seed in range(5)]
+        return "\n".join(
+            f"{_shortened(a.question)} → {a.text} {'✓' if a.correct else '✗'}" for a in answers
+        )
+
+    def final_figures(self) -> list[Figure]:
+        sizes = self.history.gradients["after training"] = self._gradient_sizes()
+        name = "gradient at the letter, as a share of that at the last step"
+        return [Figure(name=name, value=sizes[-1], data=f"{GRADIENT_SAMPLE} validation questions")]
+
+    def _as_it_is(self) -> MemoryNetwork:
+        return MemoryNetwork(self.settings, self.get_weights())
+
+    def _gradient_sizes(self) -> list[float]:
+        return gradient_sizes(self._as_it_is(), self.validation[0][0][:GRADIENT_SAMPLE])
+
+
+@np.errstate(all="ignore")  # a wild learning rate can overflow a gradient
+def gradient_sizes(network: MemoryNetwork, questions: np.ndarray) -> list[float]:
+    """The size of the loss's gradient by the state 0, 1, 2… steps before the answer, from 1 on.
+
+    Where it is near 0, training can't tell the network what it should have kept.
+    """
+    states = network.read(questions)
+    d_logits = cross_entropy_backward(softmax(network.logits(states[-1])), questions[:, 0])
+    _, d_states = network.backward(d_logits, questions, states)
+    by_time = list(zip(*d_states, strict=True))[:0:-1]  # from the answer back to the letter
+    squares = [
+        sum(np.square(part, dtype=np.float64).sum() for layer in layers for part in layer)
+        for layers in by_time
+    ]
+    shares = np.sqrt(np.divide(squares, squares[0] or 1))
+    finite = np.nan_to_num(shares, nan=1e38, posinf=1e38)  # JSON has no infinity
+    return [float(f"{share:.3g}") for share in finite]
+
+
+def _shortened(question: str) -> str:
+    return question if len(question) <= 16 else f"{question[:9]}…{question[-6:]}"
