@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from seqdemo.training.adam import Adam
-from seqdemo.training.course import Batch, NumpyCourse, Weights, by_layer, in_a_row
+from seqdemo.training.course import Batch, NumpyCourse, Weights
 from seqdemo.training.monitor import Monitor
 from seqdemo.training.plan import Plan
 
@@ -15,11 +15,8 @@ def learn(course: NumpyCourse, optimizer: Adam, plan: Plan, monitor: Monitor) ->
     while not monitor.finished:
         rng = plan.rng_for(monitor.state.step)
         loss, accuracy, gradients = differentiate(course, course.batch(rng, plan.batch_size), rng)
-        weights, rate = course.get_weights(), plan.rate_at(monitor.progress_after_step())
-        stepped = optimizer.step(
-            in_a_row(weights), in_a_row(gradients), rate, number=monitor.state.step + 1
-        )
-        course.set_weights(by_layer(stepped, weights))
+        rate, number = plan.rate_at(monitor.progress_after_step()), monitor.state.step + 1
+        course.set_weights(optimizer.step(course.get_weights(), gradients, rate, number))
         monitor.record(loss, accuracy)  # now and then, it validates
         yield
 
@@ -29,9 +26,7 @@ def differentiate(
 ) -> tuple[float, float, Weights]:
     """The loss, the accuracy, and the gradient of the loss by each weight."""
     odds, backward = course.forward(batch, rng)
-    gradients = backward(cross_entropy_backward(odds, batch[1]))
-    in_order = {name: gradients[name] for name in course.get_weights()}
-    return *_mark(course, odds, batch[1]), in_order
+    return *_mark(course, odds, batch[1]), backward(cross_entropy_backward(odds, batch[1]))
 
 
 def measure(course: NumpyCourse, batch: Batch) -> tuple[float, float]:

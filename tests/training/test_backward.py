@@ -103,7 +103,9 @@ def test_with_dropout_the_gradient_is_the_slope_of_the_loss(settings, make):
 def test_a_whole_run_has_the_curve_that_it_has_with_keras(settings, make, tmp_path):
     if "dropout" in dict(settings):
         settings = settings.model_copy(update={"dropout": 0})
-    plan = Plan(out=tmp_path / "model", steps=40, batch_size=4, learning_rate=0.05, seed=3)
+    plan = Plan(
+        out=tmp_path / "model", steps=40, batch_size=4, learning_rate=0.05, weight_decay=0.3, seed=3
+    )
     theirs = train(lambda: make(settings, keras=True), plan)
 
     course = make(settings)
@@ -115,7 +117,7 @@ def test_a_whole_run_has_the_curve_that_it_has_with_keras(settings, make, tmp_pa
         measure=lambda *batch: numpy_loop.measure(course, batch),
         save=lambda _: None,
     )
-    list(numpy_loop.learn(course, Adam(in_a_row(course.get_weights())), plan, monitor))
+    list(numpy_loop.learn(course, Adam(course.get_weights(), plan.weight_decay), plan, monitor))
     ours = monitor.conclude("NumPy")
     assert ours.parameters == theirs.parameters
     assert len(ours.curve) == 4
