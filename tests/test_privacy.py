@@ -93,17 +93,16 @@ def test_the_train_tab_writes_only_temporary_files_and_the_cache(tmp_path):
     program = """
 from seqdemo.store.cache import keep_library_files_in_cache
 from seqdemo.web.views.tabs import train
-from seqdemo.web.training.runs import Runs
-from seqdemo.web.views.visitors import Visitor
+from seqdemo.web.training.processes import ServerRuns
 from tests.helpers import wait_until
-from tests.web.views.training import order
+from tests.web.views.training import press_start
 
 keep_library_files_in_cache()  # as the server has done
-visitor = Visitor()
-train.start(visitor=visitor, **order(task="memory", distance=3))
-[job] = visitor.own(Runs).jobs
+runs = ServerRuns()
+press_start(runs, task="memory", distance=3)
+[job] = runs.jobs
 wait_until(lambda: job.curve or not job.is_going, 600)
-train.stop(visitor)
+train.stop(runs)
 wait_until(lambda: not job.is_going)
 assert job.state == "done", job.error
 """

@@ -19,14 +19,14 @@ from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.vocabulary import UNKNOWN
 from seqdemo.store.folder import CONFIG, FORMAT_VERSION, HISTORY, VOCABULARY, WEIGHTS
 from seqdemo.store.history import History
-from seqdemo.web.training.experiment import Report
+from seqdemo.web.training.experiment import TEXT_FILE, Report
 
 COMMAND = [sys.executable, "-m", __name__]
 # `python -c SERVE` is the page with this worker.
 SERVE = f"""
 from seqdemo.web.server.launch import serve
-from seqdemo.web.training import job
-job.WORKER = {COMMAND!r}
+from seqdemo.web.training import processes
+processes.WORKER = {COMMAND!r}
 serve({{}})
 """
 UNTIL_STOPPED = 5
@@ -58,7 +58,7 @@ def save(task, folder, choices):
         kind = {"addition": Seq2SeqSettings, "memory": MemorySettings}[task]
     settings = kind(**choices)
     if task == "text":
-        tokens = [UNKNOWN, *sorted(set((folder / "text.txt").read_text("utf-8")))]
+        tokens = [UNKNOWN, *sorted(set((folder / TEXT_FILE).read_text("utf-8")))]
         (model / VOCABULARY).write_text(json.dumps(tokens))
     if task == "memory":
         fading = 0.5 if settings.cell == "rnn" else 0.99

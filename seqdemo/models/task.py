@@ -53,6 +53,9 @@ class Exercise:
     choices: Options  # what a visitor may choose, with its defaults
     fixed: Options
     shortcuts: Options = field(default_factory=dict)  # arguments of the recipe that save time
+    # A browser is many times slower. There these replace some of `fixed`, and add to `shortcuts`.
+    fixed_in_browser: Options = field(default_factory=dict)
+    shortcuts_in_browser: Options = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +104,11 @@ class Order:
 
     def make_recipe(self, **more: Any) -> Any:
         return self.preset.recipe(self.settings, **self.arguments, **more)
+
+    def make_course(self, **more: Any) -> Any:
+        if self.preset.course is None:
+            raise TrainingError(f"Only Keras can train {self.preset.about}.")
+        return self.preset.course(self.settings, **self.arguments, **more)
 
 
 def corpus_options(default_corpus: str) -> dict[str, Options]:

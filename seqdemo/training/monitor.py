@@ -56,14 +56,15 @@ class Monitor:
         watcher: Watcher,
         *,
         measure: Callable[..., Any],  # the loss and the accuracy, from the arrays of a batch
-        save: Callable[[Saved], None],  # writes a checkpoint
+        save: Callable[[Saved], None] | None = None,  # writes a checkpoint
         resumed: Saved | None = None,
         agree: Callable[[float], float] = float,  # the mean over all machines that take part
+        clock: Callable[[], float] | None = None,
         steps_per_tick: int = 10,  # between two looks at the clock
     ) -> None:
         self.course, self.plan, self.watcher = course, plan, watcher
         self._measure, self._save, self._agree = measure, save, agree
-        self._steps_per_tick = steps_per_tick
+        self._clock, self._steps_per_tick = clock or time.monotonic, steps_per_tick
         self.state, self.kept_weights = resumed or (Progress(), [])
         self._progress = plan.progress(self.state.step, self.state.seconds)
         self.finished = self._progress >= 1
@@ -112,8 +113,8 @@ class Monitor:
         if not math.isfinite(loss):
             raise TrainingError(DIVERGED)
         if self._started is None:  # the first steps mostly build the graph, so they are free
-            self._started = time.monotonic() - state.seconds
-        state.seconds = self._agree(time.monotonic() - self._started)
+            self._started = self._clock() - state.seconds
+        state.seconds = self._agree(self._clock() - self._started)
         before, self._progress = self._progress, plan.progress(state.step, state.seconds)
         self.watcher.stepped(state.step, self._progress, loss)
 
@@ -126,7 +127,7 @@ class Monitor:
         self.finished = stop or out_of_patience or self._progress >= 1
 
         overdue = state.seconds - self._last_saved > CHECKPOINT_SECONDS
-        if (due or overdue) and not (stop or out_of_patience):
+        if self._save and (due or overdue) and not (stop or out_of_patience):
             self._save((state, self.kept_weights))
             self._last_saved = state.seconds
 

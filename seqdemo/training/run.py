@@ -42,7 +42,7 @@ def train(
             plan,
             watcher,
             measure=traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs()),
-            save=checkpoint.save if devices.is_chief else lambda _: None,
+            save=checkpoint.save if devices.is_chief else None,
             resumed=checkpoint.restore() if plan.resume else None,
             agree=devices.agree,
         )

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from seqdemo.store.folder import parse_safetensors
+from seqdemo.store.folder import as_safetensors, parse_safetensors
 from tests.helpers import python
 
 SHAPES = array_shapes(min_dims=0, min_side=0, max_side=3)
@@ -60,3 +60,13 @@ def test_reading_a_model_needs_only_what_a_browser_has():
         "import seqdemo.store.card; from seqdemo import Adder; print(Adder.load().add('1+2').text)"
     )
     assert python("-c", code).stdout == "3\n"
+
+
+def test_what_we_write_is_what_the_library_writes():
+    arrays = {
+        "b.0": np.asfortranarray(np.arange(15, dtype=np.float16).reshape(3, 5)),
+        "a.0": np.ones(1, np.float16),
+        "table": np.arange(3, dtype=np.uint32),
+    }
+    in_rows = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    assert as_safetensors(arrays) == safetensors.numpy.save(in_rows)

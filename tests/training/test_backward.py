@@ -115,7 +115,6 @@ def test_a_whole_run_has_the_curve_that_it_has_with_keras(settings, make, tmp_pa
         plan,
         Watcher(),
         measure=lambda *batch: numpy_loop.measure(course, batch),
-        save=lambda _: None,
     )
     list(numpy_loop.learn(course, Adam(course.get_weights(), plan.weight_decay), plan, monitor))
     ours = monitor.conclude("NumPy")

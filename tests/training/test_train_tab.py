@@ -7,11 +7,10 @@ import zipfile
 
 import pytest
 
-from seqdemo.web.training.runs import Runs
+from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views.tabs import train, train_result
-from seqdemo.web.views.visitors import Visitor
 from tests.helpers import ROOT, korean_corpus, python, wait_until
-from tests.web.views.training import order
+from tests.web.views.training import press_start
 
 
 @pytest.mark.parametrize(
@@ -25,18 +24,18 @@ from tests.web.views.training import order
     ids=lambda choices: choices.get("recipe", choices["task"]),
 )
 def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
-    visitor = Visitor()
-    train.start(visitor=visitor, **order(**choices))
-    [job] = visitor.own(Runs).jobs
+    runs = ServerRuns()
+    press_start(runs, **choices)
+    [job] = runs.jobs
     try:
         wait_until(lambda: job.curve or not job.is_going, 240)
-        train.stop(visitor)
+        train.stop(runs)
         wait_until(lambda: not job.is_going)
         assert job.state == "done", job.error
-        assert "my-model-1" in train_result.try_model(visitor, 1, "", None, "model")["reply"]
-        packed = train_result.pack_model(visitor, 1, "pack")
+        assert "my-model-1" in train_result.try_model(runs, 1, "", None, "model", 0)["reply"]
+        packed = train_result.pack_model(runs, 1, "pack")
     finally:
-        visitor.own(Runs).close()
+        runs.close()
 
     zipfile.ZipFile(io.BytesIO(packed["download"].content)).extractall(tmp_path)
     on_page = re.search("seqdemo .*", re.sub("<.*?>", "", packed["usage"]))[0]

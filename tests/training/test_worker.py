@@ -11,7 +11,7 @@ import pytest
 from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
 from seqdemo.store.find import open_model
-from seqdemo.web.training.experiment import EXERCISES, Experiment, Report
+from seqdemo.web.training.experiment import EXERCISES, TEXT_FILE, Experiment, Report
 from tests.helpers import ROOT, run
 
 
@@ -31,7 +31,7 @@ def work(task, folder, stop_when, **choices):
 def test_the_last_report_is_of_the_weights_that_were_kept(tmp_path):
     # The held-out end is unlike the rest, so the more it learns, the worse it does there.
     mostly_a = random.Random(0).choices("abc", weights=[30, 1, 1], k=4000)
-    (tmp_path / "text.txt").write_text("".join(mostly_a) + "bc" * 105)
+    (tmp_path / TEXT_FILE).write_text("".join(mostly_a) + "bc" * 105)
     *curve, last = work("text", tmp_path, lambda r: r.step >= 80, cell="gru", units=8, layers=1)
     best = min(curve, key=lambda point: point.validation_loss)
     assert last.kept and not any(point.kept for point in curve)
@@ -51,9 +51,12 @@ def test_a_memory_model_learns_and_can_be_tried(tmp_path):
     assert [len(sizes) for sizes in gradients.values()] == [5, 5]
 
 
+@pytest.mark.parametrize("in_browser", [False, True])
 @pytest.mark.parametrize("task", EXERCISES)
-def test_the_command_means_the_same_training(task):
-    experiment = Experiment.of(task, cell="rnn", units=7.0, reverse_input=True, distance=9)
+def test_the_command_means_the_same_training(task, in_browser):
+    experiment = Experiment.of(
+        task, in_browser, cell="rnn", units=7.0, reverse_input=True, distance=9
+    )
     args = build_parser().parse_args(shlex.split(experiment.command(2))[1:])
     assert {name: getattr(args, name) for name in experiment.options} == experiment.options
 

@@ -70,7 +70,7 @@ class Seq2SeqCourse(NumpyCourse):
 
     def accuracy(self, is_right: np.ndarray) -> float:
         """An answer counts as right only when all of its digits are."""
-        return super().accuracy(is_right.all(axis=1))
+        return float(np.mean(is_right.all(axis=1)))
 
     def sample(self) -> str:
         return show_answers(self.solver(), self.validation_pairs[:5])

@@ -14,7 +14,7 @@ from seqdemo.store.history import Figure, History
 from seqdemo.training.course import Backward, Batch, NumpyCourse
 from seqdemo.training.numpy_loop import cross_entropy_backward
 
-GRADIENT_SAMPLE = 64
+ROWS = 64  # in a validation batch, whose every state is held in memory
 
 
 class MemoryCourse(NumpyCourse):
@@ -23,7 +23,8 @@ class MemoryCourse(NumpyCourse):
 
     def __init__(self, settings: MemorySettings, validation_size: int = 512) -> None:
         self.settings = settings
-        self.validation = [self.batch(np.random.default_rng(0), validation_size)]
+        rng = np.random.default_rng(0)
+        self.validation = [self.batch(rng, ROWS) for _ in range(validation_size // ROWS)]
         self.history = History(
             summary=f"A network of {CELL_NAMES[settings.cell]} cells that reads a letter and then "
             f"{settings.distance} digits, and must name the letter.",
@@ -57,13 +58,13 @@ class MemoryCourse(NumpyCourse):
     def final_figures(self) -> list[Figure]:
         sizes = self.history.gradients["after training"] = self._gradient_sizes()
         name = "gradient at the letter, as a share of that at the last step"
-        return [Figure(name=name, value=sizes[-1], data=f"{GRADIENT_SAMPLE} validation questions")]
+        return [Figure(name=name, value=sizes[-1], data=f"{ROWS} validation questions")]
 
     def _as_it_is(self) -> MemoryNetwork:
         return MemoryNetwork(self.settings, self.get_weights())
 
     def _gradient_sizes(self) -> list[float]:
-        return gradient_sizes(self._as_it_is(), self.validation[0][0][:GRADIENT_SAMPLE])
+        return gradient_sizes(self._as_it_is(), self.validation[0][0])
 
 
 @np.errstate(all="ignore")  # a wild learning rate can overflow a gradient

@@ -1,11 +1,10 @@
-"""Memory: one network and its recipe. The command and the Train tab run the same training."""
+"""Memory: one network and its recipe."""
 
 from seqdemo.models.memory.network import MemorySettings
 from seqdemo.models.memory.recaller import Recaller
 from seqdemo.models.task import CELL_HELP, Exercise, Preset, Task, later
 
 RUN = {"steps": 1_200, "batch_size": 32, "patience": 0}
-RATE = {"learning_rate": 0.01}
 
 MEMORY = Task(
     name="memory",
@@ -20,7 +19,7 @@ MEMORY = Task(
             settings=MemorySettings(),
             recipe=later("seqdemo.models.memory.network_keras:MemoryRecipe"),
             course=later("seqdemo.models.memory.course:MemoryCourse"),
-            plan=RUN | RATE,
+            plan=RUN | {"learning_rate": 0.01},
         )
     },
     network_options={
@@ -29,5 +28,10 @@ MEMORY = Task(
         "units": "in each layer",
         "layers": "recurrent layers",
     },
-    exercise=Exercise(title="A memory test", choices=dict(MemorySettings()) | RATE, fixed=RUN),
+    exercise=Exercise(
+        title="A memory test",
+        choices=dict(MemorySettings()) | {"learning_rate": 0.02},
+        fixed=RUN | {"steps": 500},
+        shortcuts_in_browser={"validation_size": 256},
+    ),
 )

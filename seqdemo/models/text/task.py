@@ -81,9 +81,11 @@ TEXT = Task(
             "recipe": USUAL,
             "cell": "lstm",
             "units": 128,
-            "layers": 2,
-            "learning_rate": 0.008,
+            "layers": 1,
+            "learning_rate": 0.012,
         },
         fixed={"window": 48, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
+        fixed_in_browser={"batch_size": 8},
+        shortcuts_in_browser={"validation_size": 2_000},
     ),
 )

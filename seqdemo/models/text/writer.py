@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -236,11 +236,16 @@ class Writer:
         return results.Trace(self.pieces(text), Gates.of(self.network.settings.cell, states))
 
     @one_thread()
-    def attention(self, text: str, token: int | None = None) -> results.Attention:
-        """What each head attends to at a token of `text`, counted from 1: by default the last."""
+    def attention(
+        self, text: str, token: int | None = None, *, written: Sequence[str] = ()
+    ) -> results.Attention:
+        """What each head attends to at a token of `text`, counted from 1: by default the last.
+
+        `written` is as for `influence`.
+        """
         if not self.has_heads:
             raise InputError("This model has no attention heads. Choose a transformer.")
-        ids, pieces = self._encode(text), ("\n", *self.pieces(text))
+        ids, pieces = self._encode(text, written), ("\n", *self.pieces(text), *written)
         if len(ids) == 1:
             raise InputError("Type some text first.")
         last = len(ids) - 1
@@ -250,12 +255,16 @@ class Writer:
         return results.Attention(pieces[end - shares.shape[-1] : end], shares)
 
     @one_thread()
-    def influence(self, text: str, token: str | None = None) -> results.Influence:
+    def influence(
+        self, text: str, token: str | None = None, *, written: Sequence[str] = ()
+    ) -> results.Influence:
         """Which of the last tokens of `text` led to `token`, by default the likeliest next one.
 
         Each in turn is replaced by "unknown" (occlusion). Its weight is the fall in probability.
+        `written` has the tokens that the model wrote after `text`. Joined to it, they could be
+        split another way: "king" and "'" make the one word "king'".
         """
-        ids = self._encode(text)
+        ids = self._encode(text, written)
         count = min(len(ids) - 1, INFLUENCE_TOKENS)
         if not count:
             raise InputError("Type some text first.")
@@ -267,19 +276,20 @@ class Writer:
         start = [take_rows(step, copies) for step in shared]
         outputs, _ = self.network.read(self.network.embed(variants), start)
         likely = softmax(self._next_logits(outputs[:, -1]))
-        best, spell = int(likely[-1].argmax()), self._speller(text).spell
+        best, spell = int(likely[-1].argmax()), self._speller(text + "".join(written)).spell
         chosen = best if chosen is None else chosen
         return results.Influence(
-            pieces=self.pieces(text)[-count:],
+            pieces=(*self.pieces(text), *written)[-count:],
             weights=tuple((likely[-1, chosen] - likely[:-1, chosen]).tolist()),
             predicted=spell(self.vocabulary.tokens[chosen]),
             probability=float(likely[-1, chosen]),
             likeliest=spell(self.vocabulary.tokens[best]),
         )
 
-    def _encode(self, text: str) -> np.ndarray:
+    def _encode(self, text: str, written: Sequence[str] = ()) -> np.ndarray:
         """Every text starts after a line break, so even an empty prompt gives something to read."""
-        return self.vocabulary.ids(["\n", *self.vocabulary.split(text)])
+        ids = self.vocabulary.ids(["\n", *self.vocabulary.split(text)])
+        return np.append(ids, np.array([self._id_of(token) for token in written], ids.dtype))
 
     def _id_of(self, token: str) -> int:
         ids = self._encode(token)[1:]

@@ -12,16 +12,17 @@ from typing import Any
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.folder import VOCABULARY, WEIGHTS, ModelFolder
 from seqdemo.web.site.spacers import open_in_browser
+from seqdemo.web.site.training import BrowserRuns
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.outline import Outline
 from seqdemo.web.views.page import Page
-from seqdemo.web.views.tabs import no_training
+from seqdemo.web.views.tabs import train
 
 LARGE_FILES = (WEIGHTS, VOCABULARY)  # a model's other files come with the code
 
 
 def site_page(models: Models, outline: Outline) -> Page:
-    return Page(models, [no_training.on_static_site()] if "train" in outline.tabs else [], outline)
+    return Page(models, [train.tab(BrowserRuns)] if "train" in outline.tabs else [], outline)
 
 
 class NotDownloaded(BaseException):

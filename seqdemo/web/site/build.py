@@ -77,14 +77,15 @@ def site_files(
             "models": model_names,
             "chosen": _chosen_places(models, folders),
         },
-        "worker": _static("onnx.js", "worker.js"),
+        "worker": _static("onnx.js", "worker.js", "training-worker.js"),
     }
     index = _templates.get_template("index.html").render(
         page=page,
         header=render("page.header", page.outline),
         style=static_text("css") + _static("host.css"),
         check=_static("check.js"),
-        script=static_text("js") + _static("controls.js", "downloads.js", "python.js", "host.js"),
+        script=static_text("js")
+        + _static("controls.js", "downloads.js", "python.js", "training.js", "host.js"),
         site=site,
     )
     licences = _templates.get_template("licences.html").render(

@@ -1,1 +1,1 @@
-"""The Train tab's trainings, each in a process of its own."""
+"""The Train tab's trainings. Each has a process of its own, or on the static site a worker."""

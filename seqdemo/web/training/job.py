@@ -1,63 +1,61 @@
-"""One training of the Train tab: its place in the line, its process, and the model that it made.
-
-It runs in a thread of the server's, not in a request, so it goes on through a reload or a network
-cut. It has a folder only while it trains. After that the model is a zip in memory.
-"""
+"""One training of the Train tab: what it has reported so far, and the model that it made."""
 
 import io
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import threading
-import traceback
+import time
 import zipfile
-from concurrent import futures
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, cast
 
 from pydantic import ValidationError
 
-import seqdemo
-from seqdemo.errors import InputError, SeqdemoError, TrainingError
+from seqdemo.errors import InputError
 from seqdemo.store.folder import ModelFolder
+from seqdemo.training.monitor import DIVERGED
 from seqdemo.web.training.experiment import Experiment, Report
 
-WORKER = [sys.executable, "-m", "seqdemo.web.training.worker"]
-GRACE_SECONDS = 240  # for a busy machine to start up and to save, beyond the training's own time
-
 State = Literal["waiting", "starting", "training", "saving", "done", "failed"]
-_one_at_a_time = futures.ThreadPoolExecutor(max_workers=1)
 
 
-class TrainingJob:
-    def __init__(self, number: int, experiment: Experiment, minutes: float, text: str) -> None:
+class TrainingJob(ABC):
+    def __init__(
+        self, number: int, experiment: Experiment, minutes: float, characters: int
+    ) -> None:
         self.number, self.experiment, self.minutes = number, experiment, minutes
-        self.name = f"my-model-{number}"
-        self.characters = len(text)
+        self.name = model_name(number)
+        self.characters = characters  # of its text
         self.curve: list[Report] = []
         self.kept: Report | None = None  # the best step, whose weights were saved
         self.gradients: dict[str, list[float]] = {}
-        self.archive = b""
-        self.error: SeqdemoError | None = None
-        self._text = text
-        self._process: subprocess.Popen[bytes] | None = None
-        self._stopping = self._closed = False
-        self._future = _one_at_a_time.submit(self._run)
+        self.archive = b""  # the model's folder, zipped
+        self.error: InputError | None = None
+        self.is_stopping = False
 
     @property
-    def is_going(self) -> bool:
-        return not self._future.done()
+    @abstractmethod
+    def is_going(self) -> bool: ...
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Ask it to save what it has learned, and end."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End it without saving."""
+
+    @property
+    def place_in_line(self) -> int:
+        """How many trainings must end before this one begins."""
+        return 0
 
     @property
     def state(self) -> State:
         if not self.is_going:
             return "done" if self.archive else "failed"
-        if not self._future.running():
+        if self.place_in_line:
             return "waiting"
-        if self._stopping:
+        if self.is_stopping:
             return "saving"
         return "training" if self.curve else "starting"
 
@@ -81,83 +79,36 @@ class TrainingJob:
         inside = zipfile.Path(io.BytesIO(self.archive), f"{self.name}/")
         return ModelFolder.open(self.name, cast(Path, inside))
 
-    def stop(self) -> None:
-        """Ask the process to save what it has learned, and end."""
-        if self._process and self._process.stdin:
-            self._stopping = True
-            self._process.stdin.close()
+    def hear(self, line: str | bytes) -> None:
+        with suppress(ValidationError):  # a library's chatter, or a loss that overflowed
+            report = Report.model_validate_json(line)
+            if report.kept:
+                self.kept = report
+            else:
+                self.curve = [*self.curve, report]  # a new list: a view may be reading
 
-    def close(self) -> None:
-        """End it without saving. When this returns, its process and its folder are gone."""
-        self._closed = True
-        if self._process:
-            self._process.kill()
-        if not self._future.cancel():
-            futures.wait([self._future])
+    def receive(self, archive: bytes) -> None:
+        self.archive = archive
+        self.gradients = self.folder().history().gradients
 
-    def _run(self) -> None:
-        try:
-            with tempfile.TemporaryDirectory(prefix="seqdemo-training-") as folder:
-                self._train(Path(folder))
-                self._pack(Path(folder) / "model")
-        except SeqdemoError as error:
-            self.error = error
-        except OSError as error:  # its message would show the server's paths
-            self.error = InputError("The server can't train: {cause}.", cause=error.strerror)
-        except Exception:  # a bug, which the executor would keep to itself
-            traceback.print_exc()
-        finally:
-            self._text = ""
 
-    def _train(self, folder: Path) -> None:
-        (folder / "text.txt").write_bytes(self._text.encode())
-        task, choices = self.experiment.task, json.dumps(self.experiment.choices)
-        environment = {
-            "TF_NUM_INTRAOP_THREADS": "1",  # leaves a core for the other tabs
-            "TF_CONFIG": "",  # the server's cluster is not ours
-            "TMPDIR": str(folder),  # so that a killed process leaves nothing elsewhere
-            "PYTHONUTF8": "1",
-        }
-        with (
-            open(folder / "errors.txt", "wb") as errors,
-            subprocess.Popen(
-                [*WORKER, task, folder, str(self.minutes), choices],
-                cwd=Path(seqdemo.__file__).parent.parent,  # a checkout need not be installed
-                env=os.environ | environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-            ) as process,
-        ):
-            self._process = process
-            self._follow(process)
-        if process.returncode or not self.kept:
-            lines = (folder / "errors.txt").read_text("utf-8", "replace").strip()
-            last = lines.rpartition("\n")[2].replace(f"{folder}{os.sep}", "")
-            if last.startswith("error: "):
-                raise TrainingError(last.removeprefix("error: "))
-            raise InputError("The training failed. Run its command in a terminal to see why.")
+def model_name(number: int) -> str:
+    return f"my-model-{number}"
 
-    def _follow(self, process: subprocess.Popen[bytes]) -> None:
-        seconds = 0 if self._closed else 60 * self.minutes + GRACE_SECONDS
-        deadline = threading.Timer(seconds, process.kill)
-        deadline.start()
-        try:
-            for line in process.stdout or ():
-                with suppress(ValidationError):  # a library's chatter, or a loss that overflowed
-                    report = Report.model_validate_json(line)
-                    if report.kept:
-                        self.kept = report
-                    else:
-                        self.curve = [*self.curve, report]  # a new list: a view may be reading
-            process.wait()
-        finally:
-            deadline.cancel()
 
-    def _pack(self, model: Path) -> None:
-        self.gradients = ModelFolder.open(self.name, model).history().gradients
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:  # weights hardly compress
-            for file in sorted(filter(Path.is_file, model.iterdir())):
-                archive.write(file, f"{self.name}/{file.name}")
-        self.archive = packed.getvalue()
+def zipped_model(name: str, files: dict[str, bytes | None]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:  # weights hardly compress
+        for file, content in sorted(files.items()):
+            if content is not None:
+                entry = zipfile.ZipInfo(f"{name}/{file}", time.localtime()[:6])
+                entry.external_attr = 0o644 << 16  # or only its owner could read it
+                archive.writestr(entry, content)
+    return packed.getvalue()
+
+
+def failure(message: str, otherwise: InputError) -> InputError:
+    """A trainer speaks English, and to a terminal. A visitor can bring about one of its errors."""
+    if message != DIVERGED:
+        return otherwise
+    return InputError("The loss is no longer a number. Lower the learning rate.")

@@ -6,17 +6,24 @@ A visitor is a browser tab. It makes up a secret name, and keeps saying that it 
 import threading
 import time
 from collections.abc import Callable
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 from seqdemo.errors import InputError
 
 MAX_VISITORS = 500
 SILENT_SECONDS = 600  # a network cut, or a tab that the browser has put to sleep
 RELOAD_SECONDS = 30  # a tab can't tell whether it is closing or reloading
+AWAY_SECONDS = 3600  # after either, for what can't be made again: Back may still bring them here
 
 
 class Closable(Protocol):
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Patient(Protocol):
+    def wait_for_visitor(self) -> bool:
+        """Asked again and again while they are away. True if it is worth keeping for them."""
 
 
 T = TypeVar("T", bound=Closable)
@@ -54,8 +61,12 @@ class Visitors:
     def forget(self, now: float) -> None:
         """Close what belongs to those whose time is up at `now`, by time.monotonic()."""
         with self._lock:
-            names = [name for name, visitor in self._by_name.items() if visitor.expires <= now]
-            gone = [self._by_name.pop(name) for name in names]
-        for visitor in gone:
-            for thing in visitor.kept.values():
-                thing.close()
+            away = {name: it for name, it in self._by_name.items() if it.expires <= now}
+        for name, visitor in away.items():
+            may_return = now < visitor.expires + AWAY_SECONDS
+            for kind, thing in list(visitor.kept.items()):
+                if not (may_return and isinstance(thing, Patient) and thing.wait_for_visitor()):
+                    visitor.kept.pop(kind).close()
+            with self._lock:
+                if not visitor.kept and visitor.expires <= now:
+                    del self._by_name[name]

@@ -101,6 +101,15 @@ def test_influence_explains_the_token_that_was_written(word_writer):
         word_writer.influence(text, " smartphone")
 
 
+def test_influence_reads_written_tokens_as_they_were_written(word_writer):
+    """A lone apostrophe clings to the word before it, and would be read as part of that."""
+    [best] = word_writer.next_tokens("the king ' ", count=1)
+    influence = word_writer.influence("the", best.text, written=[" king", "'"])
+    assert influence.probability == pytest.approx(best.before, rel=1e-3)
+    assert influence.pieces == ("the", " king", "'")
+    assert word_writer.influence("the king'", best.text).probability != influence.probability
+
+
 def test_the_suggested_prompt_leaves_the_next_token_open(writer):
     prompt = writer.suggest_prompt()
     assert prompt and not writer.unknown(prompt)

@@ -293,7 +293,7 @@ def test_the_lessons_links_show_what_its_answers_say(page):
         [(tab, query)] = LINK.findall(exercise)
         follow(page, f"{tab}?{query}")
         answer = exercise.partition("<summary>")[2].partition("</details>")[0]
-        quotes = ["seqdemo serve"] if tab == "train" else re.findall(r"`([^`]+)`", answer)
+        quotes = re.findall(r"`([^`]+)`", answer)
         expect(page.locator(f"#panel-{tab}")).to_be_visible()
         for quoted in quotes:
             expect(page.locator(f"#panel-{tab}")).to_contain_text(quoted, use_inner_text=True)

@@ -4,6 +4,8 @@ import math
 import signal
 import sys
 import tempfile
+import time
+import unicodedata
 
 import psutil
 import pytest
@@ -12,12 +14,13 @@ from hypothesis import strategies as st
 
 from seqdemo import InputError, Writer
 from seqdemo.web import limits
-from seqdemo.web.training import job as training_job
-from seqdemo.web.training.runs import Runs
+from seqdemo.web.site.training import BrowserRuns
+from seqdemo.web.training import processes
+from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views import training_plots
 from seqdemo.web.views.controls import File
 from seqdemo.web.views.tabs import train, train_result
-from seqdemo.web.views.visitors import Visitors
+from seqdemo.web.views.visitors import AWAY_SECONDS, RELOAD_SECONDS, Visitors
 from tests import worker_stand_in
 from tests.helpers import (
     child_running,
@@ -28,7 +31,7 @@ from tests.helpers import (
     serving,
     wait_until,
 )
-from tests.web.views.training import needs_the_tab, order, ordered_by_http
+from tests.web.views.training import needs_the_tab, ordered_by_http, press_start
 from tests.worker_stand_in import CRASHES, DIVERGES, HANGS, UNTIL_STOPPED
 
 pytestmark = needs_the_tab
@@ -36,7 +39,7 @@ pytestmark = needs_the_tab
 
 @pytest.fixture
 def visitors(monkeypatch, tmp_path):
-    monkeypatch.setattr(training_job, "WORKER", worker_stand_in.COMMAND)
+    monkeypatch.setattr(processes, "WORKER", worker_stand_in.COMMAND)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     children = psutil.Process().children()
     yield (everyone := Visitors())
@@ -47,23 +50,26 @@ def visitors(monkeypatch, tmp_path):
 
 @pytest.fixture
 def me(visitors):
-    return visitors.get("me")
+    return runs_of(visitors, "me")
 
 
-def begin(visitor, **choices):
-    runs = visitor.own(Runs)
-    train.start(visitor=visitor, **order(started=runs.started, **choices))
+def runs_of(visitors, name):
+    return ServerRuns.of(visitors.get(name))
+
+
+def begin(runs, **choices):
+    press_start(runs, **choices)
     return runs.jobs[-1]
 
 
-def finish(visitor, **choices):
-    job = begin(visitor, **choices)
+def finish(runs, **choices):
+    job = begin(runs, **choices)
     wait_until(lambda: not job.is_going)
     return job
 
 
-def seen(visitor, run=None, started=0):
-    return train.watch(visitor, run, started, drawn=None, event="start")
+def seen(runs, run=None, started=0):
+    return train.watch(runs, run, started, drawn=None, event="start")
 
 
 def test_a_transformer_has_no_kind_of_cell(me):
@@ -74,7 +80,7 @@ def test_a_transformer_has_no_kind_of_cell(me):
     assert Writer.open(job.folder()).has_heads
     shown = [train.offer_cells(task, "transformer")["cell"].visible for task in ("text", "memory")]
     assert shown == [False, True]
-    with pytest.raises(InputError, match="recipe must be one of"):
+    with pytest.raises(InputError, match="Kind of network must be one of"):
         begin(me, task="text", recipe="mamba", text=english_corpus())
 
 
@@ -110,22 +116,67 @@ def test_a_crash_shows_no_path_and_goes_with_the_next_start(me, tmp_path):
 
 
 def test_a_process_that_hangs_is_ended(me, monkeypatch):
-    monkeypatch.setattr(training_job, "GRACE_SECONDS", -60)
+    monkeypatch.setattr(processes, "GRACE_SECONDS", -60)
     assert finish(me, learning_rate=HANGS, minutes=1).state == "failed"
 
 
-def test_a_repeated_request_starts_one_training(me):
-    job = begin(me, minutes=UNTIL_STOPPED)
-    train.start(visitor=me, **order(started=1))
+def test_a_repeated_request_starts_one_training_and_a_new_one_is_never_ignored(me):
+    job = begin(me, nonce=7, minutes=UNTIL_STOPPED)
+    assert press_start(me, minutes=UNTIL_STOPPED)["problem"] == "", "a double click"
+    assert "Run 1 is still going" in press_start(me, cell="gru")["problem"], "from a duplicated tab"
     wait_until(lambda: job.curve)
     train.stop(me)
     wait_until(lambda: job.state == "done")
-    assert train.start(visitor=me, **order(started=0))["run"] == 1
-    assert me.own(Runs).jobs == [job]
+    assert train.watch(me, 1, 1, [[1, "saving"]], "tick")["problem"] == ""
+    assert press_start(me, nonce=7, minutes=UNTIL_STOPPED)["run"] == 1
+    assert me.jobs == [job]
+    assert press_start(me, nonce=8, minutes=UNTIL_STOPPED)["run"] == 2
+
+
+def test_runs_wait_for_a_visitor_who_has_left_but_hold_nobody_up(visitors, me):
+    def leave(name, seconds):
+        visitors.heard_from(name, leaving=True)
+        visitors.forget(time.monotonic() + seconds)
+
+    finished, going = finish(me), begin(me, minutes=UNTIL_STOPPED)
+    wait_until(lambda: going.curve)
+    leave("me", 45)
+    assert runs_of(visitors, "me").jobs == [finished, going]
+    assert going.state == "training"
+
+    impatient, patient = (begin(runs_of(visitors, name)) for name in ("a", "b"))
+    leave("a", 45)
+    assert "gave up its turn" in seen(runs_of(visitors, "a"))["progress"]
+    leave("me", 45)
+    wait_until(lambda: patient.state == "done")
+    assert (going.state, impatient.state) == ("done", "failed")
+    leave("me", RELOAD_SECONDS + AWAY_SECONDS)
+    assert me.jobs == runs_of(visitors, "me").jobs == []
+
+
+def test_start_trains_on_the_file_whose_name_is_shown(me):
+    earlier, chosen = english_corpus(), korean_corpus(60)
+    with pytest.raises(InputError, match=r"photo\.png"):
+        begin(me, task="text", text=earlier, upload=File("photo.png", b"\x89PNG\0\0\xff" * 400))
+    job = finish(me, task="text", text=earlier, upload=File("mine.txt", chosen.encode()))
+    assert job.characters == len(chosen)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        unicodedata.normalize("NFD", "한글 " * 300),
+        "notes " * 300 + "\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nA short book.",
+    ],
+    ids=["decomposed", "Gutenberg"],
+)
+def test_a_text_is_counted_as_the_training_will_count_it(me, text):
+    with pytest.raises(InputError, match="at least 1,000"):
+        begin(me, task="text", text=text)
 
 
 def test_visitors_take_turns_and_see_only_their_own(visitors):
-    first, second, third = map(visitors.get, "abc")
+    first, second, third = (runs_of(visitors, name) for name in "abc")
     running = begin(first, minutes=UNTIL_STOPPED)
     begin(second)
     last = begin(third)
@@ -133,31 +184,30 @@ def test_visitors_take_turns_and_see_only_their_own(visitors):
     assert "Ahead of yours: 2" in seen(third)["progress"]
     train.stop(second)
     assert "Ahead of yours: 1" in seen(third)["progress"]
-    first.own(Runs).close()
+    first.close()
     wait_until(lambda: last.state == "done")
     assert "download" not in train_result.pack_model(second, 1, "pack")
-    assert "runs are gone" in seen(visitors.get("forgotten"), started=1)["progress"]
+    assert "runs are gone" in seen(runs_of(visitors, "forgotten"), started=1)["progress"]
 
 
 def test_a_limit_refuses_a_run_and_drops_no_model(visitors, me, monkeypatch):
     monkeypatch.setattr(limits, "MAX_RUNS", 1)
     job = finish(me)
-    with pytest.raises(InputError, match="Remove one"):
-        begin(me)
+    assert "Remove one" in press_start(me)["problem"]
     monkeypatch.setattr(limits, "MAX_KEPT_MODELS_MB", len(job.archive) / 2**20)
-    with pytest.raises(InputError, match="busy"):
-        begin(visitors.get("other"))
+    assert "busy" in press_start(runs_of(visitors, "other"))["problem"]
     assert seen(me)["model"] == 1
     train.remove(me, 1)
     assert begin(me, learning_rate=HANGS).number == 2
     monkeypatch.setattr(limits, "MAX_TRAININGS_IN_LINE", 1)
-    with pytest.raises(InputError, match="busy"):
-        begin(visitors.get("other"))
+    assert "busy" in press_start(runs_of(visitors, "other"))["problem"]
 
 
 def test_a_model_opens_with_its_own_query_unless_it_understands_the_visitors(me):
     def opens_with(job, query, suggested=None):
-        return train_result.try_model(me, job.number, query, suggested, "model").get("query", query)
+        return train_result.try_model(me, job.number, query, suggested, "model", 0).get(
+            "query", query
+        )
 
     adder, writer = finish(me, digits=1), finish(me, task="text", text=korean_corpus(60))
     assert opens_with(adder, "") == opens_with(adder, "27+66") == "2+6"
@@ -193,14 +243,12 @@ def test_without_tensorflow_the_tab_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorflow", None)
     tab = train.tab()
     assert tab.actions == [] and ".[train]" in tab.parts[0].parts[0].html
+    assert train.tab(BrowserRuns).actions
 
 
-def test_the_server_imports_no_keras_and_the_static_site_no_worker():
+def test_the_server_imports_no_keras():
     code = """
 import sys
-from seqdemo.web.views.tabs import no_training
-assert "seqdemo serve" in no_training.on_static_site().parts[0].parts[0].html
-assert "seqdemo.web.training.job" not in sys.modules
 from seqdemo.web.views.tabs import train
 assert train.tab().actions
 assert not {"keras", "tensorflow"} & set(sys.modules)
@@ -217,7 +265,7 @@ def test_a_closed_terminal_leaves_no_process_and_no_text(tmp_path):
         ordered_by_http(up.url, task="text", text=english_corpus(), minutes=UNTIL_STOPPED)
         worker = child_running(worker_stand_in.__name__, up)
         children = psutil.Process(up.pid).children()
-        assert list(scratch.glob("*/text.txt"))
+        assert list(scratch.glob("*/my-text.txt"))
         up.send_signal(signal.SIGHUP)
         assert up.wait(60) == 0
     assert not worker.is_running()

@@ -148,7 +148,8 @@ const siteHost = (() => {
   function start(description, built) {
     site = built;
     downloads = siteDownloads(site.downloads, showProgress);
-    python = sitePython(site, downloads, doing);
+    const training = description.tabs.some(({ name }) => name === "train") ? siteTraining(() => python.launch("boot")) : null;
+    python = sitePython(site, downloads, doing, training);
     examples = downloads.get("examples").then((bytes) => new Response(bytes).json()).catch(() => []);
     followTheme();
     seqdemo.load(description);

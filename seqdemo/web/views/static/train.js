@@ -1,7 +1,6 @@
-// The Train tab: ask for news while a training is going, and drop an error whose cause was edited.
+// The Train tab: ask for news while a training is going.
 (() => {
   const POLL_MS = 1000;
-  const SETTINGS = ["task", "text", "distance", "network", "minutes"].map((name) => `#train-${name}`).join();
   let polling, justStarted;
 
   document.addEventListener("shown", ({ target: view }) => {
@@ -13,11 +12,8 @@
     justStarted = false;
   });
 
-  document.addEventListener("input", ({ target }) => {
-    if (target.closest(SETTINGS)) seqdemo.set("train", { problem: "" });
-    if (target.closest("#train-text")) seqdemo.set("train", { upload: null });
-    if (target.closest("#train-query") && document.querySelector("#train-reply [role=alert]")) seqdemo.set("train", { reply: "" });
-  });
+  // An edited text is no longer the file's.
+  document.addEventListener("input", ({ target }) => target.closest("#train-text") && seqdemo.set("train", { upload: null }));
 
   function beforeClick(event) {
     if (event.target.closest("#train-start")) justStarted = true;

@@ -5,6 +5,7 @@ second, so a whole class can wait in line without holding a worker each.
 """
 
 import functools
+import io
 from collections import ChainMap
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -13,12 +14,22 @@ from typing import Any
 
 from seqdemo.errors import InputError, check_number
 from seqdemo.languages import label
-from seqdemo.tasks import TASKS
+from seqdemo.models.text.vocabulary import split
 from seqdemo.textfiles import BOM, decode
+from seqdemo.training.corpus import plain_blocks
 from seqdemo.web import limits
-from seqdemo.web.training.experiment import EXERCISES, RANGES, Experiment, has_cell, needs_text
+from seqdemo.web.training.experiment import (
+    EXERCISES,
+    RANGES,
+    TEXT_FILE,
+    Experiment,
+    has_cell,
+    needs_text,
+    networks,
+)
 from seqdemo.web.training.job import TrainingJob
-from seqdemo.web.training.runs import Runs, place_in_line
+from seqdemo.web.training.processes import ServerRuns
+from seqdemo.web.training.runs import Runs
 from seqdemo.web.views import training_plots
 from seqdemo.web.views.controls import (
     Action,
@@ -26,6 +37,7 @@ from seqdemo.web.views.controls import (
     Change,
     Checkbox,
     Choice,
+    Column,
     Download,
     File,
     Fold,
@@ -41,10 +53,8 @@ from seqdemo.web.views.controls import (
     View,
 )
 from seqdemo.web.views.render import error_view, render, t
-from seqdemo.web.views.tabs import no_training
 from seqdemo.web.views.tabs.parts import cards, note
 from seqdemo.web.views.tabs.train_result import pack_model, redraw, try_model
-from seqdemo.web.views.visitors import Visitor
 
 MIN_MINUTES, MAX_MINUTES = 0.25, 5
 MIN_CHARACTERS = 1_000
@@ -53,18 +63,23 @@ CHOICES = {task: exercise.choices for task, exercise in EXERCISES.items()}
 FIRST_CHOICES = dict(ChainMap(CHOICES[FIRST_TASK], *CHOICES.values()))
 SETTINGS = ["task", "minutes", *FIRST_CHOICES]
 TEXT_CONTROLS = ["text", "upload", "upload_problem"]
-# The worker's own words for the one failure that a visitor can bring about. So they are translated.
-DIVERGED = label("The loss is no longer a number. Lower the learning rate.")
+
+Handler = Callable[..., Updates]
 
 
-def tab() -> Tab:
-    if not all(map(find_spec, ["keras", "tensorflow"])):  # finds them without importing them
-        return no_training.without_tensorflow()
+def tab(kind: type[Runs] = ServerRuns) -> Tab:
+    """`kind` says where the networks train."""
+    # This finds them without importing them.
+    if not kind.in_browser and not all(map(find_spec, ["keras", "tensorflow"])):
+        advice = View("intro", html=render("train.without_tensorflow"))
+        return Tab("train", label("Train"), [Column([advice], "card")], [])
     intro = t(
         "Watch a small network learn from nothing. Start with the adder, which needs no data, "
         "or give a few pages of text in any language. Then try your model, and take it home."
     )
-    watching = [View("progress", html=render("train.idle", False)), View("runs")]
+    if kind.in_browser:
+        intro += " " + t("It trains on this device, so your text never leaves it.")
+    watching = [View("progress", html=render("train.idle", False, kind.in_browser)), View("runs")]
     trying = [
         View("model_name", html=render("train.model_name", None)),
         Row(
@@ -86,7 +101,7 @@ def tab() -> Tab:
     ]
     parts = [
         note("intro", intro, "intro"),
-        cards(_ordering(), watching),
+        cards(_ordering(kind.in_browser), watching),
         View("gradients"),
         cards(trying, [note("reply", t("Train a model first."))]),
         Fold("terminal", label("The same training as a command"), parts=[View("command")]),
@@ -97,34 +112,67 @@ def tab() -> Tab:
         Stored("drawn", linked=False),  # the states of the runs, as the page shows them
         Stored("suggested", linked=False),  # the query, if the page and not the visitor wrote it
     ]
-    actions = [
+    return Tab("train", label("Train"), parts, _actions(functools.partial(_supplied, kind)))
+
+
+def _actions(supplied: Callable[[Handler], Handler]) -> list[Action]:
+    return [
         Action(handler=switch_task, on=["task"], at_start=True),
         Action(handler=offer_cells, on=["task", "recipe"], at_start=True),
-        Action(handler=read_corpus, on=["upload"], shows=["upload_problem"]),
-        Action(handler=show_command, on=SETTINGS, shows=["command"], at_start=True),
-        Action(handler=start, on=["start"], shows=["problem"], job="train"),
-        Action(handler=stop, on=["stop"], job="train"),
-        Action(handler=remove, on=["runs"], job="train"),
-        Action(handler=watch, on=["run", "drawn", "tick"], shows=["progress"], at_start=True),
+        Action(handler=read_corpus, on=["upload"], shows=["upload_problem"], at_start=True),
+        Action(handler=supplied(show_command), on=SETTINGS, shows=["command"], at_start=True),
+        Action(handler=supplied(start), on=["start"], shows=["problem"], job="train"),
+        Action(handler=supplied(stop), on=["stop"], job="train"),
+        Action(handler=supplied(remove), on=["runs"], job="train"),
         Action(
-            handler=try_model,
+            handler=supplied(watch), on=["run", "drawn", "tick"], shows=["progress"], at_start=True
+        ),
+        Action(
+            handler=supplied(try_model),
             on=["ask", "query.enter", "model"],
             shows=["reply"],
             at_start=True,
             job="train",
+            kept=True,
         ),
-        Action(handler=pack_model, on=["pack", "model"], shows=["usage", "download"], job="train"),
+        Action(
+            handler=supplied(pack_model),
+            on=["pack", "model"],
+            shows=["usage", "download"],
+            job="train",
+            kept=True,
+        ),
     ]
-    return Tab("train", label("Train"), parts, actions)
 
 
-def _ordering() -> list[Part]:
+def _supplied(kind: type[Runs], handler: Handler) -> Handler:
+    """A handler may take the visitor's `runs`, and the settings as a checked `experiment`."""
+    sources = {"runs": ["visitor"], "experiment": ["task", *FIRST_CHOICES]}
+    wanted = signature(handler).parameters
+
+    @functools.wraps(handler)
+    def supplied(**values: Any) -> Updates:
+        if "runs" in wanted:
+            values["runs"] = kind.of(values.pop("visitor"))
+        if "experiment" in wanted:
+            chosen = {name: values.pop(name) for name in sources["experiment"]}
+            values["experiment"] = Experiment.of(in_browser=kind.in_browser, **chosen)
+        return handler(**values)
+
+    # The page reads a handler's signature to learn what to give it.
+    names = [source for name in wanted for source in sources.get(name, [name])]
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY) for name in names]
+    supplied.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return supplied
+
+
+def _ordering(in_browser: bool) -> list[Part]:
     def slider(name: str, words: str, visible: bool = True) -> Slider:
         low, high = RANGES[name]
         return Slider(name, words, FIRST_CHOICES[name], low=low, high=high, step=1, visible=visible)
 
     tasks = [(exercise.title, task) for task, exercise in EXERCISES.items()]
-    recipes = [(it.title, name) for name, it in TASKS["text"].presets.items()]
+    recipes = [(it.title, name) for name, it in networks("text", in_browser).items()]
     cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
     memory = t(
         "The network reads a letter, then many digits, and must name the letter. "
@@ -190,9 +238,9 @@ def switch_task(
             updates[name] = Change(visible=name in CHOICES[task])
     updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=needs_text(task)))
     updates["memory_note"] = Change(visible=task == "memory")
-    if event == "start":  # a link has replaced the settings that were refused
-        updates["problem"] = ""
-    elif task == "memory":  # its whole point is the choice of cell
+    if not needs_text(task):  # its text stays in the box. A refused file must stop no other task
+        updates["upload"] = None
+    if task == "memory" and event != "start":  # its whole point is the choice of cell
         updates["network"] = True
     return updates
 
@@ -204,64 +252,59 @@ def offer_cells(task: str, recipe: str) -> Updates:
 def read_corpus(upload: File | None) -> Updates:
     if upload is None:
         return {"upload_problem": ""}
+    return {"upload_problem": "", "text": _text_of(upload)}
+
+
+def _text_of(upload: File) -> str:
     text = decode(upload.content, upload.name)[0].removeprefix(BOM)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would
-    return {"upload_problem": "", "problem": "", "text": _check_corpus(text)}
+    return _check_corpus(text.replace("\r\n", "\n").replace("\r", "\n"))  # as the box would
 
 
 def _check_corpus(text: str) -> str:
-    if len(text.strip()) < MIN_CHARACTERS:
+    """Count as the training will: 한 in three parts is one, and Gutenberg's notes are none."""
+    limits.check_text(text, limits.MAX_TEXT)
+    learned = "".join(plain_blocks(io.BytesIO(text.encode()), TEXT_FILE))
+    if len(split(learned.strip(), "char")) < MIN_CHARACTERS:
         raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
-    return limits.check_text(text, limits.MAX_TEXT)
+    return text
 
 
-def _with_experiment(handler: Callable[..., Updates]) -> Callable[..., Updates]:
-    """Give `handler` a checked `experiment` and `minutes`, in place of the controls in SETTINGS."""
-
-    @functools.wraps(handler)
-    def checked(task: str, minutes: object, **values: Any) -> Updates:
-        experiment = Experiment.of(task, **{name: values.pop(name) for name in FIRST_CHOICES})
-        minutes = check_number("minutes", minutes, MIN_MINUTES, MAX_MINUTES)
-        return handler(experiment, minutes, **values)
-
-    # The page reads a handler's signature to learn which controls to send.
-    names = [*SETTINGS, *list(signature(handler).parameters)[2:]]
-    parameters = [Parameter(name, Parameter.KEYWORD_ONLY) for name in names]
-    checked.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    return checked
+def _check_minutes(minutes: object) -> float:
+    return check_number("minutes", minutes, MIN_MINUTES, MAX_MINUTES)
 
 
-@_with_experiment
-def show_command(experiment: Experiment, minutes: float) -> Updates:
-    return {"command": render("train.command", experiment.task, experiment.command(minutes))}
+def show_command(experiment: Experiment, minutes: object) -> Updates:
+    command = experiment.command(_check_minutes(minutes))
+    return {"command": render("train.command", experiment.task, command)}
 
 
-@_with_experiment
 def start(
-    experiment: Experiment, minutes: float, text: str, visitor: Visitor, started: object
+    runs: Runs, experiment: Experiment, minutes: object, text: str, upload: File | None, nonce: int
 ) -> Updates:
-    text = _check_corpus(text) if needs_text(experiment.task) else ""
-    runs = visitor.own(Runs)
-    # After a network cut the page sends its request again, not knowing that the first arrived.
-    if not (isinstance(started, int) and started < runs.started):
-        runs.start(experiment, minutes, text)
-    return {"problem": "", "run": runs.started, **redraw()}
+    """While a file's name is shown, that file is the text: it may be refused, or not yet read."""
+    if needs_text(experiment.task):
+        text = _text_of(upload) if upload else _check_corpus(text)
+    else:
+        text = ""
+    try:
+        number = runs.start(experiment, _check_minutes(minutes), text, nonce)
+    except InputError as error:  # the runs that it speaks of may come from a duplicate of this tab
+        return {"problem": error_view(error), **redraw()}
+    return {"problem": "", "run": number, **redraw()}
 
 
-def stop(visitor: Visitor) -> Updates:
-    visitor.own(Runs).stop()
+def stop(runs: Runs) -> Updates:
+    runs.stop()
     return redraw()
 
 
-def remove(visitor: Visitor, pick: object) -> Updates:
-    runs = visitor.own(Runs)
+def remove(runs: Runs, pick: object) -> Updates:
     if job := runs.find(pick):
         runs.remove(job)
     return {"problem": "", **redraw()}
 
 
-def watch(visitor: Visitor, run: object, started: object, drawn: object, event: str) -> Updates:
-    runs = visitor.own(Runs)
+def watch(runs: Runs, run: object, started: object, drawn: object, event: str) -> Updates:
     # Read once, and first. If a run ends while this draws, the page then asks once more.
     states = {job: job.state for job in runs.jobs}
     going = any(state not in ("done", "failed") for state in states.values())
@@ -274,11 +317,13 @@ def watch(visitor: Visitor, run: object, started: object, drawn: object, event: 
         progress = _progress(chosen, states[chosen], alike, going)
     else:
         alike, forgotten = [], isinstance(started, int) and started > runs.started
-        progress = render("train.idle", forgotten)
+        progress = render("train.idle", forgotten, runs.in_browser)
     summary = [[job.number, state] for job, state in states.items()]
     if event == "tick" and summary == drawn:  # leave the buttons alone under the visitor's finger
         return {"progress": progress}
+    has_ended = event == "tick" and not going  # and with it, any reason that it gave not to start
     return {
+        **({"problem": ""} if has_ended else {}),
         "progress": progress,
         "runs": render("train.runs", states, chosen) if states else "",
         "gradients": _gradients([job for job in alike if job in finished], chosen),
@@ -295,7 +340,7 @@ def watch(visitor: Visitor, run: object, started: object, drawn: object, event: 
 def _progress(job: TrainingJob, state: str, alike: list[TrainingJob], going: bool) -> str:
     plot = training_plots.losses(alike, job)
     error = error_view(job.error) if state == "failed" and job.error else ""
-    return render("train.progress", job, state, place_in_line(job), error, plot, going)
+    return render("train.progress", job, state, job.place_in_line, error, plot, going)
 
 
 def _gradients(jobs: list[TrainingJob], chosen: TrainingJob | None) -> str:

@@ -11,7 +11,6 @@ from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views.controls import File, Updates
 from seqdemo.web.views.render import render, t
-from seqdemo.web.views.visitors import Visitor
 
 WRITTEN_TOKENS = 300
 
@@ -24,9 +23,9 @@ def redraw() -> Updates:
 
 
 def try_model(
-    visitor: Visitor, model: object, query: str, suggested: object, event: str
+    runs: Runs, model: object, query: str, suggested: object, event: str, nonce: int
 ) -> Updates:
-    job = _finished(visitor, model)
+    job = _finished(runs, model)
     if job is None:
         reply = render("page.note", t("Train a model first."), "hint")
         return {"reply": reply} if model is None else {"reply": reply, **redraw()}
@@ -41,15 +40,16 @@ def try_model(
     elif isinstance(loaded, Recaller):
         reply = render("train.recalled", job, loaded.recall(query))
     else:
-        reply = render("train.written", job, loaded.generate(query, length=WRITTEN_TOKENS))
+        written = loaded.generate(query, length=WRITTEN_TOKENS, seed=nonce)
+        reply = render("train.written", job, written)
     return {"reply": reply, **updates}
 
 
-def pack_model(visitor: Visitor, model: object, event: str) -> Updates:
+def pack_model(runs: Runs, model: object, event: str) -> Updates:
     """It also runs when the model changes, which withdraws the earlier model's zip."""
     if event != "pack":
         return {"usage": ""}
-    if (job := _finished(visitor, model)) is None:
+    if (job := _finished(runs, model)) is None:
         return {"usage": "", **redraw()}
     return {
         "usage": render("train.usage", usage(job)),
@@ -62,8 +62,8 @@ def usage(job: TrainingJob) -> str:
     return TASKS[job.experiment.task].usage.replace("MODEL", job.name)
 
 
-def _finished(visitor: Visitor, number: object) -> TrainingJob | None:
-    job = visitor.own(Runs).find(number)
+def _finished(runs: Runs, number: object) -> TrainingJob | None:
+    job = runs.find(number)
     return job if job and job.state == "done" else None
 
 
