@@ -25,7 +25,7 @@ class Plot:
     lines: list[Line]
     ticks: list[tuple[float, float]]  # a value, and its place on the upright axis
     right: float  # the value at the right edge
-    floor: float = FLOOR  # a smaller value is drawn as this one
+    floor: float  # smaller values are drawn as this one. It is 0 if there are none
 
     @property
     def labels(self) -> list[tuple[int, float, float]]:
@@ -69,19 +69,20 @@ def plot(lines: Sequence[Line]) -> Plot | None:
     lines = [line for line in lines if line.points]
     if not lines:
         return None
-    values = [max(y, FLOOR) for line in lines for _, y in line.points]
-    ticks = _ticks(min(values), max(values))
+    values = [y for line in lines for _, y in line.points]
+    ticks = _ticks(max(min(values), FLOOR), max(*values, FLOOR))
     low, high = math.log(ticks[0]), math.log(ticks[-1])
     right = max(line.points[-1][0] for line in lines) or 1
 
     def down(value: float) -> float:
-        return round(100 * (high - math.log(max(value, FLOOR))) / (high - low), 1)
+        return round(100 * (high - math.log(max(value, ticks[0]))) / (high - low), 1)
 
     placed = [
         Line(line.run, line.style, [(round(100 * x / right, 1), down(y)) for x, y in line.points])
         for line in lines
     ]
-    return Plot(placed, [(tick, down(tick)) for tick in ticks], right)
+    floor = ticks[0] if min(values) < ticks[0] else 0
+    return Plot(placed, [(tick, down(tick)) for tick in ticks], right, floor)
 
 
 def _ticks(low: float, high: float) -> list[float]:

@@ -1,6 +1,7 @@
 """The Train tab's handlers and runs, against a stand-in for the worker."""
 
 import math
+import re
 import signal
 import sys
 import tempfile
@@ -31,7 +32,7 @@ from tests.helpers import (
     serving,
     wait_until,
 )
-from tests.web.views.training import needs_the_tab, ordered_by_http, press_start
+from tests.web.views.training import needs_the_tab, order, ordered_by_http, press_start
 from tests.worker_stand_in import CRASHES, DIVERGES, HANGS, UNTIL_STOPPED
 
 pytestmark = needs_the_tab
@@ -229,6 +230,10 @@ def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
     updates = train.switch_task("text", "addition", 64, 3, 0.008, "start")
     assert (updates["units"], updates["defaults"]) == (128, "text")
     assert "layers" not in updates
+    [command] = (it for it in train.tab().actions if "command" in it.shows)
+    before_the_answer = order(task="memory", defaults="addition", units=64, layers=3)
+    shown = command.handler(**{name: before_the_answer[name] for name in command.parameters})
+    assert "--units 32 --layers 3" in re.sub("<.*?>", "", shown["command"])
     assert train.switch_task("typo", {}, 64, 1, 0.008, "start")["task"] == "addition"
 
 
@@ -236,6 +241,7 @@ def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
 def test_any_values_fit_in_a_plot(values):
     plot = training_plots.plot([training_plots.Line(1, "", list(enumerate(values)))])
     assert 2 <= len(plot.ticks) <= training_plots.MAX_TICKS
+    assert (plot.ticks[0][1], plot.ticks[-1][1]) == (100, 0)
     assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in plot.lines[0].points)
 
 

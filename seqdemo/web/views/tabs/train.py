@@ -147,7 +147,7 @@ def _actions(supplied: Callable[[Handler], Handler]) -> list[Action]:
 
 def _supplied(kind: type[Runs], handler: Handler) -> Handler:
     """A handler may take the visitor's `runs`, and the settings as a checked `experiment`."""
-    sources = {"runs": ["visitor"], "experiment": ["task", *FIRST_CHOICES]}
+    sources = {"runs": ["visitor"], "experiment": ["task", "defaults", *FIRST_CHOICES]}
     wanted = signature(handler).parameters
 
     @functools.wraps(handler)
@@ -156,6 +156,8 @@ def _supplied(kind: type[Runs], handler: Handler) -> Handler:
             values["runs"] = kind.of(values.pop("visitor"))
         if "experiment" in wanted:
             chosen = {name: values.pop(name) for name in sources["experiment"]}
+            # The task may have changed so lately that `switch_task` has yet to answer.
+            chosen |= _new_defaults(chosen["task"], chosen.pop("defaults"), chosen)
             values["experiment"] = Experiment.of(in_browser=kind.in_browser, **chosen)
         return handler(**values)
 
@@ -228,11 +230,8 @@ def switch_task(
     """Show the task's own controls. A setting that the visitor left alone takes its default."""
     if task not in CHOICES:  # from a mistyped link
         task = FIRST_TASK
-    before = CHOICES.get(str(defaults), FIRST_CHOICES)
-    updates: dict[str, Any] = {"task": task, "defaults": task}
-    for name, value in {"units": units, "layers": layers, "learning_rate": learning_rate}.items():
-        if value == before[name]:
-            updates[name] = CHOICES[task][name]
+    now = {"units": units, "layers": layers, "learning_rate": learning_rate}
+    updates = {"task": task, "defaults": task} | _new_defaults(task, defaults, now)
     for name in FIRST_CHOICES:
         if not all(name in choices for choices in CHOICES.values()):
             updates[name] = Change(visible=name in CHOICES[task])
@@ -243,6 +242,12 @@ def switch_task(
     if task == "memory" and event != "start":  # its whole point is the choice of cell
         updates["network"] = True
     return updates
+
+
+def _new_defaults(task: str, earlier_task: object, now: dict[str, Any]) -> dict[str, Any]:
+    before, after = (CHOICES.get(str(it), FIRST_CHOICES) for it in (earlier_task, task))
+    shared = ("units", "layers", "learning_rate")
+    return {name: after[name] for name in shared if now[name] == before[name]}
 
 
 def offer_cells(task: str, recipe: str) -> Updates:
