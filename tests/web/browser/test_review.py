@@ -1,10 +1,8 @@
 """A review forgets no choice, and tells the truth about a visitor's text: on both pages."""
-# ruff: noqa: F811
 
 from playwright.sync_api import expect
 
 from tests.proofreader.documents.samples import docx, run, unzipped
-from tests.web.browser.pages import either_page  # noqa: F401
 from tests.web.browser.steps import follow, press, settle, upload
 from tests.web.browser.test_spacing_tab import RIGHT, WRONG, downloaded, fix
 
