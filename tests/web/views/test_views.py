@@ -17,6 +17,7 @@ from seqdemo.web import limits
 from seqdemo.web.views.controls import Action, Tab, Upload, View, controls_in
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.page import Page
+from seqdemo.web.views.render import CATALOGS
 from seqdemo.web.views.tabs import cell
 from seqdemo.web.views.visitors import RELOAD_SECONDS, Visitors
 from tests.helpers import python
@@ -153,3 +154,9 @@ def test_a_visitors_things_survive_a_reload_and_are_closed_when_they_leave():
     visitors.forget(time.monotonic() + RELOAD_SECONDS + 1)
     assert (ours.closed, theirs.closed) == (False, True)
     assert visitors.get("a").own(Thing) is ours
+
+
+def test_japanese_loanwords_keep_their_final_long_vowel():
+    stems = "コーダ|パラメータ|フォルダ|ブラウザ|メモリ|ペナルティ|サーバ|コンピュータ|ユーザ"
+    cut_short = re.compile(f"({stems})(?!ー)")
+    assert [text for text in CATALOGS["ja"].values() if cut_short.search(text)] == []
