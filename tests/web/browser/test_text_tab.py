@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from seqdemo import Sampling
+from seqdemo.web.views.render import percent
 from seqdemo.web.views.tabs.text import PASSAGE
 from tests.web.browser.steps import HOSTILE, assert_heads_shown, press, settle
 
@@ -79,6 +81,21 @@ def test_a_click_explains_the_token_that_was_clicked(visit, word_writer):
     expect(page.locator("#text-influence .weights span")).to_have_count(2)
     press(page, "Write")
     expect(title).to_have_count(0)
+
+
+def test_the_explanation_after_a_lone_apostrophe_has_the_odds_that_were_used(visit, word_writer):
+    def after_a_word(seed):
+        tokens = word_writer.generate("thus", length=100, sampling=hot, seed=seed).tokens
+        texts = [token.text for token in tokens]
+        found = (n for n in range(2, 100) if texts[n - 1] == "'" and texts[n - 2][-1].isalpha())
+        return next(((seed, n, tokens[n]) for n in found), None)
+
+    hot = Sampling(temperature=2, top_k=50)
+    seed, place, token = next(filter(None, map(after_a_word, range(200))))
+    asked = f"prompt=thus&length=100&temperature=2&top_k=50&seed={seed}"
+    page = visit(link=f"text?model=shakespeare-word&{asked}&explained={place + 1}")
+    expect(page.locator("#text-influence h3")).to_contain_text(f"of {percent(token.probability)}.")
+    expect(page.locator("#text-influence .weights span").last).to_have_text("'")
 
 
 def test_the_sliders_move_the_odds_of_the_first_prompt(visit):

@@ -3,13 +3,13 @@
   const writtenTokens = () => [...document.querySelectorAll("#text-written .written > span")];
 
   function explain(token, quiet) {
-    const before = document.createRange();
-    before.setStart(token.parentNode, 0);
-    before.setEndBefore(token);
+    const tokens = writtenTokens();
+    const written = tokens.slice(0, tokens.indexOf(token)).map((before) => before.textContent);
+    const prompt = token.parentNode.querySelector("b").textContent;
     const { model } = document.querySelector("#text-written [data-model]").dataset;
     token.parentNode.querySelector(".now")?.classList.remove("now");
     token.classList.add("now");
-    seqdemo.pick(token, { model, before: before.toString(), token: token.textContent }, quiet);
+    seqdemo.pick(token, { model, prompt, written, token: token.textContent }, quiet);
   }
 
   function clicked({ target }) {

@@ -234,16 +234,19 @@ def _kept_apart(writer: Writer, prompt: str, token: str) -> str:
 def show_influence(models: Models, pick: Any) -> Updates:
     """`pick` names the model that wrote the token, which need not be the one now chosen."""
     pick = pick if isinstance(pick, dict) else {}
-    # A whole prompt and all that follows it can stand before the token.
-    before, token = (
-        limits.check_text(pick.get(key), limits.MAX_TEXT) for key in ("before", "token")
+    written = pick.get("written")
+    if not isinstance(written, list) or len(written) > limits.MAX_GENERATED:
+        raise InputError("Reload the page.")
+    prompt, token, *written = (
+        limits.check_text(text, limits.MAX_PROMPT)
+        for text in (pick.get("prompt"), pick.get("token"), *written)
     )
-    if not before:
+    writer = models.writers.get(pick.get("model"))
+    if not (writer.pieces(prompt) or written):
         raise InputError("Nothing came before this token. Pick a later one.")
-    writer, before = models.writers.get(pick.get("model")), before[-limits.MAX_PROMPT :]
-    shown = render("text.influence", writer.influence(before, token))
+    shown = render("text.influence", writer.influence(prompt, token, written=written))
     if writer.has_heads:
-        shown += render("text.heads", writer.attention(before))
+        shown += render("text.heads", writer.attention(prompt, written=written))
     return {"influence": shown}
 
 
