@@ -1,17 +1,12 @@
 """A result stays the result of its request, and a link gives the same view: on both pages."""
-# ruff: noqa: F811
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Sampling
-from tests.helpers import wait_until
-from tests.web.browser.pages import built_site, either_page  # noqa: F401
 from tests.web.browser.steps import follow, press, settle, upload
 from tests.web.browser.test_firefox import firefox  # noqa: F401
-from tests.web.site.hosting import FileServer
 
 # In the page, so that the text is still being written however slowly the test goes.
 AFTER_SOME_TOKENS = """(what) => {
@@ -203,48 +198,15 @@ def test_a_link_gives_its_own_view_and_back_the_one_before(either_page):
     assert page.evaluate("seqdemo.get('text', 'prompt')") == "no link touched this"
 
 
-@pytest.mark.parametrize("host", ["server", "site"])
-def test_reload_back_and_a_cut_in_firefox(firefox, server, host, tmp_path_factory, char_writer):
+def test_a_text_goes_on_after_a_cut_in_firefox_too(firefox, server, char_writer):  # noqa: F811
     def run(script):
         return firefox.execute_script("return window.eval(arguments[0])", script)
 
-    def text_of(selector):
-        return run(f"document.querySelector('{selector}')?.textContent ?? ''")
-
-    def wait_for(selector):
-        wait_until(lambda: run(f"document.querySelector('{selector}')?.offsetHeight"), 180)
-
-    with FileServer(built_site(tmp_path_factory.getbasetemp())) as site:
-        address = {"server": server.url, "site": site.url}[host]
-        firefox.get(f"{address}/#text?prompt=thus&length=5")
-        wait_for(".when-finished")
-        run(f"({AFTER_SOME_TOKENS})('document.querySelector(`#text-stop`).click()')")
-        run("seqdemo.set('text', {length: 10000}, 'write')")
-        wait_for(".when-stopped")
-        stopped = text_of(".written")
-        run("seqdemo.set('text', {temperature: 2, prompt: 'half'})")
-        run("document.querySelectorAll('.written span')[9].click()")
-        wait_for("#text-influence h3")
-        explained = text_of("#text-influence")
-
-        def assert_as_it_was():
-            wait_for("#text-influence h3")
-            assert (text_of(".written"), text_of("#text-influence")) == (stopped, explained)
-
-        firefox.refresh()
-        assert_as_it_was()
-        firefox.get(f"{address}/#text?prompt=other&length=5")
-        wait_until(lambda: text_of(".written b") == "other", 60)
-        firefox.back()
-        assert_as_it_was()
-        firefox.get("about:blank")
-        firefox.back()
-        assert_as_it_was()
-
-        if host == "server":  # the site writes without a network
-            run(f"({CUTTABLE})(); ({AFTER_SOME_TOKENS})('window.isCut = true')")
-            run("seqdemo.set('text', {length: 3000, temperature: 0.8}, 'write')")
-            wait_for("#trouble .shown")
-            seed = run("window.isCut = false; seqdemo.get('text', 'drawn')")
-            wait_for(".when-finished")
-            assert text_of(".written") == char_writer.generate("half", length=3000, seed=seed).text
+    firefox.get(f"{server.url}/#text?prompt=thus&length=5")
+    firefox.finished_text()
+    run(f"({CUTTABLE})(); ({AFTER_SOME_TOKENS})('window.isCut = true')")
+    firefox.type_in("#text-length input", "3000")
+    firefox.showing("#text-write").click()
+    firefox.showing("#trouble .shown", "Your work is kept")
+    seed = run("window.isCut = false; seqdemo.get('text', 'drawn')")
+    assert firefox.finished_text() == char_writer.generate("thus", length=3000, seed=seed).text

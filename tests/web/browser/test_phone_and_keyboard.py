@@ -1,7 +1,5 @@
-# ruff: noqa: F811
 from playwright.sync_api import expect
 
-from tests.web.browser.pages import either_page  # noqa: F401
 from tests.web.browser.steps import follow, press, settle
 
 TOO_SMALL = """[...document.querySelectorAll("button, label:has(> [type=radio]), .steps label")]
