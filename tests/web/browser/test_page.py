@@ -24,6 +24,12 @@ def test_a_full_queue_says_busy_in_the_visitors_language(visit):
     press(page, "더하기")
     expect(page.locator("#trouble .shown")).to_contain_text("서버가 바쁩니다", use_inner_text=True)
 
+    # A failure isn't waited out. Its warning lasts until the question changes.
+    page.evaluate("() => { fetch = async () => Response.json({}, { status: 500 }) }")
+    expect(page.locator("#trouble .shown")).to_have_attribute("data-trouble", "failed")
+    page.get_by_label("문제", exact=True).fill("1+1")
+    expect(page.locator("#trouble .shown")).to_have_count(0)
+
 
 def test_a_phone_shows_each_result_on_its_first_screen(visit):
     page = visit(width=390, height=844, color_scheme="dark")

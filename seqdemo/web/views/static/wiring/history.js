@@ -4,7 +4,9 @@
 const pageHistory = (() => {
   const { recall, remember } = pageMemory;
   const { tabs, openTab, same, setValue, fitted } = pageControls;
-  const MAX_STORED = 200_000; // characters. A larger view would crowd out the visitor's present work
+  // What outlasts a reload. More would crowd the visitor's present work out of the memory.
+  const STORED_VIEWS = 10;
+  const STORED_CHARACTERS = 30_000; // of one tab in a view
   const views = new Map();
   let entry, scrolling;
   let heading = () => null; // where the page is being scrolled to
@@ -20,7 +22,9 @@ const pageHistory = (() => {
     const states = Object.fromEntries([...tabs.values()].map((tab) => [tab.name, stateOf(tab)]));
     const view = { tab: openTab().name, top: typeof heading() === "number" ? heading() : scrollY, states };
     views.set(entry, view);
-    remember(`entry ${entry}`, JSON.stringify(view).length < MAX_STORED ? view : { ...view, states: {} });
+    const small = Object.entries(states).filter(([, state]) => JSON.stringify(state).length < STORED_CHARACTERS);
+    const others = (recall("views") ?? []).filter(([name]) => name !== entry);
+    remember("views", [...others, [entry, { ...view, states: Object.fromEntries(small) }]].slice(-STORED_VIEWS));
   }
 
   /** Put back the view's open tab, and those that the entries' links set. Gives the tabs that changed. */
@@ -45,7 +49,7 @@ const pageHistory = (() => {
     const known = history.state?.entry;
     if (!isLoad && !link && (known ?? entry) === entry) return mark(entry);
     if (!isLoad) leave();
-    const view = !link && (views.get(known) ?? recall(`entry ${known}`));
+    const view = !link && (views.get(known) ?? new Map(recall("views")).get(known));
     let changed = [];
     if (link) {
       const fold = pageLinks.follow(link);
