@@ -2,13 +2,11 @@
 
 import itertools
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from seqdemo.cli.page_options import add_page_options, chosen_page, variable
 from seqdemo.errors import ModelError, SeqdemoError
 from seqdemo.terminal import note
-from seqdemo.web.views.outline import Outline
 
 SUMMARY = "create or update a Hugging Face Space that runs the page"
 
@@ -41,9 +39,7 @@ def _deploy_static(args: Namespace) -> None:
     from seqdemo.web.site.build import site_files
     from seqdemo.web.site.folder import DOWNLOADS
 
-    chosen, outline = _chosen_page(args)
-    if args.train_tab == "off":
-        outline = replace(outline, tabs=tuple(name for name in outline.tabs if name != "train"))
+    chosen, outline = chosen_page(args)
     if not args.dry_run:
         check_can_upload(args.repo)
     if not args.private:
@@ -55,13 +51,6 @@ def _deploy_static(args: Namespace) -> None:
     else:
         options = {"title": outline.title, "ours": f"{DOWNLOADS}/*", "private": args.private}
         print(deploy_static_space(args.repo, site, **options))
-
-
-def _chosen_page(args: Namespace) -> tuple[dict[str, list[str]], Outline]:
-    chosen, outline = chosen_page(args)
-    if args.tabs and args.train_tab and ("train" in outline.tabs) != (args.train_tab == "on"):
-        raise SeqdemoError(f"--train-tab {args.train_tab} and --tabs disagree on the Train tab.")
-    return chosen, outline
 
 
 def _check_may_be_public(model: str) -> None:
@@ -78,7 +67,7 @@ def _check_may_be_public(model: str) -> None:
 def _deploy_gradio(args: Namespace) -> None:
     from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
 
-    chosen, outline = _chosen_page(args)
+    chosen, outline = chosen_page(args)
     variables = {TRAIN_TAB: args.train_tab} if args.train_tab else {}
     if args.title:
         variables[variable("title")] = outline.title

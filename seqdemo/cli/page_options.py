@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from seqdemo.errors import SeqdemoError
 from seqdemo.web.views.outline import TABS, Outline
@@ -35,6 +36,10 @@ def add_page_options(
 def chosen_page(args: Namespace) -> tuple[dict[str, list[str]], Outline]:
     """The owner's models for each task that has any, and the page's title and tabs."""
     outline, chosen = Outline.parse(args.title, args.tabs), {}
+    if getattr(args, "train_tab", None) == "off":
+        outline = replace(outline, tabs=tuple(name for name in outline.tabs if name != "train"))
+        if not outline.tabs:
+            raise SeqdemoError("--train-tab off leaves this page with no tab.")
     for task in TASKS:
         if not (names := getattr(args, f"{task}_model")):
             continue

@@ -233,8 +233,11 @@ def test_every_document_format_comes_back_as_it_does_natively(page, spacer):
         expect(page.locator("#spacing-upload output")).to_have_text(name)
         settle(page)
         if name in tables:
-            page.locator("#spacing-columns").get_by_label("글").check()
+            tick = page.locator("#spacing-columns").get_by_label("글")
+            tick.focus()
+            tick.check()
             settle(page)
+            expect(tick).to_be_focused()
         columns = {"columns": ["글"]} if name in tables else {}
         native = space_bytes(spacer, content, name, **columns)
         got = download(page, "spacing-download").path().read_bytes()
@@ -303,12 +306,16 @@ def test_the_lessons_links_show_what_its_answers_say(page):
 def test_a_long_job_can_be_cancelled_and_started_again(page):
     follow(page, "spacing?options=false")
     upload(page, "spacing-upload", "one line.txt", "나는학교에간다.".encode() * 120_000)
-    for _ in range(2):
-        press(page, "Cancel")
-        expect(page.locator("#spacing-status")).to_contain_text("Cancelled.")
-        press(page, "Start again")
-        expect(page.locator("#spacing-status")).to_contain_text("Proofreading:")
     press(page, "Cancel")
+    expect(page.locator("#spacing-status")).to_contain_text("Cancelled.")
+    press(page, "Start again")
+    expect(page.locator("#spacing-status")).to_contain_text("Proofreading:")
+    page.get_by_role("tab", name="Addition").click()  # this sum waits, and isn't cancelled
+    page.evaluate("seqdemo.set('addition', {question: '20+22'}, 'add')")
+    press(page, "Cancel")
+    expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
+    page.get_by_role("tab", name="Spacing").click()
+    expect(page.locator("#spacing-status")).to_contain_text("Cancelled.")
     page.locator("#spacing-upload [data-clear]").click()
     assert space(page, "너는회사에간다") == ["너는 회사에 간다"]
     expect(page.locator(".site-notice")).to_have_count(0)
@@ -344,6 +351,7 @@ def test_examples_show_before_python_and_a_failed_download_recovers(browser, hos
             tab.click()
             settle(page)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
+            expect(page.locator("#trouble .shown")).to_have_count(0)
             assert page.locator(FOR_A_FINGER).evaluate_all(TOO_SMALL) == []
         page.get_by_role("tab", name="띄어쓰기").click()
         for example in page.locator("#spacing-text_examples button").all():

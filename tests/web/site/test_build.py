@@ -155,6 +155,8 @@ def test_a_space_gets_its_title_as_text(hub):
     assert hub.repos["space", "ada/demo"].variables == variables
     refused = run("seqdemo", "deploy", "ada/demo", "--tabs", "train", env=hub.env)
     assert_refused(refused, "Add --train-tab on")
+    deploy("ada/demo", "--tabs", "train,spacing", "--train-tab", "off")
+    assert hub.repos["space", "ada/demo"].variables["SEQDEMO_TABS"] == "spacing"
 
 
 def test_a_private_model_does_not_become_public(hub):

@@ -21,7 +21,7 @@ const siteControls = (() => {
     });
     const focused = element.querySelector(":focus")?.value;
     element.querySelector(".site-choices").replaceChildren(...labels);
-    // Or the arrow keys would stop after one step, where a choice has its own choices redrawn.
+    // A tick may have its own group redrawn, and the keyboard must not lose its place.
     labels.find((label) => label.control.value === focused)?.control.focus({ preventScroll: true });
   }
 

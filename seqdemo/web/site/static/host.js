@@ -5,7 +5,7 @@ const siteHost = (() => {
   const tasks = new Map(); // what is being waited for: a state of #loading by its promise
   const isLive = new Set(); // the names of the actions that no longer get recorded answers
   const latest = new Map(); // by an action's name: the signal of its latest request
-  let site, downloads, python, examples;
+  let site, downloads, python, examples, hasView;
   let trouble; // why Python isn't running. Any other trouble is told in the view that it concerns
 
   const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -85,7 +85,7 @@ const siteHost = (() => {
       for await (const _ of python.respond(request)) isLive.add(action);
     } catch (error) {
       if (!error.trouble) throw error;
-      if (error.trouble === "cancelled") return;
+      if (["cancelled", "interrupted"].includes(error.trouble)) return;
       // Without its model, the example must not pass for a page that works.
       isLive.add(action);
       seqdemo.again(action);
@@ -108,12 +108,14 @@ const siteHost = (() => {
       }
     } catch (error) {
       if (!error.trouble) throw error;
-      if (error.trouble === "offline") carryOn(action, signal, error.retry ?? python.ready);
-      yield JSON.stringify({ error: notice(action, error.trouble) });
+      // One that only stood in line behind a cancelled request goes to the next worker.
+      const isInterrupted = error.trouble === "interrupted";
+      if (isInterrupted || error.trouble === "offline") carryOn(action, signal, error.retry ?? python.ready);
+      if (hasView.has(action) && !isInterrupted) yield JSON.stringify({ error: notice(action, error.trouble) });
     }
   }
 
-  /** Answer the request once its download has come, unless the visitor has asked another by then. */
+  /** Answer the request once what it needs is there, unless the visitor has asked another by then. */
   async function carryOn(action, signal, retry) {
     const isWanted = () => latest.get(action) === signal;
     await pause();
@@ -147,6 +149,7 @@ const siteHost = (() => {
 
   function start(description, built) {
     site = built;
+    hasView = new Set(description.tabs.flatMap((tab) => tab.actions).filter(({ shows }) => shows.length).map(({ name }) => name));
     downloads = siteDownloads(site.downloads, showProgress);
     const training = description.tabs.some(({ name }) => name === "train") ? siteTraining(() => python.launch("boot")) : null;
     python = sitePython(site, downloads, doing, training);

@@ -13,11 +13,12 @@ function sitePython(site, downloads, doing, companion) {
     const waiting = new Map();
     let failure;
 
-    function crash(error) {
+    /** The oldest message is the one that the worker was busy with. The others get `forOthers`. */
+    function crash(error, forOthers = error) {
       if (!failure) onCrash?.();
-      failure = error;
+      failure = forOthers;
       worker.terminate();
-      for (const { reject } of waiting.values()) reject(error);
+      [...waiting.values()].forEach(({ reject }, place) => reject(place ? forOthers : error));
     }
 
     const ask = (...message) =>
@@ -80,7 +81,7 @@ function sitePython(site, downloads, doing, companion) {
   }
 
   /** Python can't be interrupted within a step, so this ends the worker. */
-  const cancel = async () => (await started)?.crash({ trouble: "cancelled" });
+  const cancel = async () => (await started)?.crash({ trouble: "cancelled" }, { trouble: "interrupted" });
 
   return { launch, ready, respond, cancel };
 }
