@@ -353,6 +353,7 @@ def test_examples_show_before_python_and_a_failed_download_recovers(browser, hos
             assert page.evaluate("document.documentElement.scrollWidth") == 360
             expect(page.locator("#trouble .shown")).to_have_count(0)
             assert page.locator(FOR_A_FINGER).evaluate_all(TOO_SMALL) == []
+        recorded = page.locator(".written").text_content()
         page.get_by_role("tab", name="띄어쓰기").click()
         for example in page.locator("#spacing-text_examples button").all():
             example.click()
@@ -368,6 +369,14 @@ def test_examples_show_before_python_and_a_failed_download_recovers(browser, hos
         page.locator("#addition-answer .asked", has_text="222 + 333").wait_for()
         expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
         expect(page.locator("#loading")).to_be_hidden()
+
+        # A recorded answer is kept like any other: after a reload, the model writes it again.
+        page.locator("#tab-text").click()
+        page.locator(".written span").nth(9).click()
+        expect(page.locator("#text-influence h3")).to_be_visible()
+        page.reload()
+        expect(page.locator("#text-influence h3")).to_be_visible()
+        expect(page.locator(".written")).to_have_text(recorded)
 
 
 def test_offline_it_says_what_was_never_saved_and_then_carries_on(browser, host, char_writer):
