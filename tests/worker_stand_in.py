@@ -22,10 +22,12 @@ from seqdemo.store.history import History
 from seqdemo.web.training.experiment import TEXT_FILE, Report
 
 COMMAND = [sys.executable, "-m", __name__]
-# `python -c SERVE` is the page with this worker.
+# `python -c SERVE` is the page with this worker, which soon takes a visitor for gone.
 SERVE = f"""
 from seqdemo.web.server.launch import serve
 from seqdemo.web.training import processes
+from seqdemo.web.views import visitors
+visitors.RELOAD_SECONDS = 1
 processes.WORKER = {COMMAND!r}
 serve({{}})
 """

@@ -4,8 +4,6 @@ from seqdemo.models.memory.network import MemorySettings
 from seqdemo.models.memory.recaller import Recaller
 from seqdemo.models.task import CELL_HELP, Exercise, Preset, Task, later
 
-RUN = {"steps": 1_200, "batch_size": 32, "patience": 0}
-
 MEMORY = Task(
     name="memory",
     open=Recaller.open,
@@ -19,7 +17,7 @@ MEMORY = Task(
             settings=MemorySettings(),
             recipe=later("seqdemo.models.memory.network_keras:MemoryRecipe"),
             course=later("seqdemo.models.memory.course:MemoryCourse"),
-            plan=RUN | {"learning_rate": 0.01},
+            plan={"steps": 1_200, "batch_size": 32, "learning_rate": 0.01, "patience": 0},
         )
     },
     network_options={
@@ -31,7 +29,7 @@ MEMORY = Task(
     exercise=Exercise(
         title="A memory test",
         choices=dict(MemorySettings()) | {"learning_rate": 0.02},
-        fixed=RUN | {"steps": 500},
+        fixed={"steps": 800, "batch_size": 16, "patience": 0},
         shortcuts_in_browser={"validation_size": 256},
     ),
 )

@@ -7,8 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Adder
-from tests.helpers import child_running, korean_corpus, serving
-from tests.web.browser.steps import HOSTILE, download, press, settle, upload
+from tests.helpers import korean_corpus, serving
+from tests.web.browser.steps import HOSTILE, download, press, upload
+from tests.web.browser.train_steps import (
+    assert_try_it_outlasts_a_reload,
+    duplicate,
+    minutes,
+    status,
+    train,
+)
 from tests.web.views.training import needs_the_tab
 from tests.worker_stand_in import DIVERGES, HANGS, SERVE, UNTIL_STOPPED
 
@@ -20,22 +27,6 @@ def server(browser, tmp_path_factory):
     with serving([sys.executable, "-c", SERVE], tmp_path_factory.mktemp("train") / "log") as up:
         yield up
     assert "Traceback" not in up.log.read_text()
-
-
-def status(page, number, state):
-    heading = page.locator(f"#train-progress [data-state={state}]")
-    expect(heading.locator(".run-badge")).to_have_text(str(number))
-    return heading
-
-
-def train(page, number, state="done"):
-    press(page, "Start training")
-    status(page, number, state)
-    settle(page)
-
-
-def minutes(page, value):
-    page.get_by_label("number input for Minutes").fill(str(value))
 
 
 def test_a_text_model_can_be_a_transformer(visit):
@@ -177,9 +168,12 @@ def test_text_on_a_phone_with_errors_that_go_and_cost_nothing(visit):
     upload(page, "train-upload", "photo.png", b"\x89PNG\0\0\xff" * 400)
     expect(alerts).to_contain_text("photo.png")
     expect(page.get_by_label("Your text")).to_have_value(text)
-    expect(page.locator("#train-progress polyline")).to_have_count(2)
+    press(page, "Start training")  # not on the earlier text, under this file's name
+    expect(page.locator("#train-problem")).to_contain_text("photo.png")
+    expect(page.locator("#train-runs .run-choice")).to_have_count(1)
     page.get_by_label("Your text").fill("too short")
     expect(alerts).to_have_count(0)
+    expect(page.locator("#train-upload output")).to_be_empty()
     press(page, "Start training")
     expect(alerts).to_have_count(1)
     page.get_by_label("An adder").click()
@@ -187,11 +181,40 @@ def test_text_on_a_phone_with_errors_that_go_and_cost_nothing(visit):
     status(page, 1, "done")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
+    minutes(page, UNTIL_STOPPED)
+    train(page, 2, "training")
+    page.locator("#train-terminal").scroll_into_view_if_needed()
+    expect(page.locator("#train-stop")).to_be_in_viewport(ratio=1)
+    press(page, "Stop")
+    status(page, 2, "done")
 
-def test_a_training_ends_when_its_visitor_leaves(visit, server):
-    page = visit(link=f"train?minutes={UNTIL_STOPPED}")
-    train(page, 1, "training")
-    worker = child_running("tests.worker_stand_in", server)
-    page.close()
-    worker.wait(90)
-    assert not worker.is_running()
+
+def test_a_reload_back_and_a_duplicated_tab_lose_nothing(visit):
+    page = visit(link="train?task=text")
+    page.get_by_label("Your text").fill(korean_corpus(60))
+    train(page, 1)
+    assert_try_it_outlasts_a_reload(page)
+
+    other = duplicate(page)
+    status(other, 1, "done")
+    minutes(page, UNTIL_STOPPED)
+    train(page, 2, "training")
+    press(other, "Start training")
+    expect(other.locator("#train-problem")).to_contain_text("Run 2 is still going")
+    press(other, "Stop")
+    status(other, 2, "done")
+    expect(other.locator("#train-problem")).to_be_empty()
+    train(other, 3)
+    other.close()
+    status(page, 2, "done")
+    minutes(page, 1)
+    train(page, 4)  # this tab had not heard of run 3
+
+    page.locator("#train-run-1").click()
+    expect(page.locator("#train-reply")).to_contain_text("my-model-1")
+    written = page.locator("#train-reply .script").text_content()
+    page.goto("about:blank")
+    page.wait_for_timeout(3_000)  # past the stand-in's RELOAD_SECONDS
+    page.go_back()
+    expect(page.locator("#train-runs .run-choice")).to_have_count(4)
+    expect(page.locator("#train-reply .script")).to_have_text(written)

@@ -1,0 +1,121 @@
+"""The static site's Train tab, which really trains."""
+
+import zipfile
+from importlib.util import find_spec
+
+import pytest
+from playwright.sync_api import expect
+
+from seqdemo import Adder, Writer
+from seqdemo.store.find import open_model
+from tests.helpers import english_corpus, run
+from tests.web.browser.steps import download, follow, press, upload
+from tests.web.browser.test_lesson import LESSON, LINK
+from tests.web.browser.test_site import Visitor
+from tests.web.browser.train_steps import (
+    assert_try_it_outlasts_a_reload,
+    duplicate,
+    status,
+    train,
+)
+from tests.web.site.hosting import PATH
+
+SECRET = "Zanzibar"
+
+
+def past_step(page, step):
+    """Wait until the sample is of this step or a later one, and say which."""
+    shown = """(step) => {
+      const caption = document.querySelector("#train-progress section:last-child .hint [lang=en]");
+      const now = Number(caption?.textContent.replace(/\\D/g, ""));
+      return now >= step && now;
+    }"""
+    return page.wait_for_function(shown, arg=step).json_value()
+
+
+def stop(page, number):
+    press(page, "Stop")
+    status(page, number, "done")
+
+
+def take_home(page, number, folder):
+    expect(page.locator("#train-reply")).to_contain_text(f"my-model-{number}")
+    press(page, "Download the model folder")
+    zipfile.ZipFile(download(page, "train-download").path()).extractall(folder)
+    return folder / f"my-model-{number}"
+
+
+def test_runs_learn_overlay_and_outlast_a_reload_back_and_the_network(browser, host, tmp_path):
+    short_memory = next(query for tab, query in LINK.findall(LESSON) if tab == "train")
+    with Visitor(browser, host.url) as visitor:
+        page = visitor.open(f"{host.url}{PATH}#train?{short_memory}&minutes=5")
+        train(page, 1)  # pressed before Python has started
+        expect(page.locator("#train-runs")).to_contain_text("units 32", use_inner_text=True)
+        expect(page.locator("#train-reply .verdict")).to_contain_text("right")
+        assert open_model(take_home(page, 1, tmp_path)).history().figures[1].value > 0.9
+
+        follow(page, "train?task=memory&cell=lstm&distance=100&minutes=5")
+        train(page, 2, "training")
+        before = past_step(page, 8)
+        page.reload()
+        status(page, 2, "training")
+        assert past_step(page, 1) >= before
+        past_step(page, before + 1)
+        page.get_by_role("tab", name="Addition").click()  # the other tabs go on working
+        page.locator("#addition-question input").fill("222+333")
+        page.keyboard.press("Enter")
+        expect(page.locator("#addition-answer .asked")).to_have_text("222 + 333 =")
+        page.get_by_role("tab", name="Train").click()
+        stop(page, 2)
+        expect(page.locator("#train-progress polyline")).to_have_count(3)
+        expect(page.locator("#train-gradients polyline")).to_have_count(4)
+        steps = [point.step for point in open_model(take_home(page, 2, tmp_path)).history().curve]
+        assert steps[:4] == [1, 2, 4, 8] and steps == sorted(set(steps))
+
+        page.locator("#train-runs [data-pick='2']").click()
+        status(page, 1, "done")
+        page.goto("about:blank")
+        page.go_back()
+        expect(page.locator("#train-runs .run-badge")).to_have_text(["1"])
+        expect(page.locator("#offline [data-saved=some]")).to_be_visible()
+        host.drops = lambda path: True
+        follow(page, "train?cell=gru&minutes=5")
+        train(page, 3, "training")
+        stop(page, 3)
+        adder = Adder.load(take_home(page, 3, tmp_path))
+        expect(page.locator("#train-reply .digits b")).to_have_text(list(adder.add("27+66").text))
+
+
+def test_a_text_stays_on_the_device_and_its_model_trains_on_with_keras(browser, host, tmp_path):
+    text = english_corpus() + SECRET
+    with Visitor(browser, host.url) as visitor:
+        sent = []
+        visitor.context.on("request", lambda it: sent.append((it.method, SECRET in it.url)))
+        page = visitor.open(f"{host.url}{PATH}#train?task=text&units=24&minutes=5")
+        upload(page, "train-upload", "mine.txt", text.encode("utf-16"))
+        train(page, 1, "training")
+        past_step(page, 64)
+        stop(page, 1)
+        assert_try_it_outlasts_a_reload(page)
+        model = take_home(page, 1, tmp_path)
+
+        other = duplicate(page)
+        status(other, 1, "done")
+        other.get_by_label("Transformer", exact=True).click()
+        train(other, 2, "training")
+        stop(other, 2)
+        assert Writer.load(take_home(other, 2, tmp_path)).has_heads
+        assert set(sent) == {("GET", False)}
+
+    card = (model / "README.md").read_text("utf-8")
+    assert "with NumPy in a web browser" in card and SECRET not in card
+    loss = Writer.load(model).score(text[:500]).loss
+    first, *_ = open_model(model).history().curve
+    assert loss < first.validation_loss - 1
+    if not find_spec("tensorflow"):
+        pytest.skip("Training on needs TensorFlow.")
+    (tmp_path / "more.txt").write_text(text)
+    options = ["--corpus", tmp_path / "more.txt", "--out", tmp_path / "tuned", "--steps", 20]
+    done = run("seqdemo", "train", "text", "--from", model, *options, "--validations", 1)
+    assert done.returncode == 0, done.stderr
+    assert Writer.load(tmp_path / "tuned").score(text[:500]).loss < loss
