@@ -10,6 +10,7 @@ from seqdemo import Adder, Writer
 from seqdemo.store.find import open_model
 from tests.helpers import english_corpus, run
 from tests.web.browser.steps import download, follow, press, upload
+from tests.web.browser.test_firefox import firefox  # noqa: F401  # a fixture
 from tests.web.browser.test_lesson import LESSON, LINK
 from tests.web.browser.test_site import Visitor
 from tests.web.browser.train_steps import (
@@ -119,3 +120,19 @@ def test_a_text_stays_on_the_device_and_its_model_trains_on_with_keras(browser, 
     done = run("seqdemo", "train", "text", "--from", model, *options, "--validations", 1)
     assert done.returncode == 0, done.stderr
     assert Writer.load(tmp_path / "tuned").score(text[:500]).loss < loss
+
+
+def test_in_firefox_a_run_outlasts_a_reload_and_back(firefox, host):  # noqa: F811
+    showing = firefox.showing
+    firefox.get(f"{host.url}{PATH}#train?minutes=5")
+    showing("#train-start").click()
+    showing("#train-progress [data-state=training]")
+    firefox.refresh()
+    showing("#train-progress [data-state=training]")
+    firefox.get("data:text/html,elsewhere")
+    firefox.back()
+    showing("#train-stop:enabled").click()
+    outcome = showing("#train-progress [data-state=done]", "right on unseen examples").text
+    firefox.refresh()
+    showing("#train-progress [data-state=done]", outcome)
+    showing("#train-reply .asked", "27 + 66")

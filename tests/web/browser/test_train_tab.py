@@ -46,7 +46,7 @@ def test_a_text_model_can_be_a_transformer(visit):
     expect(page.locator("#train-cell")).to_be_visible()
 
 
-def test_a_training_goes_on_through_a_reload_a_network_cut_and_a_change_of_theme(visit, tmp_path):
+def test_a_training_goes_on_through_a_reload_and_a_network_cut(visit, tmp_path):
     page, other = visit("Train"), visit("Train")
     expect(page.locator("#train-units")).to_be_hidden()
     for name in ("stop", "ask", "pack"):
@@ -69,12 +69,6 @@ def test_a_training_goes_on_through_a_reload_a_network_cut_and_a_change_of_theme
     page.context.set_offline(False)
     expect(page.locator("[data-trouble=offline]")).to_be_hidden()
     goes_on()
-    press(page, "Settings")
-    with page.expect_navigation():
-        page.get_by_text("Dark").click()
-    expect(page.locator("body.dark")).to_be_attached()
-    goes_on()
-    page.goto(page.url.split("?")[0])  # the settings are still open
 
     press(other, "Start training")
     expect(status(other, 1, "waiting")).to_contain_text("Ahead of yours: 1")

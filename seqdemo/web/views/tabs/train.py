@@ -294,7 +294,8 @@ def start(
     try:
         number = runs.start(experiment, _check_minutes(minutes), text, nonce)
     except InputError as error:  # the runs that it speaks of may come from a duplicate of this tab
-        return {"problem": error_view(error), **redraw()}
+        going = {"run": job.number} if (job := runs.going) else {}
+        return {"problem": error_view(error), **going, **redraw()}
     return {"problem": "", "run": number, **redraw()}
 
 
