@@ -6,9 +6,8 @@
 function siteTraining(launch) {
   const { recall, remember } = pageMemory;
   const runs = new Map(); // by number
-  const workers = new Map(); // by run
   let started = 0;
-  let askPage;
+  let askPage, trainer; // `trainer` is {run, worker}, of the one run that is going
 
   const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   const isGoing = (run) => runs.has(run.number) && !run.archive && !run.error;
@@ -75,18 +74,27 @@ function siteTraining(launch) {
 
   /** Each reply sets off the next request. No timer is involved, so a hidden page is as quick. */
   async function train(run) {
+    dismiss();
+    const mine = (trainer = { run });
+    const goesOn = () => trainer === mine && isGoing(run);
     try {
-      const worker = await launch();
-      workers.set(run, worker);
-      if (isGoing(run)) await worker.ask("beginTraining", run.order, run.text, run.checkpoint);
-      while (isGoing(run)) note(run, await worker.ask("advance", Boolean(run.stopping)));
+      mine.worker = await launch();
+      if (goesOn()) await mine.worker.ask("beginTraining", run.order, run.text, run.checkpoint);
+      while (goesOn()) note(run, await mine.worker.ask("advance", Boolean(run.stopping)));
     } catch (error) {
-      if (isGoing(run) && !error.trouble) console.error(error);
-      note(run, { reports: [], error: error.trouble ?? "failed" });
+      if (goesOn() && !error.trouble) console.error(error);
+      if (goesOn()) note(run, { reports: [], error: error.trouble ?? "failed" });
     }
-    workers.get(run)?.crash({});
-    workers.delete(run);
+    mine.worker?.crash({});
   }
+
+  function dismiss() {
+    trainer?.worker?.crash({});
+    trainer = null;
+  }
+
+  /** From its latest checkpoint. */
+  const resume = () => [...runs.values()].filter(isGoing).forEach(train);
 
   const commands = {
     start(number, order, text) {
@@ -103,7 +111,7 @@ function siteTraining(launch) {
     remove(number) {
       const run = runs.get(number);
       runs.delete(number);
-      workers.get(run)?.crash({});
+      if (trainer?.run === run) dismiss();
       shelf.drop(run.id);
       list();
     },
@@ -120,7 +128,7 @@ function siteTraining(launch) {
     // All at once: a worker takes messages in order, so no later news can come between these.
     const sent = [ask("connectRuns", started)];
     for (const run of runs.values()) sent.push(ask("restoreRun", run.order), tell(run, run));
-    if (isFirst) [...runs.values()].filter(isGoing).forEach(train);
+    if (isFirst) resume();
     await Promise.all(sent);
   }
 
@@ -129,6 +137,13 @@ function siteTraining(launch) {
     commands[command](...given);
   }
 
-  addEventListener("pageshow", ({ persisted }) => persisted && list()); // another page has used the memory
+  // A browser may keep the whole page for Back, but Firefox never wakes a worker that was starting.
+  addEventListener("pagehide", dismiss);
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted || !askPage) return;
+    list(); // another page has used the memory meanwhile
+    resume();
+  });
+
   return { attach, hear };
 }
