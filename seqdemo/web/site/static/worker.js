@@ -27,7 +27,7 @@ async function start(files, setup) {
 
 /** A spacer comes with the two files of ONNX Runtime. Where that can't start, NumPy does its work. */
 async function install(name, archive, onnxProgram, onnxWasm) {
-  if (onnxProgram) onnxRuntime ??= startOnnxRuntime(await asModule(onnxProgram), onnxWasm).catch(console.warn);
+  if (onnxProgram) onnxRuntime ??= asModule(onnxProgram).then((program) => startOnnxRuntime(program, onnxWasm)).catch(console.warn);
   python.install(name, archive, await onnxRuntime);
 }
 
