@@ -84,7 +84,7 @@ def test_a_long_prompt_is_read_in_bursts_too(char_writer, monkeypatch):
 def test_three_temperatures_make_way_after_each_burst(char_writer, monkeypatch):
     monkeypatch.setattr("seqdemo.web.views.scribe.BURST_SECONDS", 0)
     prompt = "a" * 3 * CHUNK
-    updates = list(write_three(Models({}), "write", "shakespeare-char", prompt, "7"))
+    updates = list(write_three(Models({}), "write", "shakespeare-char", prompt, "7", None))
     assert updates[:3] == [{}] * 3
     for heat in TEMPERATURES:
         text = char_writer.generate(prompt, length=240, sampling=Sampling(temperature=heat), seed=7)
