@@ -29,7 +29,7 @@ class Strings:
         def powers(base: int) -> np.ndarray:
             return np.full(len(codes) + 1, base, np.uint64).cumprod()  # modulo 2**64
 
-        terms = np.append(0, codes).astype(np.uint64) * powers(_BASE)
+        terms = np.insert(codes, 0, 0).astype(np.uint64) * powers(_BASE)
         self._sums, self._shifts = terms.cumsum(), powers(pow(_BASE, -1, 2**64))
 
     def keys(self, role: int | np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from seqdemo.proofreader.documents.document import Document
 
 # Characters between two reports of progress, at which a visitor can also drop the job.
-PROGRESS_STEP = STEP // 100 if sys.platform == "emscripten" else STEP
+PROGRESS_STEP = STEP // 10 if sys.platform == "emscripten" else STEP
 
 # The text waits to be asked for. These apply at once, to the text that was.
 SETTINGS = [
