@@ -1,5 +1,8 @@
 """`seqdemo space`. Plain text for stdout goes through stream.py, and all else through batch.py."""
 
+import atexit
+import gc
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -13,6 +16,7 @@ SUMMARY = "correct the spaces in Korean text and documents"
 
 
 def run(args: Namespace) -> int:
+    _start_and_end_quickly()
     args.format = args.format and format_of("", args.format)
     args.files = args.files or [STDIN]
     for path in args.files:
@@ -30,6 +34,13 @@ def run(args: Namespace) -> int:
     from seqdemo.cli.space.batch import Batch
 
     return Batch(args).run()
+
+
+def _start_and_end_quickly() -> None:
+    """Together these save a tenth of the time that one sentence takes."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would look in every package
+    gc.set_threshold(50_000)  # imports make many objects, and no garbage
+    atexit.register(gc.freeze)  # nor is there a point in collecting any at the end
 
 
 def _is_plain_text(path: Path, args: Namespace) -> bool:
