@@ -123,7 +123,8 @@ def run_training(
         add_usage(history, recipe.task)
         history.commands.append(command_line(args.command))
         history.license = args.license or history.license
-        history.credits = "\n\n".join(filter(None, [history.credits, credits]))
+        if credits not in history.credits:  # a parent or teacher may have brought them
+            history.credits = "\n\n".join(filter(None, [history.credits, credits]))
         return recipe
 
     try:
