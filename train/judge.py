@@ -22,6 +22,7 @@ def main() -> None:
     add("--corpus", type=Path, required=True, metavar="FOLDER", help="from train.correct")
     add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")
     add("--spacers", nargs="+", default=["spacing"], metavar="MODEL", help="whose odds it reads")
+    add("--from", dest="parent", metavar="MODEL", help="go on from this judge's weights")
     args = parser.parse_args()
     args.command = ["python", "-m", "train.judge", *sys.argv[1:]]
 
@@ -34,6 +35,7 @@ def main() -> None:
             corpus_files([args.corpus / "text"]),
             read_dictionary(args.dictionary),
             [Tagger(open_model(name, "spacing")) for name in args.spacers],
+            open_model(args.parent, "judge") if args.parent else None,
         )
 
     plan = {"steps": 8_000, "batch_size": 2048, "learning_rate": 3e-3, "weight_decay": 0.2}

@@ -1,7 +1,7 @@
 """Make up for a corpus with little news in it. Writes two more files to train the spacer on.
 
 news_like.txt has the corpus's lines that read most like the given news. surnames.txt has its lines
-that name someone with a title, rewritten with the surname alone, as newspapers do.
+that name someone with a title, rewritten as newspapers do: with the surname alone, or anonymous.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from seqdemo.training.corpus import corpus_files, read_corpus
 BUCKETS = 4_000_037  # triples are counted by their remainder, so memory is fixed; a prime
 MIN_SCORE = 0.04  # in nats a character; about one line of Wikipedia in 14 reaches it
 SHORT_LINE = 20  # added to a line's length, so that one lucky word doesn't carry a short line
+ANONYMOUS = 0.2  # of the lines with a name
 
 # A surname and two syllables, the last of which is no particle and ends no party or assembly.
 _NAME_AND_TITLE = re.compile(
@@ -70,17 +71,32 @@ def with_surnames(line: str, rng: random.Random) -> str:
         # The particle after the title must still fit: 은 follows a consonant, and 는 a vowel.
         alike = [title for title in TITLES if ends_in_vowel(title) == ends_in_vowel(match["title"])]
         title = rng.choice([match["title"], rng.choice(alike)])
-        surname = rng.choices(SURNAMES, [1 / (rank + 3) for rank in range(len(SURNAMES))])[0]
-        return f"{surname} {match['former'] or ''}{title}"
+        return f"{_some_surname(rng)} {match['former'] or ''}{title}"
 
     return _NAME_AND_TITLE.sub(shorten, line)
+
+
+def anonymous(line: str, rng: random.Random) -> str:
+    """Each full name with its title becomes 김 씨, 박모(52) 씨, A(17) 군 or the like."""
+
+    def hide(match: re.Match[str]) -> str:
+        surname = _some_surname(rng)
+        name = rng.choice([surname, f"{surname} 모", rng.choice("AABBCDKLM")])
+        age = rng.choice(["", f"({rng.randint(7, 79)})", f"({rng.randint(7, 79)}·여)"])
+        return f"{name}{age} {'씨' if ends_in_vowel(match['title']) else rng.choice('군양')}"
+
+    return _NAME_AND_TITLE.sub(hide, line)
+
+
+def _some_surname(rng: random.Random) -> str:
+    return rng.choices(SURNAMES, [1 / (rank + 3) for rank in range(len(SURNAMES))])[0]
 
 
 def surname_lines(corpus: list[Path]) -> Iterator[str]:
     rng = random.Random(0)
     for lines in line_blocks(corpus):
         for line in filter(_NAME_AND_TITLE.search, lines):
-            rewritten = with_surnames(line, rng)
+            rewritten = (anonymous if rng.random() < ANONYMOUS else with_surnames)(line, rng)
             # Otherwise training would see a near copy of a validation line.
             if not is_held_out(line) and not is_held_out(rewritten):
                 yield rewritten

@@ -22,7 +22,7 @@ def label():
     pytest.importorskip("kiwipiepy")
     from seqdemo.proofreader.judge.labels.labeller import Labeller, analysed
 
-    labeller = Labeller(Dictionary(["그중", "이해"], ["살펴보다"]))
+    labeller = Labeller(Dictionary(["그중", "이해", "정교수"], ["살펴보다"]))
     return lambda lines: [labeller.label(*pair) for pair in analysed(lines)]
 
 
@@ -39,6 +39,12 @@ def test_a_dictionary_gives_its_single_words(tmp_path):
         ("7월3일 오후 2시 경에 만날수 있다.", "7월 3일 오후 2시경에 만날 수 있다."),
         ("그 중 하나를 살펴 보아야한다.", "그중 하나를 살펴보아야 한다."),
         ("이 해에 솜씨가 늘었다.", "이 해에 솜씨가 늘었다."),
+        ("높은 상관 관계에 힘 입어 자리잡았다.", "높은 상관관계에 힘입어 자리 잡았다."),
+        ("아무런 문제 없이 이번 주 목적을 이뤘다.", "아무런 문제 없이 이번 주 목적을 이뤘다."),
+        ("텍사스 주에서 2km 가량 걸은 듯 하다.", "텍사스주에서 2km가량 걸은 듯하다."),
+        ("상을 받은데 이어 병을 고치는데 성공했다.", "상을 받은 데 이어 병을 고치는 데 성공했다."),
+        ("식당을 운영하는데 손님이 없다.", "식당을 운영하는데 손님이 없다."),
+        ("A양은 3월말에 정 교수를 만났다.", "A 양은 3월 말에 정 교수를 만났다."),
         ("경제성장과 경제 정책을 알려줘.", "경제성장과 경제 정책을 알려줘."),
     ],
 )
@@ -81,3 +87,12 @@ def test_the_scripts_make_a_judge_that_opens(label, tmp_path, monkeypatch):
     (line,), layout = label(SENTENCES[:1]), Layout(SENTENCES[0])
     found = trained.kinds(Text.as_typed(layout), np.arange(len(layout) - 1)).argmax(axis=1)
     assert (found == LabelledText([line]).kinds[:-1]).mean() > 0.7
+
+    options = "--corpus corrected --from judge --out tuned --steps 2 --learning-rate 0.00001"
+    monkeypatch.setattr(sys, "argv", ["", "--dictionary", "headwords.tsv", *options.split()])
+    judge.main()
+    tuned = open_model(tmp_path / "tuned", "judge")
+    assert tuned.descends_from(open_model(tmp_path / "judge", "judge"))
+    np.testing.assert_allclose(
+        Judge(tuned).weights["first"][0], trained.weights["first"][0], atol=0.01
+    )

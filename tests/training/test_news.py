@@ -4,7 +4,7 @@ import unicodedata
 
 from seqdemo.models.spacing.spaced_text import is_held_out
 from tests.helpers import assert_refused, run
-from train.news import surname_lines, with_surnames
+from train.news import anonymous, surname_lines, with_surnames
 
 
 def has_final_consonant(syllable):
@@ -20,6 +20,14 @@ def test_a_surname_stands_for_the_name_and_the_particle_still_fits():
         assert list(map(has_final_consonant, last_syllables)) == [True, False]
 
 
+def test_an_anonymous_name_keeps_its_form_of_address_apart():
+    rng = random.Random(0)
+    lines = {anonymous("홍길동 전 장관은 성춘향 대표를 만났다", rng) for _ in range(50)}
+    name = r"\w( 모)?(\(\d+(·여)?\))?"
+    assert len(lines) > 25
+    assert all(re.fullmatch(f"{name} [군양]은 {name} 씨를 만났다", line) for line in lines)
+
+
 def test_a_word_that_only_looks_like_a_name_stays():
     line = "이번의 감독 교체와 민주당 의원의 말"
     assert with_surnames(line, random.Random(0)) == line
@@ -28,7 +36,7 @@ def test_a_word_that_only_looks_like_a_name_stays():
 def test_no_held_out_line_is_rewritten_for_training(tmp_path):
     lines = [f"홍길동 장관은 {n}번 말했다" for n in range(500)]
     (tmp_path / "corpus.txt").write_text("\n".join(lines), "utf-8")
-    rewritten = {line.split()[2] for line in surname_lines([tmp_path / "corpus.txt"])}
+    rewritten = {line.split()[-2] for line in surname_lines([tmp_path / "corpus.txt"])}
     held_out = {line.split()[2] for line in lines if is_held_out(line)}
     assert held_out
     assert rewritten

@@ -9,14 +9,16 @@ import numpy as np
 
 from seqdemo.errors import TrainingError
 from seqdemo.models.layers import Weights
+from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.spacing.features import TABLES, UNKNOWN_ID, Features
 from seqdemo.models.spacing.spaced_text import is_held_out
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.judge.dictionary import Dictionary
 from seqdemo.proofreader.judge.disguises import Disguiser
-from seqdemo.proofreader.judge.judge import JudgeVocabulary, Text, inputs_for
+from seqdemo.proofreader.judge.judge import Judge, JudgeVocabulary, Text, inputs_for
 from seqdemo.proofreader.judge.labelled_text import LabelledLine
+from seqdemo.proofreader.judge.labels.pairs import with_listed_words
 from seqdemo.proofreader.judge.lexicon import Lexicon
 from seqdemo.proofreader.judge.network import (
     FACTS,
@@ -33,6 +35,7 @@ from seqdemo.proofreader.layout import is_korean, is_simple
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 from seqdemo.training.corpus import describe, read_corpus
+from seqdemo.training.course import inherit
 from seqdemo.training.recipe import Batch, Recipe, cross_entropy
 from seqdemo.training.runtime import Tensor, keras
 from seqdemo.training.two_forms import Forms
@@ -95,17 +98,21 @@ class JudgeRecipe(Recipe):
         counted: list[Path],
         dictionary: Dictionary,
         spacers: list[Tagger],
+        parent: ModelFolder | None = None,
     ) -> None:
         """Each practice file comes with how often to read it. The spacers take turns."""
         self.rng, self.spacers = np.random.default_rng(0), spacers
-        self.lexicon = Lexicon.count(read_corpus(counted), dictionary)
+        self.lexicon = Lexicon.count(read_corpus(counted), with_listed_words(dictionary))
         shuffler, lines = random.Random(0), []
         for file, times in practice:
             own = read_practice(file)
             lines += own * int(times) + shuffler.sample(own, int(times % 1 * len(own)))
         shuffler.shuffle(lines)
-        sample = "\n".join(line.typed for line in lines[:400_000]).replace(" ", "")
-        self.features = Features.count(to_codes(sample), VOCABULARY_LIMITS)
+        if earlier := Judge(parent) if parent else None:
+            self.features = earlier.features
+        else:
+            sample = "\n".join(line.typed for line in lines[:400_000]).replace(" ", "")
+            self.features = Features.count(to_codes(sample), VOCABULARY_LIMITS)
         self.typist = Typist(list(map(LabelledText, _in_blocks(iter(dict.fromkeys(lines))))))
         self.disguiser = Disguiser(lines[:200_000], shuffler)
 
@@ -129,6 +136,9 @@ class JudgeRecipe(Recipe):
             "part-of-speech tags and the dictionary. Validation: one line in 50, held out.",
             limits=f"It sees {REACH} characters on each side, and learned its labels' errors too.",
         )
+        if earlier:
+            set_weights(self.network, earlier.weights)
+        inherit(self.history, parent)
 
     def _examples(self, lines: list[LabelledLine]) -> Batch:
         if not lines:

@@ -43,9 +43,11 @@ SURE_PARTICLES = _set(
     "부터 까지 마다 처럼 조차 마저 에서 에게 으로 으로부터 로부터 뿐 만큼 끼리 밖에"
 )
 SURE_SUFFIXES = _set(
-    "하 되 시키 스럽 답 롭 들 별 째 씩 쯤 가량 끼리 짜리 어치 여 상 당 당하 투성이"
+    "하 되 시키 스럽 답 롭 들 별 째 씩 쯤 가량 끼리 짜리 어치 여 상 당 당하 투성이 용 급 님"
 )
-SURE_AFTER_VERB = _set("것 거 수 줄 뿐 만큼 대로 적 채 중 터 리 때문 따름 겸 등 분 지경 나름")
+SURE_AFTER_VERB = _set(
+    "것 거 수 줄 뿐 만큼 대로 적 채 중 터 리 때문 따름 겸 등 분 지경 나름 듯 척 뻔"
+)
 SURE_AFTER_NOUN = _set("등 중 시 간 때문 내 외 측 쪽 따위 무렵")
 SURE_AUXILIARIES = _set("있 싶 않 못하 말 하 되 계시 보 나")
 
@@ -65,9 +67,10 @@ class Reading(NamedTuple):
 @lru_cache(maxsize=1 << 20)
 def read_gap(form: str, tag: str, next_form: str, next_tag: str) -> Reading:
     if next_tag.startswith(("J", "VCP")):
-        return Reading(kinds.PARTICLE, next_form in SURE_PARTICLES)
+        after_foreign = tag in ("SL", "SN", "SSC") and next_form != "이"  # 이 is "this" too
+        return Reading(kinds.PARTICLE, next_form in SURE_PARTICLES or after_foreign)
     if next_tag.startswith("E"):
-        return Reading(kinds.ENDING)
+        return Reading(kinds.ENDING, next_form == "겠")
     if next_form == "간" and next_tag == "XSN" and tag == "NNG":
         next_tag = "NNB"  # "between", in 국가 간. The suffix follows a span of time
     if next_tag.startswith("XS") or tag == "XPN":
@@ -88,7 +91,7 @@ def read_gap(form: str, tag: str, next_form: str, next_tag: str) -> Reading:
     if tag == "MAG" and form in ("안", "못"):
         return Reading(kinds.NEGATION, next_tag[0] == "V")
     if tag == "NNP" and _is_title(form, next_form):
-        return Reading(kinds.NAME, next_form == "씨" and len(form) > 1)
+        return Reading(kinds.NAME, len(form) == 3 or (next_form == "씨" and len(form) > 1))
     if (tag == "NR" or (tag == "MM" and form in COUNTS)) and next_tag == "NNB":
         return Reading(kinds.UNIT, tag == "MM" and form != "한")
     if next_tag == "NNB":
@@ -125,6 +128,7 @@ def _read_dependent_noun(form: str, tag: str, noun: str) -> Reading:
     if tag in ("ETM", "ETN"):
         return Reading(kinds.DEPENDENT_NOUN, noun in SURE_AFTER_VERB)
     is_long_noun = tag == "XSN" or (len(form) > 1 and tag in ("NNG", "SL"))
+    is_long_noun |= (tag == "NNP" and noun in ("내", "쪽", "간")) or (tag, noun) == ("NNB", "쪽")
     is_sure = noun in SURE_AFTER_NOUN and (is_long_noun or noun in ("등", "때문", "측"))
     return Reading(kinds.DEPENDENT_NOUN, is_sure)
 
@@ -142,8 +146,12 @@ def _is_set_phrase(form: str, tag: str, next_form: str, next_tag: str) -> bool:
 
 
 def _is_title(name: str, word: str) -> bool:
-    is_person = name[0] in SURNAMES and len(name) in (1, 3)
-    return word in ("씨", "님") or (is_person and word in TITLES)
+    return word in ("씨", "님") or (is_person(name) and word in TITLES)
+
+
+def is_person(name: str) -> bool:
+    """A surname, alone or with a given name. Not 전주시 or 민주당."""
+    return name[0] in SURNAMES and len(name) in (1, 3) and name[-1] not in "도시군당"
 
 
 def _is_sign(tag: str) -> bool:
