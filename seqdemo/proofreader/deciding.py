@@ -16,19 +16,17 @@ from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.proofreader.changes import kinds_of
 from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 from seqdemo.proofreader.judge.judge import judge
-from seqdemo.proofreader.judge.typing_clues import nearby_sums
-from seqdemo.proofreader.kinds import KINDS, LABELS
+from seqdemo.proofreader.kinds import IS_FREE, KINDS
 from seqdemo.proofreader.layout import Layout, is_korean
 from seqdemo.proofreader.rules import Rules
 from seqdemo.proofreader.words import WordList
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
-# In careful text a wrong change costs as much as CAUTION missed ones, so the judge must reach 0.9.
+# In careful text a wrong change costs as much as CAUTION missed ones, so the judge must reach 0.85.
 # Text is sloppy near two other SURE slips, or near more of them than it has spaces.
-CAUTION, SURE = 9, 0.95
+CAUTION, SURE = 0.85 / 0.15, 0.95
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
-_IS_FREE = np.array([kind.space is None for kind in LABELS])
 _OTHER_CHARACTER = 0xFFFD  # for emoji and all else that takes more than 16 bits
 
 
@@ -107,7 +105,7 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     is_free = np.zeros(len(layout), bool)
     if len(asked):
         chances[asked], kinds = judge().weigh(layout, logits, asked)
-        is_free[asked] = kinds @ _IS_FREE > FREE
+        is_free[asked] = kinds @ IS_FREE > FREE
     changes = in_question & ((chances > options.threshold) != typed)
     if options.min_confidence is not None:
         changes &= np.where(typed, 1 - chances, chances) >= options.min_confidence
@@ -132,7 +130,7 @@ def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndar
     """The chance of a space at each asked gap, tilted towards the typing where that is careful."""
     typed, chance, is_slip = layout.typed[asked], chances[asked], np.zeros(len(layout), bool)
     is_slip[asked] = np.where(typed, 1 - chance, chance) > SURE
-    slips, spaces = nearby_sums(layout, np.stack([is_slip, layout.typed]), asked)
+    slips, spaces = layout.nearby_sums(np.stack([is_slip, layout.typed]), asked)
     other_slips = slips - is_slip[asked]
     caution = np.where((other_slips > 1) | (other_slips > spaces), 1, CAUTION)
     for_space = chance * np.where(typed, caution, 1 / caution)

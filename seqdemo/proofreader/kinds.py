@@ -44,4 +44,5 @@ LABELS = (
     *(DEPENDENT_NOUN, UNIT, NEGATION, NAME, AUXILIARY, WORD),
     *(COMPOUND, FREE_AUXILIARY, AFTER_DIGITS, SYMBOL, UNSURE),
 )
+IS_FREE = [kind.space is None for kind in LABELS]
 KINDS = {kind.name: kind for kind in LABELS if kind not in (FREE_AUXILIARY, AFTER_DIGITS, UNSURE)}

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from seqdemo.models.spacing.tags import SPACE, to_codes
+from seqdemo.models.spacing.tags import SPACE, to_codes, to_text
 
 # Zero-width spaces, soft hyphens and marks of direction: they count with the character before.
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
@@ -22,6 +22,7 @@ _SIMPLE = (
     r"\x00-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205f\u3000-\u3029\u3131-\u3163\u4e00-\u9fff가-힣"
 )
 _STRETCH = re.compile(rf"(?:[^{_SIMPLE}]+[{_SIMPLE}]?)+")
+NEARBY = 60  # characters to either side
 _FIXED_SPACE = "\u00a0"
 
 
@@ -63,6 +64,25 @@ class Layout:
         """A (start, end) row for each line or table cell."""
         ends = np.flatnonzero(self.ends_line) + 1
         return np.stack([np.append(0, ends)[:-1], ends], axis=1)
+
+    @cached_property
+    def is_letter_or_digit(self) -> np.ndarray:
+        """Not a lone ㅇ or ㅋ, which serve as a bullet or a smile."""
+        found = is_syllable(self.codes)
+        others, which = np.unique(self.codes[~found], return_inverse=True)
+        letters = [
+            (c.isalpha() or c.isdecimal()) and not "ㄱ" <= c <= "ㆎ" for c in to_text(others)
+        ]
+        found[~found] = np.array(letters, bool)[which]
+        return found
+
+    def nearby_sums(self, marked: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        """For each of `gaps`, how many are marked nearby, in the same line."""
+        starts, ends = self.lines[np.searchsorted(self.lines[:, 1], gaps, side="right")].T
+        first, last = np.maximum(gaps - NEARBY, starts), np.minimum(gaps + NEARBY + 1, ends)
+        so_far = np.zeros((*marked.shape[:-1], len(self) + 1), np.int32)
+        np.cumsum(marked, axis=-1, out=so_far[..., 1:])
+        return so_far.take(last, axis=-1) - so_far.take(first, axis=-1)
 
     def in_lines_with(self, marked: np.ndarray) -> np.ndarray:
         """For each character, whether any in its line is marked."""

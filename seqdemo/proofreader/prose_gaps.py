@@ -22,7 +22,7 @@ _LONGEST_ROW = 12
 
 def prose_gaps(layout: Layout) -> np.ndarray:
     codes, typed = layout.codes, layout.typed
-    syllable, letter = is_syllable(codes), is_letter_or_digit(codes)
+    syllable, letter = is_syllable(codes), layout.is_letter_or_digit
     stands_apart = np.roll(typed | layout.ends_line, 1)  # from the character before
     closing_quote = _closing_quotes(layout)
     opening_quote = is_one_of(codes, "‘“" + _STRAIGHT_QUOTES) & ~closing_quote
@@ -45,7 +45,7 @@ def prose_gaps(layout: Layout) -> np.ndarray:
 def rows_of_syllables(layout: Layout, in_question: np.ndarray) -> np.ndarray:
     """The gaps in and before 월 화 수, or a form's 년 월 일, where any of them is in question."""
     codes, rows = layout.codes, np.zeros(len(layout), bool)
-    letter = is_letter_or_digit(codes)
+    letter = layout.is_letter_or_digit
     ends_word = layout.typed | layout.ends_line | ~letter | ~np.roll(letter, -1)
     single = is_syllable(codes) & ends_word & np.roll(ends_word, 1)
     linked = single & np.roll(single, -1) & layout.typed
@@ -71,15 +71,6 @@ def _is_row(before: str, syllables: str, after: str) -> bool:
         return grammar <= 1  # 동 서 남 북
     follows_date = before[:1].isdecimal() and before[-1] in "년월일시"
     return not grammar and (len(syllables) > 2 or (follows_date and syllables[0] in "월일시분"))
-
-
-def is_letter_or_digit(codes: np.ndarray) -> np.ndarray:
-    """Not a lone ㅇ or ㅋ, which serve as a bullet or a smile."""
-    found = is_syllable(codes)
-    others, which = np.unique(codes[~found], return_inverse=True)
-    is_letter = [(c.isalpha() or c.isdecimal()) and not "ㄱ" <= c <= "ㆎ" for c in to_text(others)]
-    found[~found] = np.array(is_letter, bool)[which]
-    return found
 
 
 def _closing_quotes(layout: Layout) -> np.ndarray:

@@ -6,7 +6,6 @@ import numpy as np
 
 from seqdemo.models.spacing.tags import CODE
 from seqdemo.proofreader.addresses import find_addresses
-from seqdemo.proofreader.judge.typing_clues import nearby_sums
 from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.markup import find_markup
 from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
@@ -29,7 +28,7 @@ class Rules:
 
     def __init__(self, layout: Layout, expects_space: np.ndarray, in_question: np.ndarray) -> None:
         korean, everywhere = is_korean(layout.codes), np.arange(len(layout))
-        spaces, syllables = nearby_sums(layout, np.stack([layout.typed, korean]), everywhere)
+        spaces, syllables = layout.nearby_sums(np.stack([layout.typed, korean]), everywhere)
         rows = rows_of_syllables(layout, in_question)
         letterspaced = _in_letterspaced_lines(layout, expects_space, rows)
         # Nobody tried to space this text, so the spacer decides alone.
@@ -40,7 +39,7 @@ class Rules:
         self.guarded = _solid_gaps(layout)
         if rows.any():  # among split words, a few lone syllables are only more pieces
             splits = in_question & layout.typed & korean & np.roll(korean, -1) & ~rows
-            in_pieces = nearby_sums(layout, splits, everywhere) >= SEVERAL
+            in_pieces = layout.nearby_sums(splits, everywhere) >= SEVERAL
             self.guarded |= rows & ~letterspaced & ~in_pieces
         if not self.is_unspaced.all():
             self.guarded |= ~(self.is_unspaced | prose_gaps(layout))

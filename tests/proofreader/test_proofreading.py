@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo import Spacer
-from seqdemo.proofreader.judge.typing_clues import REACH
 from seqdemo.proofreader.kinds import KINDS
+from seqdemo.proofreader.layout import NEARBY
 from seqdemo.proofreader.reasons import explanation
 from tests.helpers import SENTENCES
 
@@ -59,13 +59,25 @@ def test_the_writers_choice_stands_where_both_are_right(spacer, both, frame):
         assert spacer.space(text).text == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "이번에 정 교수가 새 책을 냈다.",
+        "국회 의원이 고속 도로를 달렸다.",
+        "식당을 운영하는데 손님이 없다.",
+    ],
+)
+def test_right_text_that_looks_like_a_slip_stays(spacer, text):
+    assert spacer.space(text).text == text
+
+
 def test_a_free_gap_is_still_decided_where_nobody_typed_spaces(spacer):
     assert "여행 계획" in spacer.space("동생은어제부터여행계획을세우느라바쁘다").text
 
 
 def test_sloppy_typing_far_away_in_the_line_costs_no_trust(spacer):
     careful = " ".join(SENTENCES[:5])
-    assert len(careful) > REACH
+    assert len(careful) > NEARBY
     text = f"{careful} 정부는 경제성장 속도를 발표했다."
     assert (
         spacer.space(f"나는어제친 구와밥을먹 었다. {text}").text

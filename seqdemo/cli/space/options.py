@@ -47,7 +47,7 @@ def add_options(parser: ArgumentParser) -> None:
         "--min-confidence",
         type=number(float, 0, 1),
         metavar="P",
-        help="make only the changes that are at least this sure; default: 0.9 in careful text",
+        help="make only the changes that are at least this sure; default: 0.85 in careful text",
     )
     add(
         "--ignore",

@@ -6,7 +6,7 @@ import numpy as np
 
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.judge.labelled_text import LabelledLine
-from seqdemo.proofreader.kinds import LABELS
+from seqdemo.proofreader.kinds import IS_FREE, LABELS
 from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 
 # How often an average writer slips at a gap of each kind, beyond what the corpus's writers did.
@@ -24,6 +24,7 @@ SLIP_RATES = {
     kinds.WORD: 0.003,
 }
 BEFORE_VERB_SUFFIX = 0.025  # 검색 하다, which looks like a verb of its own
+BEFORE_WORDLIKE = 0.04  # 열흘 가량, 너 뿐: a suffix or particle that looks like a noun
 AFTER_FOREIGN = 0.12  # a particle or suffix after a Latin word, a digit or a bracket
 BESIDE_SHORT_WORD = 0.006
 AFTER_SENTENCE = 0.02
@@ -35,7 +36,7 @@ OTHER_CHOICES = (0, 0.05, 0.1, 0.5)
 DAMAGE = [(0.92, 0, 0), (0.035, 1, 0), (0.015, 100, 0), (0.025, 0.4, 0.12), (0.005, 0, 1)]
 
 _RATES = np.array([SLIP_RATES.get(kind, 0) for kind in LABELS], np.float32)
-_IS_FREE, _NEEDS_SPACE = (np.array([k.space is space for k in LABELS]) for space in (None, True))
+_NEEDS_SPACE = np.array([kind.space is True for kind in LABELS])
 _IS_BOUND = np.array([kind in (kinds.PARTICLE, kinds.SUFFIX) for kind in LABELS])
 _HABITS = 1_000_003  # a kind and two characters are counted by their remainder; a prime
 
@@ -50,8 +51,9 @@ class LabelledText:
         self.layout = Layout("\n".join(line.typed for line in lines))
         letters = "".join(line.kinds for line in lines).encode()
         self.kinds = np.frombuffer(letters, np.uint8) - ord("a")
+        self.is_free = np.take(IS_FREE, self.kinds)
         self.published = self.layout.typed
-        wanted = np.where(_IS_FREE[self.kinds], self.published, _NEEDS_SPACE[self.kinds])
+        wanted = np.where(self.is_free, self.published, _NEEDS_SPACE[self.kinds])
         self.right = wanted & ~self.layout.ends_line
 
     def habit_keys(self) -> np.ndarray:
@@ -87,7 +89,7 @@ class Typist:
             by_line(most[damage] * rng.random(len(starts))) for most in (most_lost, most_added)
         )
 
-        is_free, is_intact = _IS_FREE[text.kinds], by_line(damage == 0)
+        is_free, is_intact = text.is_free, by_line(damage == 0)
         is_other = happens(by_line(rng.choice(OTHER_CHOICES, len(starts))))
         meant = text.right ^ (is_other & is_free & is_intact)
         rates = self._rates(text) * by_line(rng.choice(CARELESSNESS, len(starts)))
@@ -97,11 +99,14 @@ class Typist:
     def _rates(self, text: LabelledText) -> np.ndarray:
         right, foreign = text.right, ~is_korean(text.layout.codes)
         is_verb = is_one_of(text.layout.codes, "하한할함합해했되된될됨됩돼됐")
+        is_wordlike = is_one_of(text.layout.codes, "쯤뿐별당급씩짜밖")
+        is_wordlike |= np.roll(is_one_of(text.layout.codes, "량치큼"), -1)  # 가량, 어치, 만큼
         ends_word = right | text.layout.ends_line
         beside_short_word = right & (np.roll(ends_word, 1) | np.roll(ends_word, -1))
         return (
             _RATES[text.kinds]
             + BEFORE_VERB_SUFFIX * (_IS_BOUND[text.kinds] & np.roll(is_verb, -1))
+            + BEFORE_WORDLIKE * (_IS_BOUND[text.kinds] & np.roll(is_wordlike, -1))
             + AFTER_FOREIGN * (foreign & _IS_BOUND[text.kinds])
             + BESIDE_SHORT_WORD * beside_short_word
             + AFTER_SENTENCE * (foreign & right)

@@ -8,19 +8,9 @@ import numpy as np
 
 from seqdemo.proofreader.layout import Layout, is_korean
 
-REACH = 60  # characters to either side that count as nearby
 SURE, VERY_SURE = 2.0, 5.0  # logits
 LARGEST = 12  # a logit beyond this says no more
 CLUES = 19  # numbers for each gap
-
-
-def nearby_sums(layout: Layout, marked: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-    """For each of `gaps`, how many are marked within its reach, in the same line."""
-    line = layout.lines[np.searchsorted(layout.lines[:, 1], gaps, side="right")]
-    first, last = np.maximum(gaps - REACH, line[:, 0]), np.minimum(gaps + REACH + 1, line[:, 1])
-    so_far = np.zeros((*marked.shape[:-1], len(layout) + 1), np.int32)
-    np.cumsum(marked, axis=-1, out=so_far[..., 1:])
-    return so_far[..., last] - so_far[..., first]
 
 
 def typing_clues(layout: Layout, logits: np.ndarray, gaps: np.ndarray, lost: bool) -> np.ndarray:
@@ -50,7 +40,7 @@ def typing_clues(layout: Layout, logits: np.ndarray, gaps: np.ndarray, lost: boo
         ]
     )
     # A gap is judged by the errors in the others, since anyone can make one mistake.
-    counts = nearby_sums(layout, tallies, gaps) - tallies[:, gaps]
+    counts = layout.nearby_sums(tallies, gaps) - tallies[:, gaps]
     right_spaces, extra, missing, right_joins = counts[:4]
     own = typed[gaps]
     return np.column_stack(
@@ -59,7 +49,7 @@ def typing_clues(layout: Layout, logits: np.ndarray, gaps: np.ndarray, lost: boo
             *np.log1p(counts),
             missing / (missing + right_spaces + 1),
             extra / (extra + right_joins + 1),
-            np.log1p(nearby_sums(layout, typed, gaps) - own),
+            np.log1p(layout.nearby_sums(typed, gaps) - own),
             own & (not lost),
             ~own & (not lost),
         ]
