@@ -71,11 +71,11 @@ ADDITION = Task(
             "cell": "lstm",
             "units": 64,
             "layers": 1,
-            "learning_rate": 0.02,
+            "learning_rate": 0.03,
             "digits": 2,
             "reverse_input": False,
         },
-        fixed={"steps": 6_000, "batch_size": 128, "weight_decay": 0.03, "patience": 10},
+        fixed={"steps": 6_000, "batch_size": 128, "weight_decay": 0.08, "patience": 10},
         # Asking a large network a million sums would take longer than its training.
         shortcuts={"checked_digits": 2},
         fixed_in_browser={"batch_size": 64},

@@ -59,7 +59,8 @@ class BrowserRuns(Runs):
             if archive:
                 job.receive(archive.to_bytes())
             elif "error" in told:
-                job.error = _explained(told["error"])
+                other = InputError("The training failed. This device may need a smaller network.")
+                job.error = failure(told["error"], other)
 
     def _launch(
         self, number: int, experiment: Experiment, minutes: float, text: str
@@ -99,10 +100,3 @@ class Trainer:
 
 def _experiment(order: dict[str, Any]) -> Experiment:
     return Experiment(order["task"], order["choices"], in_browser=True)
-
-
-def _explained(error: str) -> InputError:
-    if error == "offline":
-        return InputError("The training could not be loaded. Start it again when you are online.")
-    unknown = InputError("The training failed. This device may need a smaller network.")
-    return failure(error, unknown)

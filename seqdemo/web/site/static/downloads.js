@@ -7,6 +7,7 @@ function siteDownloads(listed, report) {
   // There is none over plain HTTP, nor in a frame that may store nothing. All else works without.
   const cache = (async () => caches.open(`seqdemo ${scope}`))().catch(() => null);
   const underWay = new Map();
+  const packed = new Map(); // the gzipped blob of each file that has been got
   let [received, expected] = [0, 0];
 
   async function fetchWhole(name) {
@@ -45,6 +46,7 @@ function siteDownloads(listed, report) {
       throw { trouble: "changed" };
     });
     if (!saved) await (await cache)?.put(addressOf(name), new Response(blob)).catch(() => {}); // it may be full
+    packed.set(name, blob);
     return content;
   }
 
@@ -82,5 +84,5 @@ function siteDownloads(listed, report) {
     return Object.keys(listed).filter((name) => !saved.includes(addressOf(name)));
   }
 
-  return { get, keepPage, unsaved };
+  return { get, packed, keepPage, unsaved };
 }

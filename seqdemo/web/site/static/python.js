@@ -7,7 +7,8 @@ function sitePython(site, downloads, doing, companion) {
 
   /** A new worker, which has run the command `first`. What it posts unasked goes to `onNews`. */
   async function launch(first, onNews, onCrash) {
-    const contents = await Promise.all(site.toStart.map(downloads.get));
+    // A later worker unpacks its own files. Unpacking and copying them here would hold the page up.
+    const contents = await Promise.all(site.toStart.map((name) => downloads.packed.get(name) ?? downloads.get(name)));
     // From a blob, so that the page and its worker always come from the same build.
     const worker = new Worker(URL.createObjectURL(new Blob([site.worker], { type: "text/javascript" })), { type: "module" });
     const waiting = new Map();

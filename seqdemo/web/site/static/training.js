@@ -82,8 +82,8 @@ function siteTraining(launch) {
       if (goesOn()) await mine.worker.ask("beginTraining", run.order, run.text, run.checkpoint);
       while (goesOn()) note(run, await mine.worker.ask("advance", Boolean(run.stopping)));
     } catch (error) {
-      if (goesOn() && !error.trouble) console.error(error);
-      if (goesOn()) note(run, { reports: [], error: error.trouble ?? "failed" });
+      if (goesOn()) console.error(error);
+      if (goesOn()) note(run, { reports: [], error: "failed" });
     }
     mine.worker?.crash({});
   }

@@ -5,6 +5,9 @@ const asModule = (bytes) => import(URL.createObjectURL(new Blob([bytes], { type:
 
 /** Start Python, with our code and its libraries. */
 async function boot(files, setup) {
+  for (const [name, file] of Object.entries(files)) {
+    if (file instanceof Blob) files[name] = await new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  }
   const [{ loadPyodide }, program] = await Promise.all([files["pyodide.mjs"], files["pyodide.asm.mjs"]].map(asModule));
   // Pyodide fetches its other two files by name.
   self.fetch = async (address) => new Response(files[`${address}`.split("/").pop()], { headers: { "Content-Type": "application/wasm" } });

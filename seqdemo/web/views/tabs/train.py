@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from seqdemo.errors import InputError, check_number
+from seqdemo.errors import InputError, Phrase, check_number
 from seqdemo.languages import label
 from seqdemo.models.text.vocabulary import split
 from seqdemo.textfiles import BOM, decode
@@ -21,7 +21,6 @@ from seqdemo.web import limits
 from seqdemo.web.training.experiment import (
     EXERCISES,
     RANGES,
-    TEXT_FILE,
     Experiment,
     has_cell,
     needs_text,
@@ -268,7 +267,7 @@ def _text_of(upload: File) -> str:
 def _check_corpus(text: str) -> str:
     """Count as the training will: 한 in three parts is one, and Gutenberg's notes are none."""
     limits.check_text(text, limits.MAX_TEXT)
-    learned = "".join(plain_blocks(io.BytesIO(text.encode()), TEXT_FILE))
+    learned = "".join(plain_blocks(io.BytesIO(text.encode()), Phrase("Your text")))
     if len(split(learned.strip(), "char")) < MIN_CHARACTERS:
         raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
     return text
