@@ -100,6 +100,8 @@ def test_results_outlast_a_reload_and_back(firefox, address, char_writer):
 def test_the_site_works_offline_with_what_it_has_saved(firefox, host, char_writer):
     showing, address = firefox.showing, host.url + PATH
     firefox.get(f"{address}#spacing?text=나는학교에간다")
+    firefox.get(f"{address}licences.html")  # while Python is still loading
+    firefox.back()
     showing("#spacing-changes", "학교에 간다")
     showing("#offline [data-saved=some]", "offline")
     host.drops = lambda path: True

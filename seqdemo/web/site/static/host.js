@@ -153,13 +153,15 @@ const siteHost = (() => {
     downloads = siteDownloads(site.downloads, showProgress);
     const training = description.tabs.some(({ name }) => name === "train") ? siteTraining(() => python.launch("boot")) : null;
     python = sitePython(site, downloads, doing, training);
-    examples = downloads.get("examples").then((bytes) => new Response(bytes).json()).catch(() => []);
+    examples = doing("runtime", downloads.get("examples").then((bytes) => new Response(bytes).json()).catch(() => []));
     followTheme();
     seqdemo.load(description);
     siteControls.start(description);
     seqdemo.start({ call, write: siteControls.write });
     document.documentElement.classList.add("started");
     document.addEventListener("click", clicked);
+    // A browser may keep the whole page for Back, but Firefox never finishes what that was loading.
+    addEventListener("pageshow", ({ persisted }) => persisted && tasks.size && location.reload());
     // The examples go first, so that they have a slow connection to themselves.
     examples.then(() => persistently(python.ready)).then((ready) => ready && downloads.keepPage().catch(() => {}).then(showSaved));
   }
