@@ -185,10 +185,13 @@ def assert_spaced_as(page, wanted, other):
     """At a threshold on which the two spacers, of 8 bits and of full precision, disagree."""
     text = "".join(SENTENCES).replace(" ", "")
     ours, theirs = (it.space(text).gaps["chance"] for it in (wanted, other))
-    place = np.abs(ours - theirs).argmax()
-    threshold = float(ours[place] + theirs[place]) / 2
-    expected = wanted.space(text, threshold=threshold).text
-    assert expected != other.space(text, threshold=threshold).text
+    between = ((ours + theirs) / 2)[np.argsort(-np.abs(ours - theirs))]  # the widest first
+    for threshold in between.clip(0.05, 0.95).tolist():  # the slider's range
+        expected = wanted.space(text, threshold=threshold).text
+        if expected != other.space(text, threshold=threshold).text:  # or a rule decides that gap
+            break
+    else:
+        pytest.fail("No threshold tells the two apart.")
     case = {"text": text, "threshold": threshold}
     assert ask_all(page, "spacing", [case], "fix", ".spaced-text") == [expected]
 
