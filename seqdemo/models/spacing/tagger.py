@@ -16,7 +16,7 @@ WINDOW = 160
 MARGIN = 16  # characters at a cut edge give context only; the next window decides them
 STRIDE = WINDOW - 2 * MARGIN
 WIDTH_STEP = 4  # windows are padded to a multiple of this, so that they can share a batch
-BATCH_CHARACTERS = 1_200  # a larger batch no longer fits in the processor's cache
+BATCH_CHARACTERS = 2_400  # a larger batch no longer fits in the processor's cache
 
 
 def pad_lines(codes: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
