@@ -142,7 +142,8 @@ def test_embedding_and_spacing_download_wikipedia_once(hub, tmp_path):
 
 
 def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, tmp_path):
-    options = ["--corpus", korean, "--from", "spacing", "--teacher", "spacing"]
+    (again := tmp_path / "credits.md").write_text(open_model("spacing").history().credits, "utf-8")
+    options = ["--corpus", korean, "--from", "spacing", "--teacher", "spacing", "--credits", again]
     train("spacing", tmp_path / "m", "--steps", 3, "--batch-size", 8, *options)
     assert Spacer.load(tmp_path / "m").space("나는학교에간다").text == "나는 학교에 간다"
     card = (tmp_path / "m" / "README.md").read_text("utf-8")
