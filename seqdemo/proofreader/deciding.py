@@ -22,9 +22,9 @@ from seqdemo.proofreader.rules import Rules
 from seqdemo.proofreader.words import WordList
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
-# In careful text a wrong change costs as much as CAUTION missed ones, so the judge must reach 0.85.
-# Text is sloppy near two other SURE slips, or near more of them than it has spaces.
-CAUTION, SURE = 0.85 / 0.15, 0.95
+# A wrong change costs more than a missed one. BARS[n] is the confidence that a change must reach
+# near n other SURE slips. The last also holds where there are more of those than spaces.
+BARS, SURE = np.array([0.85, 0.85, 0.6, 0.6, 0.5]), 0.95
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
 _OTHER_CHARACTER = 0xFFFD  # for emoji and all else that takes more than 16 bits
@@ -132,7 +132,8 @@ def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndar
     is_slip[asked] = np.where(typed, 1 - chance, chance) > SURE
     slips, spaces = layout.nearby_sums(np.stack([is_slip, layout.typed]), asked)
     other_slips = slips - is_slip[asked]
-    caution = np.where((other_slips > 1) | (other_slips > spaces), 1, CAUTION)
+    bar = np.where(other_slips > spaces, BARS[-1], BARS.take(other_slips, mode="clip"))
+    caution = bar / (1 - bar)
     for_space = chance * np.where(typed, caution, 1 / caution)
     return for_space / (for_space + 1 - chance)
 
