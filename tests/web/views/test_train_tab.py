@@ -70,7 +70,7 @@ def finish(runs, **choices):
 
 
 def seen(runs, run=None, started=0):
-    return train.watch(runs, run, started, drawn=None, event="start")
+    return train.watch(runs, run, started, drawn=None, blocked=None, event="start")
 
 
 def test_a_transformer_has_no_kind_of_cell(me):
@@ -128,7 +128,9 @@ def test_a_repeated_request_starts_one_training_and_a_new_one_is_never_ignored(m
     wait_until(lambda: job.curve)
     train.stop(me)
     wait_until(lambda: job.state == "done")
-    assert train.watch(me, 1, 1, [[1, "saving"]], "tick")["problem"] == ""
+    for event in ("tick", "drawn"):  # whichever is the first to see its end
+        assert train.watch(me, 1, 1, None, True, event)["problem"] == ""
+    assert "problem" not in train.watch(me, 1, 1, None, None, "drawn"), "another problem stays"
     assert press_start(me, nonce=7, minutes=UNTIL_STOPPED)["run"] == 1
     assert me.jobs == [job]
     assert press_start(me, nonce=8, minutes=UNTIL_STOPPED)["run"] == 2

@@ -108,6 +108,7 @@ def tab(kind: type[Runs] = ServerRuns) -> Tab:
         Stored("run", linked=False),  # the number of the run that the visitor is looking at
         Stored("model", linked=False),  # the number of the finished run that can be tried
         Stored("started", value=0, linked=False),  # how many runs the page has heard of
+        Stored("blocked", linked=False),  # whether the problem shown is a run that is still going
         Stored("drawn", linked=False),  # the states of the runs, as the page shows them
         Stored("suggested", linked=False),  # the query, if the page and not the visitor wrote it
     ]
@@ -293,7 +294,7 @@ def start(
     try:
         number = runs.start(experiment, _check_minutes(minutes), text, nonce)
     except InputError as error:  # the runs that it speaks of may come from a duplicate of this tab
-        going = {"run": job.number} if (job := runs.going) else {}
+        going = {"run": job.number, "blocked": True} if (job := runs.going) else {}
         return {"problem": error_view(error), **going, **redraw()}
     return {"problem": "", "run": number, **redraw()}
 
@@ -309,7 +310,9 @@ def remove(runs: Runs, pick: object) -> Updates:
     return {"problem": "", **redraw()}
 
 
-def watch(runs: Runs, run: object, started: object, drawn: object, event: str) -> Updates:
+def watch(
+    runs: Runs, run: object, started: object, drawn: object, blocked: object, event: str
+) -> Updates:
     # Read once, and first. If a run ends while this draws, the page then asks once more.
     states = {job: job.state for job in runs.jobs}
     going = any(state not in ("done", "failed") for state in states.values())
@@ -326,9 +329,8 @@ def watch(runs: Runs, run: object, started: object, drawn: object, event: str) -
     summary = [[job.number, state] for job, state in states.items()]
     if event == "tick" and summary == drawn:  # leave the buttons alone under the visitor's finger
         return {"progress": progress}
-    has_ended = event == "tick" and not going  # and with it, any reason that it gave not to start
     return {
-        **({"problem": ""} if has_ended else {}),
+        **({"problem": "", "blocked": False} if blocked and not going else {}),
         "progress": progress,
         "runs": render("train.runs", states, chosen) if states else "",
         "gradients": _gradients([job for job in alike if job in finished], chosen),
