@@ -19,7 +19,7 @@ def rows_of(x: np.ndarray) -> np.ndarray:
 
 def product(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """`x @ matrix`, as one large product instead of one for each sequence."""
-    return _multiply(x.reshape(-1, x.shape[-1]), matrix).reshape(*x.shape[:-1], matrix.shape[1])
+    return _multiply(rows_of(x), matrix).reshape(*x.shape[:-1], matrix.shape[1])
 
 
 def mean(x: np.ndarray) -> np.ndarray:
