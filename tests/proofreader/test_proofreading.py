@@ -59,18 +59,6 @@ def test_the_writers_choice_stands_where_both_are_right(spacer, both, frame):
         assert spacer.space(text).text == text
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "이번에 정 교수가 새 책을 냈다.",
-        "국회 의원이 고속 도로를 달렸다.",
-        "식당을 운영하는데 손님이 없다.",
-    ],
-)
-def test_right_text_that_looks_like_a_slip_stays(spacer, text):
-    assert spacer.space(text).text == text
-
-
 def test_a_free_gap_is_still_decided_where_nobody_typed_spaces(spacer):
     assert "여행 계획" in spacer.space("동생은어제부터여행계획을세우느라바쁘다").text
 
@@ -112,9 +100,12 @@ def test_a_dictionary_words_reason_names_it(spacer, typed, right, word):
         "가로다니 마을은 나루터에서 가깝다.",
         "그 영화 본 사람 있어?",
         "오랫만에 친구를 만났다.",
+        "이번에 정 교수가 새 책을 냈다.",
+        "국회 의원이 고속 도로를 달렸다.",
+        "식당을 운영하는데 손님이 없다.",
     ],
 )
-def test_a_rare_term_a_spoken_sentence_and_a_misspelling_stay(spacer, text):
+def test_text_that_only_looks_like_a_spacing_slip_stays(spacer, text):
     assert spacer.space(text).text == text
 
 
