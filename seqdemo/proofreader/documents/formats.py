@@ -21,7 +21,7 @@ FORMATS = {
     "xlsx": Format("xlsx.Xlsx", "xlsx xlsm", has_columns=True),
     "json": Format("json.Json", "json", has_columns=True),
     "jsonl": Format("json.JsonLines", "jsonl ndjson", has_columns=True),
-    "markdown": Format("markdown.Markdown", "md markdown mdown mkd"),
+    "markdown": Format("markdown.Markdown", "md markdown mdown mkd qmd rmd"),
     "mdx": Format("mdx.Mdx", "mdx"),
     "ipynb": Format("notebook.Notebook", "ipynb"),
     "po": Format("po.Po", "po pot"),
@@ -46,7 +46,7 @@ _PICTURES = "png jpg jpeg gif bmp webp tif tiff heic avif ico psd"
 _PACKED = "zip gz bz2 xz zst 7z rar tar tgz"
 _MARKUP = (
     "rst rest adoc asciidoc tex ltx sty bib typ org textile wiki mediawiki creole pod rdoc "
-    "texi texinfo man roff rmd qmd rnw mdoc mdsvex svx xml dita xlf xliff ttml resx ftl liquid "
+    "texi texinfo man roff rnw mdoc mdsvex svx xml dita xlf xliff ttml resx ftl liquid "
     "njk hbs mustache twig jinja jinja2 j2 erb ejs pug haml slim cshtml razor"
 )
 _CODE = (

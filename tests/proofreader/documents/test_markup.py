@@ -183,3 +183,11 @@ def test_refusals_name_the_cause(name, text, message):
 
 def test_any_text_can_be_read_as_prose():
     assert fix("# 나는나", "a.py", format="text") == fix("# 나는나", "a.unknown") == "# 나는 나"
+
+
+@pytest.mark.parametrize("name", ["a.qmd", "a.Rmd", "a.rmd"])
+def test_quarto_and_r_markdown_are_markdown_in_folders_too(space, tmp_path, name):
+    old, new = both("```{r}\n바꿀수있는값 <- 3\n```\n\n이 설정은 바꿀∨수 있습니다.\n")
+    (tmp_path / name).write_text(old)
+    space(".", "--in-place")
+    assert (tmp_path / name).read_text() == new

@@ -258,7 +258,7 @@ def test_a_declared_encoding_is_obeyed(name):
         ("a.ipynb", '{"cells": [\n}', "line 2.*IPYNB"),
         ("a.ipynb", '{"worksheets": [{"cells": []}]}', "version 4"),
         ("a.po", 'msgid "a"\n\nmsgstr "가\n', "line 3.*PO"),
-        *((f"a.{kind}", "", "markup.*break it.$") for kind in ("rst", "adoc", "tex", "org", "qmd")),
+        *((f"a.{kind}", "", "markup.*break it.$") for kind in ("rst", "adoc", "tex", "org", "rnw")),
     ],
 )
 def test_refusals_name_the_cause(name, text, message):
