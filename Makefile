@@ -23,7 +23,7 @@ lint: .venv/.dev
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[train,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[train,editor,dev]'
 	touch $@ .venv/.run
 
 $(BIN)/python:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from seqdemo.errors import TrainingError
 from seqdemo.models.spacing.spaced_text import file_lines
-from seqdemo.proofreader.judge.dictionary import read_dictionary
-from seqdemo.proofreader.judge.labelled_text import LabelledLine
 from seqdemo.terminal import note, run_command
 from seqdemo.training.corpus import corpus_files
+from train.judge.headwords import read_dictionary
+from train.judge.labelled_text import LabelledLine
 
 USAGE_LINES = 40_000  # of each file, to learn how people usually write two pieces
 WELL_EDITED = 5  # such a file's usage counts so many times
@@ -51,7 +51,7 @@ def main() -> None:
     if args.out.exists():
         raise TrainingError(f"{args.out} exists already. Name a new folder.")
 
-    from seqdemo.proofreader.judge.labels.labeller import Labeller, analysed
+    from train.judge.labels.labeller import Labeller, analysed
 
     labeller = Labeller(read_dictionary(args.dictionary))
     for file in files:

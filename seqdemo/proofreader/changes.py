@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from seqdemo.fast.threads import one_thread
+from seqdemo.models.judge.network import LONGEST
 from seqdemo.models.spacing.tags import to_text
 from seqdemo.proofreader.gaps import DECIDERS, NETWORK
 from seqdemo.proofreader.judge.judge import Text, judge
-from seqdemo.proofreader.judge.lexicon import LONGEST, piece_lengths
+from seqdemo.proofreader.judge.lexicon import piece_lengths
 from seqdemo.proofreader.kinds import HEADWORD_REASON, LABELS, ONE_WORD, UNSURE, Kind
 from seqdemo.proofreader.layout import BREAKS
 

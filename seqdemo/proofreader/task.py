@@ -93,13 +93,13 @@ SPACING = Task(
 JUDGE = Task(  # `python -m train.judge` trains it
     name="judge",
     open=Judge,
-    load_keras=later("seqdemo.proofreader.judge.network_keras:load_network"),
+    load_keras=later("seqdemo.models.judge.network_keras:load_network"),
     pipeline_tag="token-classification",
 )
 
 KINDS = Task(
     name="kinds",
     open=ModelFolder.check_whole,
-    load_keras=later("seqdemo.proofreader.judge.kinds_keras:load_network"),
+    load_keras=later("seqdemo.models.judge.kinds_keras:load_network"),
     pipeline_tag="token-classification",
 )

@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seqdemo.models.judge.network import EVIDENCE, LONGEST
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.judge.dictionary import Dictionary
 from seqdemo.proofreader.judge.judge import Text
-from seqdemo.proofreader.judge.lexicon import EVIDENCE, LONGEST, WORD, Lexicon, Strings
+from seqdemo.proofreader.judge.lexicon import WORD, Strings
 from seqdemo.proofreader.layout import Layout
+from train.judge.counting import count_lexicon
 
 DICTIONARY = Dictionary(["그중", "그중간"], ["살펴보다", "빠져들다", "올려놓다", "잘하다"])
 
@@ -39,7 +41,7 @@ def test_a_strings_key_does_not_depend_on_its_place(before, string):
 
 
 def test_the_evidence_tells_how_often_the_pieces_stand_apart_and_joined():
-    lexicon = Lexicon.count(["어느 정도\n" * 40, "어느정도\n" * 5 + "어느새\n"], DICTIONARY)
+    lexicon = count_lexicon(["어느 정도\n" * 40, "어느정도\n" * 5 + "어느새\n"], DICTIONARY)
     text = Text.as_typed(Layout("그건 어느정도 맞다\n어느 새"))
     often, never = lexicon.evidence(*text.around(np.array([3, 9]))) * LONGEST
     assert len(often) == EVIDENCE

@@ -4,15 +4,16 @@ import sys
 import numpy as np
 import pytest
 
-from seqdemo.proofreader.judge.dictionary import Dictionary, read_dictionary
-from seqdemo.proofreader.judge.disguises import Disguiser
+from seqdemo.proofreader.judge.dictionary import Dictionary
 from seqdemo.proofreader.judge.judge import Judge, Text
-from seqdemo.proofreader.judge.labelled_text import LabelledLine
-from seqdemo.proofreader.judge.slips import LabelledText, Typist
 from seqdemo.proofreader.kinds import COMPOUND, LABELS, PARTICLE
 from seqdemo.proofreader.layout import Layout
 from seqdemo.store.find import open_model
 from tests.helpers import SENTENCES
+from train.judge.disguises import Disguiser
+from train.judge.headwords import read_dictionary
+from train.judge.labelled_text import LabelledLine
+from train.judge.slips import LabelledText, Typist
 
 HEADWORDS = "그중\t명사\n살펴보다\t동사\n매개-변수02\t\n이중^나선\t\n-가량\t접사\n까지\t조사\n"
 
@@ -20,7 +21,7 @@ HEADWORDS = "그중\t명사\n살펴보다\t동사\n매개-변수02\t\n이중^나
 @pytest.fixture(scope="module")
 def label():
     pytest.importorskip("kiwipiepy")
-    from seqdemo.proofreader.judge.labels.labeller import Labeller, analysed
+    from train.judge.labels.labeller import Labeller, analysed
 
     labeller = Labeller(Dictionary(["그중", "이해", "정교수"], ["살펴보다"]))
     return lambda lines: [labeller.label(*pair) for pair in analysed(lines)]
@@ -68,7 +69,8 @@ def test_disguised_and_mistyped_text_keeps_its_labels_in_step(label):
 
 
 def test_the_scripts_make_a_judge_that_opens(label, tmp_path, monkeypatch):
-    from train import correct, judge
+    from train import correct
+    from train.judge import __main__ as judge
 
     lines = [f"{number}번: {SENTENCES[number % len(SENTENCES)]}" for number in range(600)]
     (tmp_path / "corpus.txt").write_text("\n".join(lines), encoding="utf-8")

@@ -1,11 +1,6 @@
 """A dictionary's single words, in the forms with which they begin a word of running text."""
 
-import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-
-from seqdemo.errors import TrainingError
-from seqdemo.textfiles import read_text
 
 # A syllable's code counts up by final consonant, then by vowel, then by first consonant.
 _FINALS, _VOWELS = 28, "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
@@ -27,11 +22,6 @@ class Dictionary:
         return next((self.headwords[form] for form in forms if form in self.headwords), None)
 
 
-def ends_in_vowel(word: str) -> bool:
-    """This decides the form of a particle: 는 follows a vowel, and 은 a consonant."""
-    return (ord(word[-1]) - ord("가")) % _FINALS == 0
-
-
 def _stems(verb: str) -> Iterator[str]:
     """살펴보다 begins 살펴보고, 살펴본, 살펴봤다 and so on."""
     front, last = verb[:-2], verb[-2]
@@ -45,18 +35,3 @@ def _stems(verb: str) -> Iterator[str]:
         merged = "ㅐ" if last == "하" else _CONTRACTED.get(_VOWELS[vowel], _VOWELS[vowel])
         contracted = bare + _FINALS * (_VOWELS.index(merged) - vowel)
         yield from (front + chr(contracted), front + chr(contracted + _PAST))
-
-
-def read_dictionary(file: Path) -> Dictionary:
-    """From rows of a headword, a tab and its part of speech. Affixes and phrases are left out."""
-    words: list[str] = []
-    verbs: list[str] = []
-    for row in read_text(file).splitlines():
-        headword, part, *_ = *row.split("\t"), ""
-        if re.fullmatch(r"[가-힣][가-힣-]*[가-힣]\d*", headword) and part != "조사":
-            word = re.sub(r"[-\d]", "", headword)  # a joint, or the number of a homonym
-            is_verb = word.endswith("다") and part in ("동사", "형용사", "")
-            (verbs if is_verb else words).append(word)
-    if not words:
-        raise TrainingError(f"{file} has no Korean headwords.")
-    return Dictionary(words, verbs)

@@ -5,20 +5,21 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
 
-from seqdemo.models.layers import sigmoid, softmax
-from seqdemo.models.spacing.features import Features, Grams
-from seqdemo.models.spacing.tags import LINE_END
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.lexicon import LONGEST, Lexicon
-from seqdemo.proofreader.judge.network import (
+from seqdemo.models.judge.network import (
+    LONGEST,
     REACH,
     JudgeSettings,
+    JudgeVocabulary,
     kind_logits,
     read_gap,
     space_logits,
 )
+from seqdemo.models.layers import sigmoid, softmax
+from seqdemo.models.spacing.features import Features
+from seqdemo.models.spacing.tags import LINE_END
+from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.proofreader.judge.lexicon import Lexicon
 from seqdemo.proofreader.judge.typing_clues import LARGEST, typing_clues
 from seqdemo.proofreader.kinds import LABELS
 from seqdemo.proofreader.layout import Layout
@@ -26,12 +27,6 @@ from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
 BATCH_SIZE = 1024
-
-
-class JudgeVocabulary(BaseModel):
-    grams: Grams
-    words: str  # the dictionary's, with spaces between
-    verbs: str
 
 
 class Text(NamedTuple):

@@ -4,21 +4,15 @@ Millions of strings would take too much room, so the table keeps one 32-bit numb
 hash, with its count in the lowest bits. About one look-up in 200 finds another string's count.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from seqdemo.models.spacing.tags import LINE_END, split_tags, to_codes
-from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.models.judge.network import LONGEST
 from seqdemo.proofreader.layout import is_korean
 
 # What a string is looked up as. A pair is a word and the beginning of the next one, and it adds the
 # first one's length to PAIR.
 WORD, BEGINNING, HEADWORD, PAIR = range(4)
-LONGEST = 8  # syllables of a piece that are read
 LEVELS = 16  # a count is kept as its number of binary digits
-LEAST_COUNTS = {WORD: 5, BEGINNING: 14, PAIR: 12}  # rarer strings are left out
-EVIDENCE = 31  # numbers for each gap
 _BASE, _STIR = 0x9E3779B97F4A7C15, np.uint64(0xBF58476D1CE4E5B9)  # any large odd numbers
 
 
@@ -41,20 +35,6 @@ class Strings:
 class Lexicon:
     def __init__(self, table: np.ndarray) -> None:
         self.table = table  # sorted
-
-    @classmethod
-    def count(cls, blocks: Iterable[str], dictionary: Dictionary) -> "Lexicon":
-        """`blocks` hold whole lines of well spaced text."""
-        found: dict[int, list[np.ndarray]] = {role: [] for role in LEAST_COUNTS}
-        for block in blocks:
-            for role, keys in _keys_in(block):
-                found[role].append(keys)
-        entries = [_headword_keys(dictionary) + np.uint32(LEVELS // 2)]
-        for role, least in LEAST_COUNTS.items():
-            keys, counts = np.unique(np.concatenate(found.pop(role)), return_counts=True)
-            levels = np.minimum(np.log2(counts) + 1, LEVELS - 1).astype(np.uint32)
-            entries.append((keys + levels)[counts >= least])
-        return cls(np.unique(np.concatenate(entries)))
 
     def evidence(self, codes: np.ndarray, spaces: np.ndarray) -> np.ndarray:
         """From rows with a gap in the middle of each, a row of EVIDENCE numbers."""
@@ -100,30 +80,3 @@ def piece_lengths(codes: np.ndarray, spaces: np.ndarray) -> tuple[np.ndarray, np
     before = (korean & ~spaced)[:, middle - 1 :: -1]
     after = korean[:, middle:] & ~spaced[:, middle - 1 : -1]
     return before.cumprod(axis=1).sum(axis=1), after.cumprod(axis=1).sum(axis=1)
-
-
-def _keys_in(block: str) -> Iterable[tuple[int, np.ndarray]]:
-    characters, spaces = split_tags(f"\n{block}\n")
-    codes = to_codes(characters)
-    korean, strings = is_korean(codes), Strings(codes)
-    joined = korean & np.roll(korean, -1) & ~spaces
-    starts, ends = (
-        np.flatnonzero(korean & ~np.roll(joined, 1)),
-        np.flatnonzero(korean & ~joined) + 1,
-    )
-    lengths = ends - starts
-    # The 를 of API를 is no word.
-    is_word = spaces[starts - 1] | (codes[starts - 1] == LINE_END)
-    yield WORD, strings.keys(WORD, starts, ends)[is_word]
-    for length in range(2, 6):
-        fits = starts[is_word & (lengths >= length)]
-        yield BEGINNING, strings.keys(BEGINNING, fits, fits + length)
-    for length in (1, 2):
-        firsts = np.flatnonzero((ends[:-1] == starts[1:]) & (lengths[1:] >= length))
-        yield PAIR, strings.keys(PAIR + lengths[firsts], starts[firsts], ends[firsts] + length)
-
-
-def _headword_keys(dictionary: Dictionary) -> np.ndarray:
-    forms = list(dictionary.headwords)
-    bounds = np.cumsum([0, *map(len, forms)])
-    return Strings(to_codes("".join(forms))).keys(HEADWORD, bounds[:-1], bounds[1:])

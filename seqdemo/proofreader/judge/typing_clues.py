@@ -10,7 +10,6 @@ from seqdemo.proofreader.layout import Layout, is_korean
 
 SURE, VERY_SURE = 2.0, 5.0  # logits
 LARGEST = 12  # a logit beyond this says no more
-CLUES = 19  # numbers for each gap
 
 
 def typing_clues(layout: Layout, logits: np.ndarray, gaps: np.ndarray, lost: bool) -> np.ndarray:

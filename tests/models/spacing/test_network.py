@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 from seqdemo import Spacer
 from seqdemo.models import layers
+from seqdemo.models.judge.network import CLUES, FACTS, REACH, kind_logits, read_gap, space_logits
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.judge.judge import judge
-from seqdemo.proofreader.judge.network import FACTS, REACH, kind_logits, read_gap, space_logits
-from seqdemo.proofreader.judge.typing_clues import CLUES
 from tests.helpers import ROOT, SENTENCES, python
 
 SIZES = [7, 9, 11]

@@ -3,8 +3,8 @@
 Nothing runs one any more, but a folder that a user saved must keep opening.
 """
 
+from seqdemo.models.judge.network import JudgeSettings
 from seqdemo.models.spacing.features import TABLES, Features
-from seqdemo.proofreader.judge.network import JudgeSettings
 from seqdemo.store.folder import ModelFolder
 from seqdemo.training.runtime import keras
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.labelled_text import LabelledLine
 from seqdemo.proofreader.kinds import IS_FREE, LABELS
 from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
+from train.judge.labelled_text import LabelledLine
 
 # How often an average writer slips at a gap of each kind, beyond what the corpus's writers did.
 SLIP_RATES = {

@@ -10,8 +10,9 @@ from kiwipiepy import Kiwi
 
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.labelled_text import LETTERS, LabelledLine
-from seqdemo.proofreader.judge.labels.grammar import (
+from seqdemo.proofreader.kinds import Kind
+from train.judge.labelled_text import LETTERS, LabelledLine
+from train.judge.labels.grammar import (
     COUNTS,
     MODIFIER_TAGS,
     NOUN_TAGS,
@@ -20,10 +21,9 @@ from seqdemo.proofreader.judge.labels.grammar import (
     is_person,
     read_gap,
 )
-from seqdemo.proofreader.judge.labels.in_context import kinds_in_context
-from seqdemo.proofreader.judge.labels.pairs import PAIRS, with_listed_words
-from seqdemo.proofreader.judge.labels.phrases import phrase_kinds
-from seqdemo.proofreader.kinds import Kind
+from train.judge.labels.in_context import kinds_in_context
+from train.judge.labels.pairs import PAIRS, with_listed_words
+from train.judge.labels.phrases import phrase_kinds
 
 ENOUGH = 6  # uses of two pieces, before the corpus has a say on them
 CLEAR = 0.75  # the share of those uses that settles it

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.labels.grammar import SURNAMES
 from seqdemo.proofreader.kinds import Kind
+from train.judge.labels.grammar import SURNAMES
 
 _START = r"(?<![가-힣])"
 # Where a noun ends: before a particle, 이다, or anything but Hangul.

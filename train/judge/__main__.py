@@ -7,11 +7,13 @@ from pathlib import Path
 from seqdemo.cli.train import add_run_options, run_training
 from seqdemo.models.spacing.spaced_text import weight_of
 from seqdemo.models.spacing.tagger import Tagger
-from seqdemo.proofreader.judge.dictionary import read_dictionary
+from seqdemo.proofreader.judge.judge import Judge
 from seqdemo.proofreader.task import WEIGHT_OPTION
 from seqdemo.store.find import open_model
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files
+from train.judge.examples import Examples
+from train.judge.headwords import read_dictionary
 
 
 def main() -> None:
@@ -22,21 +24,23 @@ def main() -> None:
     add("--corpus", type=Path, required=True, metavar="FOLDER", help="from train.correct")
     add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")
     add("--spacers", nargs="+", default=["spacing"], metavar="MODEL", help="whose odds it reads")
-    add("--from", dest="parent", metavar="MODEL", help="go on from this judge's weights")
+    add("--from", dest="parent", metavar="MODEL", help="go on from this judge, with its lexicon")
     args = parser.parse_args()
     args.command = ["python", "-m", "train.judge", *sys.argv[1:]]
 
-    from seqdemo.proofreader.judge.network_keras import JudgeRecipe
+    from train.judge.recipe import JudgeRecipe
 
     def make_recipe() -> JudgeRecipe:
         practice = corpus_files([args.corpus / "practice"])
-        return JudgeRecipe(
+        parent = open_model(args.parent, "judge") if args.parent else None
+        examples = Examples(
             [(file, weight_of(file, dict(args.weight))) for file in practice],
-            corpus_files([args.corpus / "text"]),
+            args.corpus / "text",
             read_dictionary(args.dictionary),
             [Tagger(open_model(name, "spacing")) for name in args.spacers],
-            open_model(args.parent, "judge") if args.parent else None,
+            Judge(parent) if parent else None,
         )
+        return JudgeRecipe(examples, parent)
 
     plan = {"steps": 8_000, "batch_size": 2048, "learning_rate": 3e-3, "weight_decay": 0.2}
     run_training(args, make_recipe, muon=True, **plan)

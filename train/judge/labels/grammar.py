@@ -154,5 +154,10 @@ def is_person(name: str) -> bool:
     return name[0] in SURNAMES and len(name) in (1, 3) and name[-1] not in "도시군당"
 
 
+def ends_in_vowel(word: str) -> bool:
+    """This decides the form of a particle: 는 follows a vowel, and 은 a consonant."""
+    return (ord(word[-1]) - ord("가")) % 28 == 0  # each vowel takes 28 codes, the bare one first
+
+
 def _is_sign(tag: str) -> bool:
     return tag[0] in "SW" and tag not in ("SL", "SH", "SN")

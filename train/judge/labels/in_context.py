@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.labels.grammar import NOUN_TAGS, Morpheme, is_person
 from seqdemo.proofreader.kinds import Kind
+from train.judge.labels.grammar import NOUN_TAGS, Morpheme, is_person
 
 # Kiwi takes a suffix that is typed apart for a noun. These are suffixes before these particles.
 _SUFFIXES = {

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.dictionary import ends_in_vowel
-from seqdemo.proofreader.judge.labelled_text import LETTERS, LabelledLine
+from train.judge.labelled_text import LETTERS, LabelledLine
+from train.judge.labels.grammar import ends_in_vowel
 
 NEW_TERMS = (0, 0.02, 0.06, 0.2)  # a line draws one of these: the share of its nouns to replace
 FOREIGN_TERMS = 0.25  # of the new terms
