@@ -29,7 +29,7 @@ class Change:
     """A space added or removed. Places are the input's, and lines and columns count from 1."""
 
     position: int  # just after the character before the gap
-    removed: int  # 1, or 0 where a space is added
+    removed: int  # 0 where a space is added. More than 1 only where spaces are reset
     line: int
     column: int
     before: str
@@ -83,18 +83,20 @@ def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Chang
     lines = np.searchsorted(line_starts, rows["position"], side="right")
     columns = rows["position"] - line_starts[lines - 1] + 1
     found = kinds_of(gaps, asked, ~rows["typed"])
-    facts = rows[["position", "typed", "chance", "decided_by"]].tolist()
-    for (at, typed, chance, decider), index, line, column, kind in zip(
+    facts = rows[["position", "typed", "surplus", "space", "chance", "decided_by"]].tolist()
+    for (at, typed, surplus, space, chance, decider), index, line, column, kind in zip(
         facts, asked.tolist(), lines.tolist(), columns.tolist(), found, strict=True
     ):
-        by_network = decider == NETWORK
+        only_narrows = surplus and space  # which takes no judgement, and no reason
+        by_network = decider == NETWORK and not only_narrows
+        removed = surplus if only_narrows else surplus + typed
         yield Change(
             at,
-            int(typed),
+            removed,
             line,
             column,
             _BREAK.split(source[max(0, at - CONTEXT) : at])[-1],
-            _BREAK.split(source[at + typed : at + typed + CONTEXT])[0],
+            _BREAK.split(source[at + removed : at + removed + CONTEXT])[0],
             (1 - chance if typed else chance) if by_network else 1.0,
             DECIDERS[decider],
             *(_grounds(gaps, index, kind) if kind and by_network else ()),

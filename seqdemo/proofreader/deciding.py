@@ -37,6 +37,7 @@ class Options:
     threshold: float
     ignore: frozenset[str]
     min_confidence: float | None
+    reset_spaces: bool
 
     @classmethod
     def checked(
@@ -46,7 +47,10 @@ class Options:
         threshold: float,
         ignore: Any,
         min_confidence: float | None = None,
+        reset_spaces: bool = False,
     ) -> "Options":
+        if keep_spaces and reset_spaces:
+            raise InputError("Typed spaces can be kept or reset, but not both.")
         names = ignore if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
         names = [str(name) for name in names if name is not None]
         if unknown := [name for name in names if name not in KINDS]:
@@ -63,6 +67,7 @@ class Options:
             None
             if min_confidence is None
             else check_number("min_confidence", min_confidence, 0, 1),
+            bool(reset_spaces),
         )
 
 
@@ -94,7 +99,7 @@ def _settle(
 def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.ndarray:
     gaps, typed, unaided = np.empty(len(layout), GAP), layout.typed, logits[:, 0]
     proposed = sigmoid(unaided) > options.threshold
-    rules = Rules(layout, unaided > 0, proposed != typed)
+    rules = Rules(layout, unaided > 0, proposed != typed, options.reset_spaces)
     locked = rules.locked | (typed & options.keep_spaces)
     decided_by = np.where(locked | rules.guarded, RULE, NETWORK)
 
@@ -121,6 +126,7 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     gaps["chance"], gaps["unaided"] = chances, unaided
     gaps["typed"], gaps["space"], gaps["ends_line"] = typed, wanted, layout.ends_line
     gaps["decided_by"] = decided_by
+    gaps["surplus"] = layout.surplus * (decided_by != RULE) if options.reset_spaces else 0
     if options.ignore:
         _undo_changes(gaps, options.ignore)
     return gaps

@@ -1,4 +1,4 @@
-"""What is known of each gap once a text is spaced, in 16 bytes, as a text can have millions."""
+"""What is known of each gap once a text is spaced, in 17 bytes, as a text can have millions."""
 
 from itertools import compress
 
@@ -13,6 +13,7 @@ GAP = np.dtype(
         ("unaided", np.float16),  # the network's own logit
         ("code", np.uint16),  # of the character before
         ("typed", bool),  # the input has a space here
+        ("surplus", np.uint8),  # and so many more, which go: only where spaces are reset
         ("space", bool),  # the result has
         ("ends_line", bool),
         ("decided_by", np.uint8),  # an index into DECIDERS
@@ -22,16 +23,22 @@ DECIDERS = ("network", "rule", "word list", "writer")
 NETWORK, RULE, WORD_LIST, WRITER = range(len(DECIDERS))
 
 
+def is_changed(gaps: np.ndarray) -> np.ndarray:
+    return (gaps["space"] != gaps["typed"]) | (gaps["surplus"] > 0)
+
+
 def edits_of(gaps: np.ndarray) -> np.ndarray:
     """A (position, spaces removed) row for each changed gap. None removed means one added."""
-    changed = gaps["space"] != gaps["typed"]
-    return np.stack([gaps["position"][changed], gaps["typed"][changed]], axis=1)
+    changed = gaps[is_changed(gaps)]
+    removed = changed["surplus"].astype(np.int32) + (changed["typed"] & ~changed["space"])
+    return np.stack([changed["position"], removed], axis=1)
 
 
 def apply_edits(text: str, edits: np.ndarray) -> str:
     positions, removed = edits.T
     keep = np.ones(len(text), bool)
-    keep[positions[removed > 0]] = False  # a gap of several spaces is never changed
+    for nth in range(removed.max(initial=0)):
+        keep[positions[removed > nth] + nth] = False
     added = positions[removed == 0]
     return to_text(np.insert(to_codes(text), added, SPACE)[np.insert(keep, added, True)])
 

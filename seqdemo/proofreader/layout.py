@@ -23,6 +23,7 @@ _SIMPLE = (
 )
 _STRETCH = re.compile(rf"(?:[^{_SIMPLE}]+[{_SIMPLE}]?)+")
 NEARBY = 60  # characters to either side
+WIDEST = 256  # spaces in a gap that can be reset
 _FIXED_SPACE = "\u00a0"
 
 
@@ -64,6 +65,13 @@ class Layout:
         """A (start, end) row for each line or table cell."""
         ends = np.flatnonzero(self.ends_line) + 1
         return np.stack([np.append(0, ends)[:-1], ends], axis=1)
+
+    @cached_property
+    def surplus(self) -> np.ndarray:
+        """In a gap of several plain spaces and nothing else: how many there are beyond one."""
+        widths = np.diff(self.at, append=self.at[-1] + 1) - 1
+        spaces = np.diff(np.cumsum(to_codes(self.view) == SPACE)[self.at], append=-1)
+        return np.where((spaces == widths) & (widths > 1) & (widths <= WIDEST), widths - 1, 0)
 
     @cached_property
     def is_letter_or_digit(self) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tags import Comparison
 from seqdemo.proofreader.changes import Change, describe, kinds_of
-from seqdemo.proofreader.gaps import DECIDERS, GAP, NETWORK, apply_edits, edits_of
+from seqdemo.proofreader.gaps import DECIDERS, GAP, NETWORK, apply_edits, edits_of, is_changed
 from seqdemo.proofreader.kinds import Kind
 from seqdemo.proofreader.layout import BLANKS, BREAKS
 
@@ -77,7 +77,13 @@ class Spaced:
 
     @property
     def removed(self) -> int:
-        return int((~self.tags & self.gaps["typed"]).sum())
+        """The gaps that lost a space, or several."""
+        return len(self.changed) - self.added
+
+    @property
+    def changed(self) -> np.ndarray:
+        """The index of each gap that changed."""
+        return np.flatnonzero(is_changed(self.gaps))
 
     @property
     def edits(self) -> np.ndarray:
@@ -86,15 +92,14 @@ class Spaced:
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:
-        changed = np.flatnonzero(self.tags != self.gaps["typed"])
-        return tuple(describe(self.source, self.gaps, changed))
+        return tuple(describe(self.source, self.gaps, self.changed))
 
     @cached_property
     def suggestions(self) -> tuple[Change, ...]:
         """Changes that were too doubtful to make."""
         typed = self.gaps["typed"]
         doubt = np.where(typed, 1 - self.probabilities, self.probabilities)
-        doubtful = (self.tags == typed) & ~self.by_rule & (doubt > DOUBTFUL)
+        doubtful = ~is_changed(self.gaps) & ~self.by_rule & (doubt > DOUBTFUL)
         return tuple(describe(self.source, self.gaps, np.flatnonzero(doubtful)))
 
     def text_with(self, changes: Iterable[Change]) -> str:

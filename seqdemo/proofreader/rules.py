@@ -26,7 +26,9 @@ _LOOSE_JAMO = [(0x1100, 0x11FF), (0xA960, 0xA97F), (0xD7B0, 0xD7FF)]
 class Rules:
     """`expects_space` is the spacer's view, and `in_question` where it would change the text."""
 
-    def __init__(self, layout: Layout, expects_space: np.ndarray, in_question: np.ndarray) -> None:
+    def __init__(
+        self, layout: Layout, expects_space: np.ndarray, in_question: np.ndarray, reset: bool
+    ) -> None:
         korean, everywhere = is_korean(layout.codes), np.arange(len(layout))
         spaces, syllables = layout.nearby_sums(np.stack([layout.typed, korean]), everywhere)
         rows = rows_of_syllables(layout, in_question)
@@ -35,14 +37,17 @@ class Rules:
         self.is_unspaced = letterspaced | ((spaces == 0) & (syllables >= UNSPACED))
         # These stay as typed, whatever the network or a word list says.
         self.locked = _locked_gaps(layout, expects_space, letterspaced)
+        # So do a line end, a column gap, and another kind of space.
+        self.locked |= ~(layout.is_plain | (layout.surplus > 0) if reset else layout.is_plain)
         # These only a word list may change.
         self.guarded = _solid_gaps(layout)
-        if rows.any():  # among split words, a few lone syllables are only more pieces
+        if rows.any() and not reset:  # among split words, a few lone syllables are only more pieces
             splits = in_question & layout.typed & korean & np.roll(korean, -1) & ~rows
             in_pieces = layout.nearby_sums(splits, everywhere) >= SEVERAL
             self.guarded |= rows & ~letterspaced & ~in_pieces
         if not self.is_unspaced.all():
             self.guarded |= ~(self.is_unspaced | prose_gaps(layout))
+        self.is_unspaced |= reset  # but the spaces beside signs are still the writer's layout
 
 
 def _locked_gaps(layout: Layout, expects_space: np.ndarray, letterspaced: np.ndarray) -> np.ndarray:
@@ -60,8 +65,7 @@ def _locked_gaps(layout: Layout, expects_space: np.ndarray, letterspaced: np.nda
         layout.gaps_beside(code) & is_one_of(layout.codes, f"`{CODE}") & np.roll(korean, -1)
     )
     return (
-        ~layout.is_plain  # a line end, a column gap, or another kind of space
-        | ~layout.in_lines_with(korean)
+        ~layout.in_lines_with(korean)
         | layout.gaps_within(addresses + markup)
         | (layout.gaps_beside(markup) & ~after_code)
         | (layout.typed & keeps_its_space)

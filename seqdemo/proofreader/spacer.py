@@ -57,15 +57,16 @@ class Spacer:
         threshold: float = DEFAULT_THRESHOLD,
         ignore: Iterable[str] = (),
         min_confidence: float | None = None,
+        reset_spaces: bool = False,
     ) -> Spaced:
         """Correct the spaces in `text`, which may have many lines.
 
-        With `keep_spaces`, none is removed. A higher `threshold` gives fewer spaces.
-        Gaps of the kinds in `ignore` stay as typed, as do those whose change would have
-        less than `min_confidence`.
+        With `keep_spaces`, none is removed. With `reset_spaces`, those between words count for
+        nothing. A higher `threshold` gives fewer spaces. Gaps of the kinds in `ignore` stay as
+        typed, as do those whose change would have less than `min_confidence`.
         """
         _check_text(text)
-        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence)
+        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence, reset_spaces)
 
         def space_piece(piece: Piece) -> tuple[str, np.ndarray]:
             gaps = decide(text[piece.read_from : piece.read_to], self.tagger, options)
@@ -123,12 +124,13 @@ class Spacer:
             raise InputError("To test the model, give correctly spaced text. This has no spaces.")
         truth["space"] = truth["typed"] & ~hidden
         # Nothing is typed here, so a gap of an ignored kind would only stay without its space.
-        options["ignore"] = ()
+        options |= {"ignore": (), "keep_spaces": False, "reset_spaces": True}
         guess = self.space(apply_edits(correct_text, edits_of(truth)), **options)
         if len(guess) != len(truth):
             raise InputError("This text has loose combining marks, so it can't serve as a test.")
         gaps = guess.gaps
         gaps["position"], gaps["typed"] = truth["position"], truth["typed"]
+        gaps["surplus"] = 0
         scored = (gaps["decided_by"] != RULE) | hidden
         line_ends = np.cumsum(scored)[gaps["ends_line"]]
         lines = [line for line in np.split(gaps[scored], line_ends) if len(line)]
@@ -145,6 +147,7 @@ class Spacer:
         threshold: float = DEFAULT_THRESHOLD,
         ignore: Iterable[str] = (),
         min_confidence: float | None = None,
+        reset_spaces: bool = False,
     ) -> "Verdict":
         """What decided the gap after character `position`. The options are those of the result."""
         from seqdemo.proofreader.verdicts import verdict
@@ -152,7 +155,7 @@ class Spacer:
         if not len(result):
             raise InputError("Type some text first.")
         position = check_whole_number("position", position, 0, len(result) - 1)
-        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence)
+        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence, reset_spaces)
         return verdict(result, position, options, self.influence)
 
     @one_thread()
