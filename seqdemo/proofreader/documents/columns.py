@@ -44,7 +44,7 @@ class Columns:
         """A table's headers by column. To be ticked apart, equal ones get their column's letter."""
         while self.ticked and len(counts := Counter(headers.values())) < len(headers):
             headers = {
-                column: f"{name} ({column_letters(column)})".lstrip() if counts[name] > 1 else name
+                column: f"{name} ({column_letters(column)})" if counts[name] > 1 else name
                 for column, name in headers.items()
             }
         return headers

@@ -3,19 +3,25 @@
 import csv
 import io
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from seqdemo.errors import Phrase
-from seqdemo.proofreader.documents.document import TextDocument
+from seqdemo.proofreader.documents.document import LeftAlone, Place, TextDocument
 from seqdemo.proofreader.documents.prose import KOREAN, line_starts
 from seqdemo.proofreader.documents.tables import (
+    ENDS_TABLE,
     TOP_ROWS,
     Block,
     Row,
     Table,
     find_tables,
+    headers_that_end,
+    in_blocks,
     most_common,
     table_text,
 )
@@ -39,7 +45,8 @@ class Csv(TextDocument):
         [tables] = find_tables([blocks], self.file.columns)
         names_for = self.file.columns.names_for
         names = (name for table in tables for name in names_for(table.names).values())
-        self.columns = list(dict.fromkeys(filter(None, names)))
+        self.columns = list(dict.fromkeys(names))
+        self._ends = {row.number: row for row in headers_that_end(tables, self.file.columns)}
         if self.file.columns.all or any(map(self.file.columns.is_named, self.columns)):
             rows, done = self._rows(), 0
             for table in tables:
@@ -48,6 +55,16 @@ class Csv(TextDocument):
 
     def plain_text(self) -> str:
         return table_text(cells for _, cells in self._rows())
+
+    def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
+        if not self._ends:
+            return []
+        lines = line_starts(self.source)
+        return [
+            LeftAlone(Place(bisect_right(lines, start), 1, ""), str(self._ends[number]), ENDS_TABLE)
+            for number, (start, _) in enumerate(self._rows())
+            if number in self._ends
+        ]
 
     def _add_table(self, table: Table, rows: Iterator[tuple[int, list[str]]], first: int) -> None:
         """`rows` run from the one of number `first` to the table's end."""
@@ -76,21 +93,22 @@ class Csv(TextDocument):
 
     def _survey(self, first_line: int) -> tuple[dict[str, Any], list[Block]]:
         """The first dialect that reads all the rows, and their blocks."""
+        line = 0  # the last one of the last good row
+
+        def filled_rows(reader: Any) -> Iterator[Row]:
+            nonlocal line
+            line = 0
+            for number, cells in enumerate(reader):
+                line = reader.line_num
+                if filled := {i: cell for i, cell in enumerate(cells) if cell.strip()}:
+                    yield Row(number, filled)
+
         for dialect in self.dialects:
-            reader, line = self._reader(dialect), 0
-            blocks: list[Block] = [[]]
             try:
-                for number, cells in enumerate(reader):
-                    line = reader.line_num
-                    if not any(map(str.strip, cells)):
-                        blocks.append([])
-                    elif len(blocks[-1]) < TOP_ROWS:
-                        blocks[-1].append(Row(number, _filled(cells)))
+                return dialect, list(in_blocks(filled_rows(self._reader(dialect))))
             except csv.Error as error:
                 # A strict reader of whole lines has these two complaints.
                 is_open = "unexpected end of data" in str(error)
-            else:
-                return dialect, list(filter(None, blocks))
         cause = (
             Phrase("a quote is never closed") if is_open else Phrase("text follows a closing quote")
         )
@@ -141,7 +159,3 @@ class Tsv(Csv):
     delimiters = "\t"
     # Many TSV files quote nothing, and a cell may simply begin with a quotation mark.
     dialects = ({}, {"quoting": csv.QUOTE_NONE})
-
-
-def _filled(cells: list[str]) -> dict[int, str]:
-    return {i: cell for i, cell in enumerate(cells) if cell.strip()}

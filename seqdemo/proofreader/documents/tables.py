@@ -7,17 +7,23 @@ import csv
 import io
 import re
 import sys
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from seqdemo.proofreader.documents.columns import Columns, tidy
+from seqdemo.proofreader.documents.document import label
+from seqdemo.proofreader.documents.excel.areas import column_letters
 
 TOP_ROWS = 100  # a header is looked for among this many rows that aren't empty
 SAMPLE_ROWS = 20  # and a column is judged by this many
 NOTE_CELLS = 8  # a block above a wider one is a note on it, unless it has more
+ENDS_TABLE = label(
+    "It is read as the header of another table. If it is data, remove the empty row."
+)
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBER = re.compile(r"\W*+\d[\d\W]*+(?:[eE][+-]?\d+)?")  # with dates, prices and phone numbers
@@ -33,18 +39,27 @@ class Row(NamedTuple):
     number: int
     cells: dict[int, str]  # those that aren't empty, by column from 0
 
+    def __str__(self) -> str:
+        return ", ".join(self.cells.values())
 
-Block = list[Row]  # the first TOP_ROWS of some rows that have no empty one between them
+
+Block = list[Row]  # some rows that have no empty one between them: see `in_blocks`
 
 
 class Table(NamedTuple):
     header: Row  # without one, its first row: that still tells users which column is which
     first: int  # the number of its first row of data
     last: int = sys.maxsize - 1
+    filled: frozenset[int] = frozenset()  # the columns that hold data
 
     @property
     def names(self) -> dict[int, str]:
-        return {column: tidy(name) for column, name in self.header.cells.items()}
+        """A column without a header is called by its letter: (C)."""
+        cells = self.header.cells
+        return {
+            column: tidy(cells[column]) if column in cells else f"({column_letters(column)})"
+            for column in sorted({*cells, *self.filled})
+        }
 
 
 def find_tables(stacks: list[list[Block]], columns: Columns) -> list[list[Table]]:
@@ -56,6 +71,14 @@ def find_tables(stacks: list[list[Block]], columns: Columns) -> list[list[Table]
         # Only now may a name that stands among data make its row a header.
         return [_Finder(columns, anywhere=True).tables(blocks) for blocks in stacks]
     return found
+
+
+def headers_that_end(tables: list[Table], columns: Columns) -> Iterator[Row]:
+    """Those above which the chosen columns end. Each is a guess, so the user is told of it."""
+    for upper, lower in pairwise(tables):
+        chosen = {name for name in columns.names_for(upper.names).values() if name in columns}
+        if chosen and chosen.isdisjoint(columns.names_for(lower.names).values()):
+            yield lower.header
 
 
 def table_text(rows: Iterable[list[str]]) -> str:
@@ -89,12 +112,12 @@ class _Finder(NamedTuple):
                 if above.is_wide and not titles_from:
                     titles_from = block[0].number
                 continue
-            if table := self._next_table(block, above):
+            if table := self._next_table(block, tables[-1], above):
                 tables[-1] = tables[-1]._replace(last=(titles_from or block[0].number) - 1)
                 tables.append(table)
                 above = _data(table, blocks, index)
             titles_from = None
-        return tables
+        return _with_filled_columns(tables, blocks)
 
     def _top_of_first(self, blocks: list[Block]) -> list[Row]:
         """Small blocks at the top may be titles and notes, so they are judged with what follows."""
@@ -141,7 +164,7 @@ class _Finder(NamedTuple):
                 return row
         return None
 
-    def _next_table(self, block: Block, above: "_Sample") -> Table | None:
+    def _next_table(self, block: Block, upper: Table, above: "_Sample") -> Table | None:
         """After an empty row, the table above goes on unless a header follows."""
         if len(block) == 1:  # some programs leave a row empty after each
             [row] = block
@@ -155,7 +178,11 @@ class _Finder(NamedTuple):
         if len(header.cells) == 1 and below.is_wide:  # a subheading
             return None
         leaning = above.leaning(header) + above.repeats(header) + min(below.leaning(header), 0)
-        return table if leaning <= 0 else None
+        if leaning != 0:
+            return table if leaning < 0 else None
+        # Short words alone could be either, and most empty rows lie within a table.
+        has_names = self._is_named(header) or _Sample([upper.header]).repeats(header)
+        return table if has_names or not above.resembles(_Sample(block)) else None
 
     def _is_named(self, row: Row) -> bool:
         return _is_named(row, self.columns)
@@ -192,6 +219,15 @@ class _Sample:
                 votes += 1
         return votes
 
+    def resembles(self, other: "_Sample") -> bool:
+        """Whether both have sentences in one column, or else cells of one kind in every column."""
+        columns = {*self.texts, *other.texts}
+        shared = [self._kinds_in(column) & other._kinds_in(column) for column in columns]
+        return all(shared) or any("sentence" in kinds for kinds in shared)
+
+    def _kinds_in(self, column: int) -> set[str]:
+        return {_kind(row.cells.get(column, "")) for row in self.rows}
+
     def repeats(self, row: Row) -> int:
         """How many of the row's cells already stand in their columns."""
         return sum(text in self.texts.get(column, ()) for column, text in row.cells.items())
@@ -223,7 +259,8 @@ def _spanning(rows: list[Row]) -> int:
 
 def _is_data(rows: list[Row], index: int, spanning: int) -> bool:
     is_title = len(rows[index].cells) == 1 and index < spanning
-    return not is_title and _Sample(rows[index + 1 :]).leaning(rows[index]) > 0
+    below = rows[index + 1 :] or [rows[index]]  # the last row is judged by its own cells
+    return not is_title and _Sample(below).leaning(rows[index]) > 0
 
 
 def _is_named(row: Row, columns: Columns) -> bool:
@@ -238,16 +275,33 @@ def _data(table: Table, blocks: list[Block], start: int) -> _Sample:
     return _Sample([table.header])
 
 
+def _with_filled_columns(tables: list[Table], blocks: list[Block]) -> list[Table]:
+    firsts = [table.first for table in tables]
+    filled: list[set[int]] = [set() for _ in tables]
+    for row in chain(*blocks):
+        index = bisect_right(firsts, row.number) - 1
+        if index >= 0 and row.number <= tables[index].last:
+            filled[index].update(row.cells)
+    return [
+        table._replace(filled=frozenset(own)) for table, own in zip(tables, filled, strict=True)
+    ]
+
+
 def in_blocks(rows: Iterable[Row]) -> Iterator[Block]:
-    """Rows that aren't empty, in order, cut wherever a number is skipped."""
+    """Rows that aren't empty, in order, cut wherever a number is skipped.
+
+    Past its TOP_ROWS, a block keeps only the rows that are the first to fill a column.
+    """
     block: Block = []
+    filled: set[int] = set()
     last = 0
     for row in rows:
         if block and row.number > last + 1:
             yield block
-            block = []
-        if len(block) < TOP_ROWS:
+            block, filled = [], set()
+        if len(block) < TOP_ROWS or not filled.issuperset(row.cells):
             block.append(row)
+            filled.update(row.cells)
         last = row.number
     if block:
         yield block

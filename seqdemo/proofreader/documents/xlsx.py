@@ -17,14 +17,14 @@ from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Archive, Listing
 from seqdemo.proofreader.documents.columns import tidy
 from seqdemo.proofreader.documents.document import LeftAlone, Place
-from seqdemo.proofreader.documents.excel.areas import Area, Region
+from seqdemo.proofreader.documents.excel.areas import Area, Region, column_letters
 from seqdemo.proofreader.documents.excel.needs import Needs
 from seqdemo.proofreader.documents.excel.references import find_needs
 from seqdemo.proofreader.documents.excel.sheets import Cell, Sheet
 from seqdemo.proofreader.documents.excel.strings import Strings, unescaped
 from seqdemo.proofreader.documents.excel.values import workbook_text
 from seqdemo.proofreader.documents.prose import KOREAN, Fixes, Prose, Splice, spliced
-from seqdemo.proofreader.documents.tables import find_tables
+from seqdemo.proofreader.documents.tables import ENDS_TABLE, find_tables, headers_that_end
 
 MAX_CELL = 32_767  # characters: Excel calls a file with a longer cell corrupt
 _UNIQUE_COUNT = re.compile(r"""(?<=uniqueCount=["'])\d+""")
@@ -53,6 +53,7 @@ class Xlsx(Archive):
         # The chosen cells of each string, by its part and start. Other cells need some as they are.
         self._users: dict[Strings, dict[int, list[Cell]]] = {part: {} for part in self._xml}
         self._needed_as_is: set[int] = set()
+        self._ends: list[LeftAlone] = []
         self._choose_cells()
         for part in self._xml:
             for string in part.strings:
@@ -88,9 +89,12 @@ class Xlsx(Archive):
         self.columns = list(dict.fromkeys(filter(None, self.columns)))
 
     def _chosen_by_header(self) -> Iterator[Area]:
-        stacks = [stack for sheet in self._sheets for stack in sheet.take_stacks()]
-        found = find_tables([blocks for _, blocks in stacks], self.file.columns)
-        for (area, _), tables in zip(stacks, found, strict=True):
+        stacks = [(sheet, *stack) for sheet in self._sheets for stack in sheet.take_stacks()]
+        found = find_tables([blocks for *_, blocks in stacks], self.file.columns)
+        for (sheet, area, _), tables in zip(stacks, found, strict=True):
+            for row in headers_that_end(tables, self.file.columns):
+                address = f"{sheet.title}!{column_letters(min(row.cells))}{row.number}"
+                self._ends.append(LeftAlone(Place(None, None, address), str(row), ENDS_TABLE))
             for table in tables:
                 yield from self._chosen(
                     area._replace(top=table.first, bottom=table.last), table.names
@@ -132,7 +136,7 @@ class Xlsx(Archive):
                     break
 
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
-        return [
+        return self._ends + [
             found
             for part, (_, own) in zip(self._xml, self._by_part(edits), strict=True)
             for _, found in self._referred_to(part, part.prose.locate(own))

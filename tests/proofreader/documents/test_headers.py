@@ -3,7 +3,10 @@
 In these tables, ~ marks a missing space that must be fixed. Any other must stay missing.
 """
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from seqdemo import InputError
 from seqdemo.proofreader import documents
@@ -11,6 +14,7 @@ from tests.proofreader.documents.samples import fix, xlsx
 from tests.proofreader.documents.test_archives import sheet_cells
 from tests.proofreader.documents.workbooks import formula, number, with_table
 
+NO_EDITS = np.empty((0, 2), int)
 FIRST = "번호,의견\n1,나는~간다\n2,나는~온다\n"
 TEXTS = "이름,의견\n김가는이,나는~간다\n"
 
@@ -51,6 +55,12 @@ def assert_fixed(sheets, **choice):
         TEXTS + "\n이,나는~온다\n박,가는~길\n",
         TEXTS + "\n김가는이,오는~길\n박,가는~길\n",
         "의견\n가는~길\n\n오는~길\n보는~눈\n",
+        TEXTS + "\n이,가는~길\n박,나는~온다\n",
+        TEXTS + ",\n\n이,가는~길\n박,보는~눈\n최,나는~온다\n" * 2,
+        "이름,의견\n김,가는~길\n\n이,오는~길\n박,보는~눈\n",
+        "이름,의견\n김,가는~길\n\n이,오는~길\n박,나는~온다\n",
+        "이름,의견,비고\n김,나는~간다,하는말\n\n이,오는~길,\n박,나는~온다,\n",
+        "이름,의견,비고\n김,나는~간다,\n\n이,오는~길,하는말\n박,나는~온다,하는말\n",
         # Headers that don't look like it.
         "번호,의견,\n1,가는~길,하는말\n2,오는~길,하는말\n",
         "쓴이,홍길동\n번호,의견\n1,가는~길\n",
@@ -59,6 +69,48 @@ def assert_fixed(sheets, **choice):
 )
 def test_a_column_ends_where_its_table_does(table):
     assert_fixed([table], columns="의견")
+
+
+def in_each_format(table):
+    yield table.encode(), "a.csv"
+    yield table.replace(",", "\t").encode(), "a.tsv"
+    yield workbook(table), "a.xlsx"
+
+
+CELLS = ["가는길", "빠른 배송", "나는간다", "미정", "5", ""]
+
+
+@given(
+    st.lists(st.tuples(*[st.sampled_from(CELLS)] * 2, st.booleans()), min_size=1, max_size=8),
+    st.booleans(),
+)
+def test_no_cell_after_an_empty_row_is_skipped_in_silence(rows, ticked):
+    lines = [
+        "\n" * gap + f"{other},{cell and f'{n}번 {cell}'}\n"
+        for n, (other, cell, gap) in enumerate(rows)
+    ]
+    for data, name in in_each_format(TEXTS.replace("~", "") + "".join(lines)):
+        document = documents.read(data, name, columns="의견", ticked=ticked)
+        is_whole = document.text.count("번 ") == sum(bool(cell) for _, cell, _ in rows)
+        assert is_whole or document.left_alone(NO_EDITS)
+
+
+def test_the_header_that_ends_a_column_is_named():
+    table = FIRST + "\n번호,의견\n3,가는길\n\n번호,사는곳\n1,서울\n"
+    notes = [
+        (str(note.place), note.text)
+        for data, name in in_each_format(table)
+        for note in documents.read(data, name, columns="의견").left_alone(NO_EDITS)
+    ]
+    assert notes == [(place, "번호, 사는곳") for place in ("line 8", "line 8", "S1!A8")]
+
+
+@pytest.mark.parametrize("empty_above", [0, 150])
+def test_a_column_without_a_header_is_called_by_its_letter(empty_above):
+    table = "번호,의견,\n" + "1,가는길,\n" * empty_above + "2,오는길,보는~눈\n"
+    for data, name in in_each_format(table):
+        assert documents.list_columns(data, name) == ["번호", "의견", "(C)"]
+    assert_fixed([table], columns="(C)")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +155,7 @@ def test_a_cell_that_spells_the_name_is_no_header():
 def test_the_columns_of_every_table_are_listed():
     text = "번호,의견,\n1,가,나\n2,다,라\n\n부서,주소\n총무,서울\n"
     for data, name in (text.encode(), "a.csv"), (workbook(text), "a.xlsx"):
-        assert documents.list_columns(data, name) == ["번호", "의견", "부서", "주소"]
+        assert documents.list_columns(data, name) == ["번호", "의견", "(C)", "부서", "주소"]
 
 
 def test_an_excel_table_has_its_own_columns_whatever_it_touches():

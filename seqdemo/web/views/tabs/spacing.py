@@ -17,6 +17,7 @@ from seqdemo.languages import label
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding import Options
+from seqdemo.proofreader.documents.tables import ENDS_TABLE
 from seqdemo.proofreader.kinds import KINDS
 from seqdemo.proofreader.results import DOUBTFUL, Spaced
 from seqdemo.proofreader.spacer import STEP, Spacer
@@ -275,7 +276,10 @@ def proofread(
     handed = {"sheet": sheet.as_json(), "offered": review.places.tolist()}
     handed |= {"unwrapped": asked} if unwrap and not upload else {}
     as_json = json.dumps(handed, ensure_ascii=False, separators=(",", ":"))
-    yield updates | status("spacing.notices", as_json, unwrap and format != "text", left_alone)
+    table_ends = [one for one in left_alone if one.reason == ENDS_TABLE]
+    referred_to = [one for one in left_alone if one.reason != ENDS_TABLE]
+    not_unwrapped = unwrap and format != "text"
+    yield updates | status("spacing.notices", as_json, not_unwrapped, table_ends, referred_to)
 
 
 def _source(
