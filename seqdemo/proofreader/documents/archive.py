@@ -227,6 +227,39 @@ class XmlPart:
         return [(at - 1, at - 1, ' xml:space="preserve"') for at in edges[touched, 0].tolist()]
 
 
+class OpenElements(list[str]):
+    """The names of the elements around the parser's place, and whether a reader would see it."""
+
+    def __init__(self) -> None:
+        super().__init__([""])
+        self._hidden_at = 0  # the depth of the element whose content is being passed over
+        self._is_deleted = False  # HWPX marks where a tracked deletion begins and ends
+
+    def enter(self, name: str) -> bool:
+        """False within a hidden element."""
+        self.append(name)
+        if name in ("deleteBegin", "deleteEnd") and not self._hidden_at:
+            self._is_deleted = name == "deleteBegin"
+        return not self._hidden_at
+
+    def leave(self) -> str | None:
+        """The name of the element that ends, unless it is hidden."""
+        name = self.pop()
+        if not self._hidden_at:
+            return name
+        if len(self) < self._hidden_at:
+            self._hidden_at = 0
+        return None
+
+    def hide(self, levels_up: int = 0) -> None:
+        """Pass over the rest of the innermost element, or of one around it."""
+        self._hidden_at = len(self) - levels_up
+
+    @property
+    def shows_text(self) -> bool:
+        return not self._hidden_at and not self._is_deleted
+
+
 class Listing(XmlPart):
     """A small part that holds no prose, as a tree."""
 

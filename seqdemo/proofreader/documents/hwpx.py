@@ -6,7 +6,7 @@ from heapq import merge
 import numpy as np
 
 from seqdemo.errors import Phrase
-from seqdemo.proofreader.documents.archive import Archive, Attributes, XmlPart
+from seqdemo.proofreader.documents.archive import Archive, Attributes, OpenElements, XmlPart
 from seqdemo.proofreader.documents.paragraphs import paragraphs_text
 from seqdemo.proofreader.documents.prose import FIXED_SPACE, OPAQUE, Fixes, Splice
 
@@ -18,7 +18,7 @@ _IN_TEXT = {
     "fwSpace": FIXED_SPACE,
     "hyphen": OPAQUE,
 }
-_UNSEEN = frozenset(["t", "ctrl", "secPr", "colPr", "bookmark", "fieldBegin", "fieldEnd"])
+_UNSEEN = frozenset(["t", "ctrl", "secPr", "colPr", "bookmark", "deleteBegin", "deleteEnd"])
 # Hangul computes what any other field shows, such as a date, a citation or a bibliography.
 _TYPED_FIELDS = ("BOOKMARK", "CLICK_HERE", "HYPERLINK", "MEMO", "METADATA", "PROOFREADING_MARKS")
 
@@ -27,20 +27,17 @@ class Section(XmlPart):
     def __init__(self, archive: Archive, name: str, label: str) -> None:
         super().__init__(archive, name)
         self._label, self._count = label, 0
-        self._path = [""]
+        self._path = OpenElements()
         self._paragraphs: list[int] = []  # the numbers of those that are open
         self._texts: list[tuple[int, int]] = []  # where each text starts, and its paragraph
         self._layouts: dict[int, tuple[int, int]] = {}  # by paragraph
         self._fields: list[bool] = []  # for each that is open: whether its text is typed
-        self._hidden_at = 0  # the depth of the element whose content is being passed over
-        self._is_deleted = False
         self._layout_start = 0
         self.parse()
 
     def start(self, tag: str, attributes: Attributes) -> None:
         parent, tag = self._path[-1], tag.rpartition(":")[2]
-        self._path.append(tag)
-        if self._hidden_at:
+        if not self._path.enter(tag):
             return
         if tag == "p":
             self._count += 1
@@ -48,33 +45,28 @@ class Section(XmlPart):
             self.prose.new_passage(f"{self._label}, paragraph {self._count}")
         elif tag == "linesegarray":
             self._layout_start = self.offset()
-        elif tag in ("deleteBegin", "deleteEnd"):
-            self._is_deleted = tag == "deleteBegin"
         elif tag == "fieldBegin":
             self._fields.append(attributes.get("type", "").startswith(_TYPED_FIELDS))
-            self._hidden_at = len(self._path)  # a memo's text lies inside
+            self._path.hide()  # a memo's text lies inside
         elif tag == "fieldEnd":
             if self._fields and not self._fields.pop():
                 self.prose.add_mark(OPAQUE)
         elif tag == "hiddenComment":
-            self._hidden_at = len(self._path)
+            self._path.hide()
         elif parent == "t" and tag in _IN_TEXT:
             self.prose.add_mark(_IN_TEXT[tag])
         elif parent in ("run", "ctrl") and tag not in _UNSEEN:
             self.prose.add_mark(OPAQUE)
 
     def characters(self, text: str) -> None:
-        is_shown = self._path[-1] == "t" and not self._hidden_at and not self._is_deleted
+        is_shown = self._path[-1] == "t" and self._path.shows_text
         if is_shown and self._paragraphs and all(self._fields):
             self._texts.append((self.offset(), self._paragraphs[-1]))
             self.add_text(text, self._texts[-1][0])
 
     def end(self, tag: str) -> None:
-        name = self._path.pop()
-        if self._hidden_at:
-            if len(self._path) < self._hidden_at:
-                self._hidden_at = 0
-        elif name == "p":
+        name = self._path.leave()
+        if name == "p":
             self._paragraphs.pop()
             self.prose.new_passage()
         elif name == "linesegarray" and self._paragraphs:

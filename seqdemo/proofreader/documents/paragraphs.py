@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from seqdemo.proofreader.documents.archive import Archive, Attributes, XmlPart
+from seqdemo.proofreader.documents.archive import Archive, Attributes, OpenElements, XmlPart
 from seqdemo.proofreader.documents.tables import table_text
 
 # Tab stops, deleted text, the second copy of a text box, ruby and memos.
@@ -25,26 +25,21 @@ def paragraphs_text(archive: Archive, parts: Iterable[str]) -> str:
 class _Reader(XmlPart):
     def __init__(self, archive: Archive, name: str) -> None:
         super().__init__(archive, name)
-        self._path = [""]
+        self._path = OpenElements()
         self._texts: list[list[str]] = [[]]  # the pieces of the whole, and of each open cell
         self._rows: list[list[str]] = [[]]  # the cells of each open row
         self._spans: list[int] = [1]  # the columns that each open cell covers
-        self._hidden_at = 0  # the depth of the element whose content is being passed over
-        self._is_deleted = False
         self.parse()
         self.text = "".join(self._texts[0])
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        self._path.append(tag := tag.rpartition(":")[2])
-        value = attributes.get(f"{self.prefix}val", "")
-        if self._hidden_at:
+        if not self._path.enter(tag := tag.rpartition(":")[2]):
             return
+        value = attributes.get(f"{self.prefix}val", "")
         if tag in _UNSEEN:
-            self._hidden_at = len(self._path)
+            self._path.hide()
         elif tag in _CHARACTERS:
             self._texts[-1].append(_CHARACTERS[tag])
-        elif tag in ("deleteBegin", "deleteEnd"):
-            self._is_deleted = tag == "deleteBegin"
         elif tag in ("p", "tbl"):  # a text box or a table may stand inside a paragraph
             self._end_line()
         elif tag == "tr":
@@ -59,22 +54,19 @@ class _Reader(XmlPart):
             self._rows[-1] += [""] * min(int(column[:9]) - len(self._rows[-1]), _MAX_SPAN)
 
     def characters(self, text: str) -> None:
-        if self._path[-1] in ("t", "mainText") and not self._hidden_at and not self._is_deleted:
+        if self._path[-1] in ("t", "mainText") and self._path.shows_text:
             self._texts[-1].append(text)
 
     def end(self, tag: str) -> None:
-        tag = self._path.pop()
-        if self._hidden_at:
-            if len(self._path) < self._hidden_at:
-                self._hidden_at = 0
-        elif tag == "p":
+        name = self._path.leave()
+        if name == "p":
             self._texts[-1].append("\n")
-        elif tag == "tc":
+        elif name == "tc":
             text = "".join(self._texts.pop()).strip("\n")
             # A table inside a cell is flattened, or its quotes would double at each level.
             text = text if len(self._texts) == 1 else " ".join(text.split())
             self._rows[-1] += [text, *[""] * (self._spans.pop() - 1)]
-        elif tag == "tr":
+        elif name == "tr":
             cells, is_inner = self._rows.pop(), len(self._texts) > 1
             self._texts[-1].append(" ".join(cells) + "\n" if is_inner else table_text([cells]))
 

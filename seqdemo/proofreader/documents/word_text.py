@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from seqdemo.proofreader.documents.archive import Archive, Attributes, XmlPart
+from seqdemo.proofreader.documents.archive import Archive, Attributes, OpenElements, XmlPart
 from seqdemo.proofreader.documents.prose import OPAQUE, Fixes, Prose
 
 OFF = ("0", "false", "off", "none")
@@ -88,11 +88,10 @@ class Story(XmlPart):
         self._paragraph_marks: list[Marks] = [{}]  # of those that are open
         self._alternatives_at = 0  # the depth of the open mc:AlternateContent
         self._shown, self._repeated = self.prose, Prose(self.source, lambda _: None)
-        self._path = [""]
+        self._path = OpenElements()
         self._runs: list[Run] = []  # those that are open: a run can hold a text box
         self._insertion = 0
         self._fields: list[str] = []  # the instructions of those that are open
-        self._hidden_at = 0  # the depth of the element whose content is being passed over
         self._text: int | None = None  # where the open text starts, if it is prose
         self._is_preserved = False
         self.parse()
@@ -100,10 +99,10 @@ class Story(XmlPart):
     def start(self, tag: str, attributes: Attributes) -> None:
         path = self._path
         parent, tag = path[-1], tag.removeprefix(self.prefix)
-        path.append(tag)
+        is_shown = path.enter(tag)
         if tag == "fldChar":  # a field can begin in a hidden run and end in a shown one
             self._field_character(attributes.get(f"{self.prefix}fldCharType"))
-        elif self._hidden_at:
+        elif not is_shown:
             return
         elif parent == "rPr":
             if path[-3] == "r":
@@ -122,7 +121,7 @@ class Story(XmlPart):
         elif tag == "ins":
             self._insertion = self.offset()
         elif tag in ("del", "moveFrom"):  # the sentence is read as it will be without them
-            self._hidden_at = len(path)
+            path.hide()
         elif tag == "moveTo" or tag.endswith(":oMath"):
             self._hide()
         elif tag == "fldSimple":
@@ -147,7 +146,7 @@ class Story(XmlPart):
             self.prose = self._repeated
 
     def _hide(self, levels_up: int = 0) -> None:
-        self._hidden_at = len(self._path) - levels_up
+        self._path.hide(levels_up)
         self.prose.add_mark(OPAQUE)
 
     def _run_property(self, tag: str, value: str) -> None:
@@ -201,24 +200,22 @@ class Story(XmlPart):
 
     def end(self, tag: str) -> None:
         path = self._path
-        tag = path.pop()
-        if self._hidden_at:
-            if len(path) < self._hidden_at:
-                self._hidden_at = 0
-        elif self._text is not None:
+        if not (name := path.leave()):
+            return
+        if self._text is not None:
             if not self._is_preserved and self.texts and self.texts[-1][0] == self._text:
                 self.unpreserved.append((self._text, self.offset()))
             self._text = None
         elif len(path) < self._alternatives_at:
             self._alternatives_at, self.prose = 0, self._shown
         elif path[-1] == "r":
-            if tag == "rPr":
+            if name == "rPr":
                 run, end = self._runs[-1], self.offset()
                 is_empty = not self.source.startswith(f"</{self.prefix}rPr", end)
                 run.properties = run.properties[0], end if is_empty else self.tag_end(end)
-        elif tag == "r" and path[-1] != "rPr":
+        elif name == "r" and path[-1] != "rPr":
             self._runs.pop()
-        elif tag == "p" and path[-1] != "rPr":
+        elif name == "p" and path[-1] != "rPr":
             self._paragraph_marks.pop()
             self.prose.new_passage()
 
