@@ -77,7 +77,9 @@ def beside(*cells):
         ("LEFT(S1!B2,3)", "B2"),
         ('TRIM(S1!B2)="가는길"', "B2"),
         ("_xlfn.UNIQUE(S1!B2:B4)", ALL),
-        ('S1!B2&"!"&LEN(S1!B3)&COUNTA(S1!B:B)', ""),
+        ('S1!B2&"!"&COUNTA(S1!B:B)', ""),
+        ('IF(LEN(S1!B2)>3,"길다","")&LENB(TRIM(S1!B3))', "B2 B3"),
+        ("(LEN(S1!B2)>0)+(LEN(LEFT(S1!B3,3))=0)", "B3"),
         ("COUNTIF('S1:S2'!B:B,\"가는길\")", "B2"),
         ('COUNTIF([1]S1!B:B,"가는길")', ""),
         ("COUNTIF(S1!B:B,[1]S1!A1)", ALL),
@@ -106,6 +108,7 @@ def test_formulas(text, expected):
         (["=S1!B2", '=A1="가는길"'], "B2"),
         (["=S1!B2", "=A1", '=COUNTIF(B1,"가는길")'], "B2"),
         (["=S1!B2", '=IF(A1="",0,1)'], ""),
+        (["=LEN(S1!B2)", "=A1>3"], "B2"),
         (["가는길", "=VLOOKUP(S1!B2,A1:A9,1,0)"], "B2"),
     ],
 )
@@ -173,6 +176,8 @@ def auto_filter(rule, column=1):
         ("validation", validation('type="list" sqref="B2"', "INDIRECT(A2)"), "B2"),
         ("validation", validation('type="custom" sqref="B2:B3"', "COUNTIF(B:B,B2)=1"), "B2 B3"),
         ("validation", validation('type="textLength" sqref="B2:B4"', "100"), ""),
+        ("validation", validation('type="textLength" sqref="B2:B3"', "3"), "B2 B3"),
+        ("validation", validation('type="textLength" sqref="B4"', "$E$1"), "B4"),
         (
             "validation",
             '<extLst xmlns:x14="x14" xmlns:xm="xm"><x14:dataValidation type="list"><x14:formula1>'
@@ -188,7 +193,7 @@ def auto_filter(rule, column=1):
         ("filter", auto_filter('<filters><filter val="오는날"/></filters>', 0), ""),
         ("filter", auto_filter('<customFilter operator="notEqual" val="*는길"/>'), "B2"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_rules(cause, xml, expected):
     assert kept(with_rules(PLAIN, xml), cause) == expected

@@ -30,7 +30,7 @@ ANYWHERE = Reach((-LAST_ROW, LAST_ROW), (-LAST_COLUMN, LAST_COLUMN))  # where a 
 _ERROR_TESTS = name_set("ISERR ISERROR ISNUMBER")
 _COUNTS = _ERROR_TESTS | name_set(
     "+ - * / ^ AGGREGATE AND AVERAGE COLUMN COLUMNS COUNT COUNTA COUNTBLANK ISBLANK ISNA ISNONTEXT "
-    "ISTEXT LARGE LEN LENB MAX MEDIAN MIN N NOT OR ROW ROWS SMALL SUBTOTAL SUM SUMPRODUCT"
+    "ISTEXT LARGE MAX MEDIAN MIN N NOT OR ROW ROWS SMALL SUBTOTAL SUM SUMPRODUCT"
 )
 _PICKS = name_set("( CHOOSE FILTER HSTACK IF IFERROR IFNA IFS INDEX SINGLE T TRANSPOSE VSTACK")
 _REWRITES = name_set("CLEAN LOWER PROPER REPT TEXT TEXTJOIN TRIM UPPER")
@@ -132,6 +132,8 @@ class Tracer:
         name, nodes = _function_name(node), node.arguments
         if name in _ERROR_TESTS and nodes and _function_name(nodes[0]) in ("FIND", "SEARCH"):
             return self._contains(nodes[0].arguments)
+        if name in COMPARISONS and _is_length(nodes[0]) and _number(nodes, 1) == 0:
+            name, nodes = "ISBLANK", nodes[0].arguments  # no fix empties a text
         values = [self._value(argument) for argument in nodes]
         if name in _COUNTS:
             return NUMBER
@@ -208,6 +210,10 @@ class Tracer:
 def _function_name(node: Node) -> str:
     name = node.text.upper() if node.kind == "function" else ""
     return name.removeprefix("_XLFN.").removeprefix("_XLWS.")
+
+
+def _is_length(node: Node) -> bool:
+    return _function_name(node) in ("LEN", "LENB")
 
 
 def _number(nodes: tuple[Node, ...], index: int, default: int | None = None) -> int | None:

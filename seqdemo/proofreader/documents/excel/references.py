@@ -6,7 +6,14 @@ from xml.etree.ElementTree import Element
 from seqdemo.proofreader.documents.archive import Listing
 from seqdemo.proofreader.documents.document import label
 from seqdemo.proofreader.documents.excel.areas import IN_PLACE, Area, Reach, Region, hull, read_area
-from seqdemo.proofreader.documents.excel.formulas import ANY_CELL, ANYWHERE, Formula, Names, Tracer
+from seqdemo.proofreader.documents.excel.formulas import (
+    ANY_CELL,
+    ANYWHERE,
+    UNKNOWN,
+    Formula,
+    Names,
+    Tracer,
+)
 from seqdemo.proofreader.documents.excel.needs import Needs, Value
 from seqdemo.proofreader.documents.excel.sheets import Sheet
 from seqdemo.proofreader.documents.excel.strings import unescaped
@@ -66,6 +73,16 @@ def _read_validations(needs: Needs, sheets: list[Sheet], names: Names) -> None:
                 needs.search(Value.of(*cells), value)
             elif rule.get("type") == "list":
                 needs.hold(Value.of(*cells), value)
+            elif rule.get("type") == "textLength":
+                needs.search(_lengths(rule), Value.of(*cells))
+
+
+def _lengths(rule: Element) -> Value:
+    """A limit of 3 characters tells texts apart as the wildcards ??? and ???* do."""
+    limits = ["".join(it.itertext()).strip() for it in rule if it.tag.startswith("formula")]
+    if not all(limit.isdecimal() and len(limit) <= 5 for limit in limits):
+        return UNKNOWN
+    return _texts(["?" * int(limit) + more for limit in limits for more in ("", "*")])
 
 
 def _read_formats(needs: Needs, sheets: list[Sheet], names: Names) -> None:
