@@ -7,7 +7,7 @@ from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import charsets
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import KOREAN, spliced
-from seqdemo.proofreader.documents.tags import TaggedText
+from seqdemo.proofreader.documents.tags import VOID, TaggedText
 from seqdemo.proofreader.documents.templates import front_matter_end, template_code, template_tags
 
 # The last `?>` of a file may be left out, and one in a string doesn't count.
@@ -78,15 +78,12 @@ class HtmlReader(HTMLParser):
         if tag == "sync":  # an SMI cue ends whatever the last one left open
             self._tagged = TaggedText(self._tagged.prose)
         classes = (dict(attrs).get("class") or "").split() if tag in ("div", "span") else ()
-        is_hidden = tag in self._also_hidden or not _CODE_CLASSES.isdisjoint(classes)
-        if is_hidden and not self._tagged.is_hidden:
-            self._tagged.hide(tag)
-        else:
-            self._tagged.open(tag)
+        is_prose = tag not in self._also_hidden and _CODE_CLASSES.isdisjoint(classes)
+        self._tagged.open(tag, self.get_starttag_text() or "", is_prose)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
-        if tag not in ("img", "input", "embed"):
+        if tag not in VOID:
             self._tagged.close(tag, self._start + self._at() + len(self.get_starttag_text() or ""))
 
     def handle_endtag(self, tag: str) -> None:
@@ -97,7 +94,7 @@ class HtmlReader(HTMLParser):
         self._tagged.prose.comment(data)
 
     def handle_data(self, data: str) -> None:
-        if not self._tagged.is_hidden and not self._in_option:
+        if not self._in_option:
             at = self._at()
             end = at + 1 if self._stretch[at] == "<" else self._stretch.find("<", at)
             self._tagged.text(self._start + at, min(self._start + end, self._end))

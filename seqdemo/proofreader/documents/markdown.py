@@ -10,6 +10,7 @@ import numpy as np
 from markdown_it import MarkdownIt
 
 from seqdemo.proofreader.documents import markdown_extensions as extensions
+from seqdemo.proofreader.documents import pandoc
 from seqdemo.proofreader.documents.document import LeftAlone, TextDocument, label
 from seqdemo.proofreader.documents.html import HtmlReader
 from seqdemo.proofreader.documents.links import heading_key, own_links
@@ -23,7 +24,7 @@ from seqdemo.proofreader.documents.prose import (
     line_starts,
     spliced,
 )
-from seqdemo.proofreader.documents.tags import TAG, TaggedText
+from seqdemo.proofreader.documents.tags import TAG, VOID, TaggedText
 from seqdemo.proofreader.documents.templates import front_matter_end, template_code, template_tags
 
 _HAS_MARKUP = re.compile(r"[\n*_~\[<`\\&#${=^:@+]|www\.|^[->!?(/\d]|^(?:im|ex)port")
@@ -75,6 +76,10 @@ class Markdown(TextDocument):
         self._linked_headings: list[Block] = []
         # Blocks come first, because a link's definition may follow its use.
         parsed = [self._leaves(start, end) for _, start, end in texts]
+        headings = [one.content for own in parsed for one in own if one.kind == "heading_open"]
+        references = pandoc.heading_references(source, headings)
+        self.prose.hide(reference.span() for reference in references)
+        self._linked |= {heading_key(reference[0]) for reference in references} - {""}
         for (name, start, end), leaves in zip(texts, parsed, strict=True):
             self.prose.new_passage(name)
             starts = [start + line for line in line_starts(source[start:end])] + [end]
@@ -82,10 +87,12 @@ class Markdown(TextDocument):
             code = [(first, last) for leaf, first, last in placed if leaf.kind in _CODE_BLOCKS]
             self.prose.hide(template_code(template_tags(source, start, end)))
             self.prose.hide(extensions.passages(source, start, end, code))
+            self.prose.hide(pandoc.aligned_tables(source, start, end, code))
             self._add_leaves([one for one in placed if one[0].kind not in _CODE_BLOCKS])
 
     def _leaves(self, start: int, end: int) -> list[Leaf]:
-        return self._parser.leaves(LINE_END.sub("\n", self.prose.source[start:end]))
+        text = LINE_END.sub("\n", self.prose.source[start:end])
+        return self._parser.leaves(pandoc.with_plain_chunk_headers(text))
 
     def _add_leaves(self, placed: list[tuple[Leaf, int, int]]) -> None:
         at, tagged = 0, TaggedText(self.prose)
@@ -103,7 +110,7 @@ class Markdown(TextDocument):
             if kind == "heading_open" and self._is_linked(content):
                 self._linked_headings.append(block)
             # An open <pre> in an HTML block goes on hiding the blocks that follow.
-            carries_on = tagged.is_hidden or self.closes_every_tag
+            carries_on = tagged.is_hiding or self.closes_every_tag
             self._add_block(block, tagged if carries_on else TaggedText(self.prose))
 
     def _is_linked(self, heading: str) -> bool:
@@ -164,11 +171,11 @@ class Markdown(TextDocument):
             tagged.open("a" if rule == "link_open" else "em")
         elif rule in ("link_close", "emphasis_close"):
             tagged.close("a" if rule == "link_close" else "em", end)
-        elif rule == "html_inline" and (tag := TAG.match(markup)) and tag[2].isalnum():
-            if tag[1]:
+        elif rule == "html_inline" and (tag := TAG.match(markup)) and tag[2][:1].isalpha():
+            if not tag[1]:
+                tagged.open(tag[2].lower(), markup)
+            if tag[1] or (markup.endswith("/>") and tag[2].lower() not in VOID):
                 tagged.close(tag[2].lower(), end)
-            else:
-                tagged.open(tag[2].lower())
         else:
             tagged.mark(OPAQUE)
             if markup.startswith("<!--"):

@@ -5,12 +5,17 @@ from collections.abc import Iterator
 
 from seqdemo.proofreader.documents.prose import spliced
 
+_NUMBER = r"\(?(?:\d{1,9}|[A-Za-z#]|[ivx]++|[IVX]++|@[\w-]*+)[.)]"  # Pandoc's lists have them all
+_OPTS_OUT = r"""\{[^{}\n]*?(?:translate=["']?no|spellcheck=["']?false|\.notranslate)"""
 # These lie within a block. The spaces in them and beside them stay as typed.
 _INLINE = {
     "directive or include": r"^[ \t]*+(?::::|!!!|\?\?\?|///|<<<|--8<--|:[a-z-]++: |\*\[).*",
-    "a space away from a list or heading": r"^[ \t]*+(?:[-+>]|#++|\d{1,9}[.)]|\[[ xX]\])",
+    "a space away from a list or heading": rf"^[ \t]*+(?:[-+>|:%]|{_NUMBER}|#++|\[[ xX]\])",
     "a heading's closing marks": r"(?<!#)#++$",
     "footnote, alert or citation": r"\[[\^!@][^\[\]]*+\][:+-]?|\^\[",
+    "citation or cross-reference": r"(?<![A-Za-z0-9])@\w++(?:[:.#$%&+?<>~/-]\w++)*+",
+    "bookdown's label or part": r"\((?:ref:|\\#|PART|APPENDIX)[^()]*+\)",
+    "span that opts out": rf"\[[^\[\]]*+\](?={_OPTS_OUT})",
     "wiki link or embed": r"!?\[\[[^\[\]]*+\]\]",
     "label that is defined elsewhere": r"\]\[[^\[\]]*+\]",
     "link target with spaces": r"\]\([^()]*+\)",
@@ -19,10 +24,11 @@ _INLINE = {
     "block id": r"\^[\w-]++$",
     "import": r"""\A(?:import\s[^'"]*+['"]|export (?:const|default|function)\b)(?s:.*)""",
     "mathematics": r"\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)|\\[(\[](?:[^\\]|\\[^()\[\]])*+\\[)\]]",
+    "LaTeX command": r"\\[A-Za-z]++",
     "attributes": r"\{[^{}]*+\}",
     "component": r"""</?[A-Za-z](?:[^<>"']{1,999}+|"[^"]{0,999}+"|'[^']{0,999}+'){0,99}+>""",
     "bare address": r"(?:https?://|www\.)[^\s<]*+|(?a:(?<![\w.+-])[\w.+-]++@[\w.-]++)",
-    "subscript or superscript": r"(?<!~)~[^\s~]{1,8}+~(?!~)|\^[^\s^]{1,8}+\^",
+    "subscript or superscript": r"(?<!~)~[^\s~]{1,8}+~(?!~)|\^[^\s^]++\^",
     "mark that depends on the spaces beside it": r"==++|\^\^|\+\+|[~$]",
 }
 # These may run over several blocks.
@@ -33,6 +39,7 @@ _PASSAGES = {
     "footnote's label": r"\[\^[^\[\]\n]++\]:",
     "a slide's front matter": r"^---\r?\n(?:[a-z]\w*+:.*+\n(?:(?: |- ).*+\n)*+)++(?=---)",
     "code in colons": r"^:::++ ?\{?(?:code(?!-group)|math|mermaid|raw|eval)(?s:.*?)(?:^:::|\Z)",
+    "div that opts out": rf"^:::++ ?{_OPTS_OUT}(?s:.*?)(?:^:::++\s*?$|\Z)",
     "PlantUML": r"^@start[a-z]++(?s:.*?)(?:^@end|\Z)",
 }
 _PASSAGE = re.compile(rf"(?=[%$\\\[:@-])(?:{'|'.join(_PASSAGES.values())})", re.MULTILINE)

@@ -17,7 +17,15 @@ _MODULE = re.compile(r"(?:import|export)[ {*]")
 _NAME = re.compile(r"<(/?)\s*+([\w.:$-]*+)")
 _BLANKS = re.compile(r"[ \t]*+")
 # Components whose children are code, or a text that is also its translation's key.
-_HOLDS_NO_PROSE = re.compile("code|mermaid|math|latex|katex|terminal|snippet|^trans(late)?$")
+_HOLDS_NO_PROSE = re.compile(
+    "code|snippet|syntax|highlighter|prism|shiki|editor|playground|sandbox|sandpack|terminal"
+    "|mermaid|plantuml|graphviz|math|latex|katex|^(?:trans|translate|repl|diff|console|shell)$"
+)
+# Whatever its name, so are those of one that is given a programming language.
+_LANGUAGE = re.compile(
+    r"""<[A-Z].*?\slang(?:uage)?=(?![{"']*+ko(?:r|rean)?\b)|.*?["' ](?:language-|mermaid["' ])""",
+    re.DOTALL,
+)
 
 TAG_START = re.compile(r"<(?:/|>|!--|[^\W\d]|\$)")
 # Text between tags may hold an apostrophe or a URL, which begin no string and no comment.
@@ -71,13 +79,11 @@ class Mdx(Markdown):
             tagged.mark(OPAQUE)
             if markup.startswith("<!--") or markup[1:].lstrip().startswith("/"):
                 self.prose.comment(markup)
+        elif tag[1]:
+            tagged.close(tag[2].lower(), end)
         else:
-            name = tag[2].lower()
-            name = "pre" if name != "code" and _HOLDS_NO_PROSE.search(name) else name
-            if tag[1]:
-                tagged.close(name, end)
-            else:
-                tagged.open(name)
+            is_code = _HOLDS_NO_PROSE.search(tag[2].lower()) or _LANGUAGE.match(markup)
+            tagged.open(tag[2].lower(), markup, is_prose=not is_code)
 
 
 def _module(state: StateBlock, line: int, end: int, silent: bool) -> bool:

@@ -19,6 +19,22 @@ _ITEM = re.compile(
 _ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|x[0-9A-Fa-f]++|\r\n|.)", re.DOTALL)
 _CHARACTERS = {"\\n": "\n", "\\r": "\r", "\\t": "\t", '\\"': '"', "\\\\": "\\"}
 _ARGUMENT = re.compile(r"<[^<>]{1,40}+>")  # as in `git mv <원본> <대상>`
+# Sphinx's messages are reStructuredText, which needs the spaces around its markup. Nothing in a
+# file says for sure that it is Sphinx's, so this holds for all.
+_ROLE = r":[A-Za-z][\w.:+-]*+(?<=:)"
+_RESTRUCTURED_TEXT = {
+    "literal": r"``(?=\S)(?:[^`]|`(?!`))++``+",
+    "role or link": rf"(?:{_ROLE}|_)?`(?=\S)(?:[^`\\]|\\.)++(?<=\S)`(?:{_ROLE}|__?)?",
+    "substitution": r"(?<!\w)\|(?=\S)[^|\n]++(?<=\S)\|_{0,2}",
+    "footnote or citation": r"\[[^\s\[\]]++\]_",
+    "link of one word": r"(?<![\w.-])[\w.-]++(?<=_)",
+    "emphasis": r"\*++",
+    "escape": r"\\[^\w\s]?",
+    "before a literal block": r"::$",
+    "a space away from a list": r"^(?:[-+•]|\(?(?:\d++|[A-Za-z#])[.)])",
+}
+_MARKUP = re.compile("|".join(_RESTRUCTURED_TEXT.values()))
+_RUN = re.compile(f"{OPAQUE}++|[^{OPAQUE}]++")
 # The header, and the entries in which translators put their names.
 _NOT_MESSAGES = ("", "translator-credits", "translator_credits", "Your names")
 
@@ -50,8 +66,6 @@ class Po(TextDocument):
             elif item["keyword"] == "msgid":
                 is_message = "".join(_STRING.findall(item["strings"])) not in _NOT_MESSAGES
             elif item["keyword"] == "msgstr" and is_message and KOREAN.search(item["strings"]):
-                arguments = _ARGUMENT.finditer(self.source, *item.span("strings"))
-                self.prose.hide(argument.span() for argument in arguments)
                 self._add_message(list(self._pieces(*item.span("strings"))))
 
     def _pieces(self, start: int, end: int) -> Iterator[Piece]:
@@ -65,10 +79,16 @@ class Po(TextDocument):
 
     def _add_message(self, pieces: list[Piece]) -> None:
         self.prose.new_passage()
-        message, read = on_one_line("".join(piece.text for piece in pieces)), 0
+        message = on_one_line("".join(piece.text for piece in pieces))
+        for pattern in (_MARKUP, _ARGUMENT):
+            message = pattern.sub(lambda found: OPAQUE * len(found[0]), message)
+        read = 0
         for text, start, end in pieces:
-            if len(text) == end - start:
-                self.prose.add(text, start)
-            else:
-                self.prose.add_escape(message[read], start, end)
+            for run in _RUN.finditer(message, read, read + len(text)):
+                if run[0][0] == OPAQUE:
+                    self.prose.add_mark(OPAQUE)
+                elif len(text) == end - start:
+                    self.prose.add(run[0], start + run.start() - read)
+                else:
+                    self.prose.add_escape(run[0], start, end)
             read += len(text)

@@ -188,8 +188,9 @@ def test_a_second_run_changes_nothing(text, name):
     assert fix(once, name) == once
 
 
-@given(st.lists(joined('"', "\\", "\n", "\t"), min_size=1, max_size=3), seeds)
+@given(st.lists(joined('"', "\n", "\t"), min_size=1, max_size=3), seeds)
 def test_a_translation_is_spaced_as_the_same_json_string_is(lines, seed):
+    lines = ["가", *lines]  # a message that begins with `1.` is a space away from a list
     strings = "\n".join(json.dumps(line, ensure_ascii=False) for line in lines)
     start = 'msgid "가 나"\nmsgstr '
     new = fix(start + strings, "a.po", seed)
