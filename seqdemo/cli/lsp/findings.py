@@ -1,0 +1,100 @@
+"""A document's changes and suggestions, by line and column. Each line of prose is judged once."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seqdemo.proofreader import reasons
+from seqdemo.proofreader.changes import Change
+from seqdemo.proofreader.documents.document import TextDocument
+from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.spacer import Spacer
+
+REACH = 24  # characters on each side of a gap. In text without spaces, a "word" has no end
+_AROUND_WORDS = f"{CODE}{OPAQUE}.,?!:;…·'\"‘’“”()[]<>「」『』"
+
+
+class Slip(NamedTuple):
+    """A gap in a line of prose."""
+
+    passage: str
+    position: int
+    change: Change
+    is_sure: bool
+    typed: str  # the words at the gap
+    fixed: str
+    reason: str
+
+
+class Finding(NamedTuple):
+    """A slip at its place in the file. Both numbers count from 0, the column in code points."""
+
+    line: int
+    column: int
+    slip: Slip
+
+
+class Finder:
+    def __init__(self, spacer: Spacer, options: dict[str, Any], language: str) -> None:
+        self._spacer, self._options, self._language = spacer, options, language
+        self._slips: dict[str, list[Slip]] = {}  # by passage, for none depends on another
+
+    def find(self, document: TextDocument, *, is_whole: bool) -> list[Finding]:
+        passages = document.text.split("\n")
+        self._judge(list(set(passages) - self._slips.keys()))
+        if is_whole:
+            self._slips = {passage: self._slips[passage] for passage in passages}
+        slips = [
+            (start + slip.position, slip)
+            for start, passage in zip(_starts(passages).tolist(), passages, strict=False)
+            for slip in self._slips[passage]
+        ]
+        # Apart, because a document weighs its edits together: a hint mustn't cost us a change.
+        sure = _placed(document, [one for one in slips if one[1].is_sure])
+        doubtful = _placed(document, [one for one in slips if not one[1].is_sure])
+        return sorted([*sure, *doubtful], key=lambda finding: finding[:2])
+
+    def can_keep(self, slip: Slip) -> bool:
+        """Whether its words in a word list would end this slip. Beside code, they would not."""
+        if slip.change.decided_by == "word list" or "…" in slip.typed:
+            return False
+        spaced = self._spacer.space(slip.passage, **self._options | {"words": [slip.typed]})
+        return all(one.position != slip.position for one in spaced.changes + spaced.suggestions)
+
+    def _judge(self, passages: list[str]) -> None:
+        spaced, starts = self._spacer.space("\n".join(passages), **self._options), _starts(passages)
+        self._slips.update({passage: [] for passage in passages})
+        for is_sure, changes in ((True, spaced.changes), (False, spaced.suggestions)):
+            for change in changes:
+                number = np.searchsorted(starts, change.position) - 1
+                passage, at = passages[number], change.position - int(starts[number])
+                words = _words_at(passage, at, change.removed)
+                reason = reasons.explanation(change, self._language)
+                self._slips[passage].append(Slip(passage, at, change, is_sure, *words, reason))
+
+
+def _starts(passages: list[str]) -> np.ndarray:
+    return np.cumsum([0, *(len(passage) + 1 for passage in passages)])
+
+
+def _words_at(passage: str, at: int, removed: int) -> tuple[str, str]:
+    """As they are typed, and with this one gap changed."""
+    before = passage[max(at - REACH, 0) : at].split()[-1]
+    after = "".join(passage[at + removed : at + removed + REACH].split()[:1])
+    before = before[:-1].lstrip(_AROUND_WORDS) + before[-1]
+    after = after[:1] + after[1:].rstrip(_AROUND_WORDS)
+    joined, apart = (
+        f"{before}{gap}{after}".replace(CODE, "…").replace(OPAQUE, "…") for gap in ("", " ")
+    )
+    return (apart, joined) if removed else (joined, apart)
+
+
+def _placed(document: TextDocument, slips: list[tuple[int, Slip]]) -> Iterator[Finding]:
+    """Those that the document can take. Each comes with its position in `document.text`."""
+    edits = np.array([(at, slip.change.removed) for at, slip in slips], np.int64).reshape(-1, 2)
+    made = np.flatnonzero(document.locate(edits)[1])
+    for number, (line, column, _) in zip(made, document.places(edits[made]), strict=True):
+        assert line and column
+        bom = document.start if line == 1 else 0  # a place doesn't count it, but an editor would
+        yield Finding(line - 1, column - 1 + bom, slips[number][1])
