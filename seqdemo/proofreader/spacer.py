@@ -66,7 +66,9 @@ class Spacer:
         typed, as do those whose change would have less than `min_confidence`.
         """
         _check_text(text)
-        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence, reset_spaces)
+        options = Options.checked(
+            keep_spaces, words, threshold, ignore, min_confidence, reset_spaces
+        )
 
         def space_piece(piece: Piece) -> tuple[str, np.ndarray]:
             gaps = decide(text[piece.read_from : piece.read_to], self.tagger, options)
@@ -155,7 +157,9 @@ class Spacer:
         if not len(result):
             raise InputError("Type some text first.")
         position = check_whole_number("position", position, 0, len(result) - 1)
-        options = Options.checked(keep_spaces, words, threshold, ignore, min_confidence, reset_spaces)
+        options = Options.checked(
+            keep_spaces, words, threshold, ignore, min_confidence, reset_spaces
+        )
         return verdict(result, position, options, self.influence)
 
     @one_thread()

@@ -33,6 +33,7 @@ _UNTIDY = ("loose_marks", "html_inline")
 _NOT_SHOWN = ("link_close", "image", "html_inline", "jsx")
 _CODE_BLOCKS = ("fence", "code_block", "module")
 _EXPLICIT_ID = re.compile(r"\{[^{}]*+\}")
+_MAX_TRIALS = 200  # parses of one block, or a huge one would take quadratic time
 _IS_LINKED = label("A link points to this heading, and would break if its spaces changed.")
 
 
@@ -202,23 +203,28 @@ class Markdown(TextDocument):
             keep[heading.among(fixes)] = False
         return fixes.only(~np.isin(fixes.edit, fixes.edit[~keep]))
 
-    def _harmless(self, block: Block, fixes: Fixes) -> bool | list[bool]:
-        """Spaces decide whether `**` is emphasis, and `[a] (b)` a link. So parse again, and see."""
+    def _harmless(self, block: Block, fixes: Fixes) -> np.ndarray:
+        """Spaces decide whether `**` is emphasis, and `[a] (b)` a link. So parse again, and see.
+
+        A group of fixes that changes the shape is halved, so that only the guilty are left out.
+        """
+        content, shape = block.content, self._parser.shape
         splices = [
             (block.position(start), block.position(start) + end - start, text)
             for start, end, text in fixes.splices()
         ]
-        content, shape = block.content, self._parser.shape
-        old_shape = shape(content)
-        if shape(spliced(content, splices)) == old_shape:
-            return True
-        before_a_word = [
-            (content[a - 1].isalnum() or content[a - 1] == "`") and content[b : b + 1].isalnum()
-            for a, b, _ in splices
-        ]
-        if shape(spliced(content, compress(splices, before_a_word))) == old_shape:
-            return before_a_word
-        return False
+        between_letters = [(content[a - 1] + content[b : b + 1]).isalnum() for a, b, _ in splices]
+        groups = [np.argsort(np.logical_not(between_letters), kind="stable")]  # the safest first
+        kept, old_shape = np.zeros(len(splices), bool), shape(content)
+        for _ in range(_MAX_TRIALS):
+            group = groups.pop()
+            kept[group] = True
+            if shape(spliced(content, compress(splices, kept))) != old_shape:
+                kept[group] = False
+                groups += reversed(np.array_split(group, 2)) if len(group) > 1 else []
+            if not groups:
+                break
+        return kept
 
 
 def _blanked(content: str, spans: list[Span], rules: tuple[str, ...]) -> str:

@@ -24,7 +24,7 @@ _INLINE = {
     "block id": r"\^[\w-]++$",
     "import": r"""\A(?:import\s[^'"]*+['"]|export (?:const|default|function)\b)(?s:.*)""",
     "mathematics": r"\$(?=\S)[^$\n]++(?<=\S)\$(?!\d)|\\[(\[](?:[^\\]|\\[^()\[\]])*+\\[)\]]",
-    "LaTeX command": r"\\[A-Za-z]++",
+    "LaTeX command": r"\\[A-Za-z]\w*+",
     "attributes": r"\{[^{}]*+\}",
     "component": r"""</?[A-Za-z](?:[^<>"']{1,999}+|"[^"]{0,999}+"|'[^']{0,999}+'){0,99}+>""",
     "bare address": r"(?:https?://|www\.)[^\s<]*+|(?a:(?<![\w.+-])[\w.+-]++@[\w.-]++)",

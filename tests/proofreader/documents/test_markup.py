@@ -151,6 +151,12 @@ def test_an_edit_that_would_do_damage_is_reported_as_not_made():
     assert document.apply(np.zeros((0, 2)))[0] == document.file.data
 
 
+def test_a_harmful_edit_takes_no_harmless_one_with_it():
+    document = documents.read('**"학교"** 에 **집** 에 갈수 있어요 .'.encode(), "a.md")
+    edits = [(gap.start(), len(gap[0])) for gap in re.finditer(" (?=[에.])|(?=수)", document.text)]
+    assert document.apply(np.array(edits))[0].decode() == '**"학교"** 에 **집**에 갈 수 있어요.'
+
+
 @pytest.mark.parametrize(
     ("name", "code"),
     [("a.md", "`a b`"), ("a.md", "[`a`](b)"), ("a.html", "<b><code>a b</code></b>")],
