@@ -21,7 +21,7 @@ from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents import links
 from seqdemo.proofreader.documents.columns import Columns
 from seqdemo.proofreader.documents.document import Document
-from seqdemo.proofreader.documents.folders import is_not_prose, repository_of, walk
+from seqdemo.proofreader.documents.folders import files_around, is_not_prose
 from seqdemo.proofreader.documents.saving import ZIPPED
 from seqdemo.proofreader.files import Origin, SpacedFile, space_document
 from seqdemo.terminal import as_text, cause_of, discard, note
@@ -212,17 +212,15 @@ class Linked:
 
     def __init__(self, jobs: list[Job]) -> None:
         self._jobs = jobs
-        self._incoming = cache(lambda encoding: links.incoming(self._paths, encoding))
+        self._incoming = cache(lambda encoding: links.Incoming(self._paths, encoding))
 
     def headings(self, job: Job, format: str) -> frozenset[str]:
         """The first call reads all the files."""
         if format not in links.WITH_HEADINGS:
             return frozenset()
-        return self._incoming(job.settings.options.encoding).get(job.real_path, frozenset())
+        return self._incoming(job.settings.options.encoding).headings(job.real_path)
 
     @cached_property
     def _paths(self) -> set[Path]:
         paths = {Path(job.real_path) for job in self._jobs}
-        for top in filter(None, set(map(repository_of, {path.parent for path in paths}))):
-            paths.update(walk(top, lambda path, is_folder: False, lambda error: None))
-        return paths
+        return paths.union(files_around(paths | {job.named for job in self._jobs}))

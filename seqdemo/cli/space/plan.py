@@ -3,21 +3,23 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from seqdemo.cli.space.options import STDIN, is_stdout, prints_result
-from seqdemo.cli.space.settings import Settings, SettingsTree
+from seqdemo.cli.space.settings import Settings, SettingsTree, settings_file_in
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.folders import (
     Patterns,
+    files_around,
     is_document,
     is_not_prose,
-    repository_of,
     verdict,
     walk,
 )
+from seqdemo.proofreader.documents.git import repository_of
 from seqdemo.proofreader.documents.saving import check_extension, identity
 
 
@@ -96,12 +98,24 @@ class Plan:
             else:
                 jobs[os.path.realpath(named)] = Job(named, named, self._tree.of(named))
 
-        # A word list says how things are spaced.
-        word_lists = {job.settings.options.words for job in jobs.values()} - {None}
-        for words in word_lists if not self.wants_one_result else ():
+        for words in self._word_lists(jobs.values()) if not self.wants_one_result else ():
             if job_of_words := jobs.pop(os.path.realpath(words), None):
-                self.skipped.append(job_of_words.path)
+                if job_of_words.is_named:
+                    self.passed_over[job_of_words.path] = "it is a word list"
+                else:
+                    self.skipped.append(job_of_words.path)
         return list(jobs.values())
+
+    def _word_lists(self, jobs: Iterable[Job]) -> set[Path]:
+        """They say how things are spaced, if not in this run, then elsewhere in its repository."""
+        files = [file for settings in {job.settings for job in jobs} for file in settings.files]
+        named = [path for path in self._args.files if path != STDIN]
+        if not self._args.no_settings:
+            around = files_around([*named, *(file.path.parent for file in files)], "*.toml")
+            for folder in {path.parent for path in around}:
+                with suppress(InputError, OSError):  # only a run that obeys the file reports it
+                    files += filter(None, [settings_file_in(folder)])
+        return {self._args.words, *(file.options.words for file in files)} - {None}
 
     def _find_targets(self) -> dict[Job, Path]:
         args = self._args
@@ -162,18 +176,22 @@ class Excluded:
     def __init__(self, globs: list[str], named: Iterable[Path], tree: SettingsTree) -> None:
         """A glob counts from the current folder, and from each folder that the user named."""
         self._tree, here = tree, Path.cwd()
-        self._by_file: dict[Path, Patterns] = {}
+        self._by_file: dict[Path, list[Patterns]] = {}
         tops = {here} | {
             path if os.path.isdir(path) else path.parent
             for path in map(_absolute, named)
             if os.path.isdir(path) or not path.is_relative_to(here)
         }
-        self._given = [_patterns(top, globs) for top in sorted(tops) if globs]
-        self._given += [_patterns(Path(here.anchor), filter(os.path.isabs, globs))]
+        self._given = []
+        for glob in globs:
+            leads_out = ".." in Path(glob.removeprefix("!")).parts
+            self._given += [_pattern(top, glob) for top in ([here] if leads_out else sorted(tops))]
+            if os.path.isabs(glob.removeprefix("!")):
+                self._given.append(_pattern(Path(here.anchor), glob))
 
     def itself(self, path: Path, is_folder: bool) -> bool:
         """For a walk, which has asked about the folders above already."""
-        given = verdict(self._given, _absolute(path), is_folder)
+        given = self._by_command_line(path, is_folder)
         return self._by_settings(path, is_folder) if given is None else given
 
     def with_its_folders(self, path: Path) -> bool:
@@ -182,25 +200,46 @@ class Excluded:
         for step in [*reversed(path.parents), path]:
             is_folder = os.path.isdir(step)
             if top and top.is_relative_to(step):  # settings outside a repository have no say in it
-                if verdict(self._given, step, is_folder):
+                if self._by_command_line(step, is_folder):
                     return True
             elif self.itself(step, is_folder):
                 return True
         return False
+
+    def _by_command_line(self, path: Path, is_folder: bool) -> bool | None:
+        if not self._given:
+            return None
+        as_named = verdict(self._given, _absolute(path), is_folder)
+        if as_named is None:  # a link may lie on the way to it
+            return verdict(self._given, Path(os.path.realpath(path)), is_folder)
+        return as_named
 
     def _by_settings(self, path: Path, is_folder: bool) -> bool:
         folder = Path(os.path.realpath(path.parent))
         files = self._tree.in_folder(folder).files
         for file in files:
             if file.path not in self._by_file:
-                self._by_file[file.path] = _patterns(file.path.parent, file.options.exclude or [])
-        layers = [self._by_file[file.path] for file in files]
+                globs = file.options.exclude or []
+                self._by_file[file.path] = [_pattern(file.path.parent, glob) for glob in globs]
+        layers = [pattern for file in files for pattern in self._by_file[file.path]]
         return bool(verdict(layers, folder / path.name, is_folder))
 
 
-def _patterns(folder: Path, globs: Iterable[str]) -> Patterns:
-    # To git, ./old would match nothing. Shells complete names in that form.
-    return Patterns(folder, (glob[1:] if glob.startswith("./") else glob for glob in globs))
+def _pattern(folder: Path, glob: str) -> Patterns:
+    """To git, ./old, ../old and app/[id] would match nothing. But shells complete names so."""
+    sign, name = "!" * glob.startswith("!"), glob.removeprefix("!").replace(os.sep, "/")
+    path = folder / name.lstrip("/")
+    is_absolute = folder == folder.parent
+    if is_absolute or {".", ".."} & set(name.split("/")) or "//" in name:
+        path = Path(os.path.realpath(path))
+        folder = next((above for above in path.parents if folder.is_relative_to(above)), path)
+        name = "/" + path.relative_to(folder).as_posix() + "/" * name.endswith("/")
+    if os.path.lexists(path):
+        name = name.replace("[", r"\[")
+    pattern = Patterns(folder, [sign + name])
+    if pattern.is_malformed:
+        raise InputError("exclude: {glob!r} is not a valid pattern.", glob=glob)
+    return pattern
 
 
 def _absolute(path: Path) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from seqdemo.languages import translate
 from seqdemo.proofreader.documents.document import LeftAlone
-from seqdemo.proofreader.documents.folders import repository_of
+from seqdemo.proofreader.documents.git import repository_of
 from seqdemo.proofreader.documents.prose import CODE, OPAQUE
 from seqdemo.proofreader.files import FileChange, SpacedFile
 

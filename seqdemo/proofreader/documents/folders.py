@@ -4,30 +4,35 @@ import fnmatch
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from seqdemo.proofreader.documents.formats import EXTENSIONS, refusal
+from seqdemo.proofreader.documents.git import git, git_names, is_repository, repository_of
 
 
 class Patterns:
     """They apply to what lies below `folder`. All paths here are absolute."""
 
     def __init__(self, folder: Path, lines: Iterable[str]) -> None:
-        self._prefix = _spelling(folder).removesuffix("/") + "/"
+        self._prefix = spelling(folder).removesuffix("/") + "/"
         self._patterns: list[tuple[GitIgnoreSpecPattern, bool]] = []
+        self.is_malformed = False
         for line in lines:
             only_folders = line.rstrip(" ").endswith("/")
             text = normalize("NFC", line.rstrip(" ")[:-1] if only_folders else line)
-            with suppress(ValueError):  # in git too, a malformed pattern matches nothing
+            try:
                 self._patterns.append((GitIgnoreSpecPattern(text), only_folders))
+            except (ValueError, re.error):
+                self.is_malformed = True  # in git too, such a pattern matches nothing
 
     def verdict(self, path: Path, is_folder: bool) -> bool | None:
         """Whether `path` is left out, by the last pattern that names it. None if none does."""
-        name = _spelling(path)
+        name = spelling(path)
         if not name.startswith(self._prefix):
             return None
         for pattern, only_folders in reversed(self._patterns):
@@ -46,7 +51,7 @@ def verdict(layers: Sequence[Patterns], path: Path, is_folder: bool) -> bool | N
     return next((one for one in verdicts if one is not None), None)
 
 
-def _spelling(path: Path) -> str:
+def spelling(path: Path) -> str:
     return normalize("NFC", path.as_posix())  # a Mac may store Hangul names as single letters
 
 
@@ -54,11 +59,12 @@ def _any_of(globs: str) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, globs.split())), re.IGNORECASE)
 
 
-# Hidden things, Office's lock files, and what was installed or generated.
-_NOT_ENTERED = _any_of(
-    ".* ~$* node_modules bower_components site-packages __pycache__ __MACOSX CMakeFiles "
-    "*.egg-info *.dist-info"
+# Office's lock files, and what was installed or generated.
+_NOT_OURS = (
+    ".git .hg .svn ~$* node_modules bower_components site-packages __pycache__ __MACOSX "
+    "CMakeFiles *.egg-info *.dist-info"
 )
+_INSTALLED, _HIDDEN_OR_INSTALLED = _any_of(_NOT_OURS), _any_of(f".* {_NOT_OURS}")
 # They have a document's extension, or none, but programs read them, or their wording is fixed.
 _NOT_PROSE = _any_of(
     "CMakeLists.txt CMakeCache.txt conanfile.txt meson_options.txt compile_flags.txt "
@@ -78,25 +84,76 @@ def walk(
 
     Links are not followed: they could lead out of the folder, or to one file twice.
     """
+    return _walk(folder, is_excluded, on_error, _HIDDEN_OR_INSTALLED)
 
-    def files(folder: Path, real: Path, ignores: list[Patterns] | None) -> Iterator[Path]:
+
+def files_around(paths: Iterable[Path], name: str = "*") -> Iterator[Path]:
+    """The files so named, hidden ones too, in the repositories that hold these paths.
+
+    Outside a repository, they are those in the folders among the paths.
+    """
+    real = {Path(os.path.realpath(path)) for path in paths}
+    repository = cache(repository_of)
+    for top in {repository(path if os.path.isdir(path) else path.parent) or path for path in real}:
+        if is_repository(top):
+            listing = git_names(top, "ls-files", "-co", "--exclude-standard", "--", f"*{name}")
+            own = (one for one in listing if not any(map(_INSTALLED.match, one.split("/"))))
+            yield from (top / one for one in own)
+        elif os.path.isdir(top):
+            found = _walk(top, lambda path, is_folder: False, lambda error: None, _INSTALLED)
+            yield from (one for one in found if one.match(name))
+
+
+def _walk(
+    folder: Path,
+    is_excluded: Callable[[Path, bool], bool],
+    on_error: Callable[[OSError], None],
+    not_entered: re.Pattern[str],
+) -> Iterator[Path]:
+    def files(folder: Path, real: Path, ignored: _Ignored | None) -> Iterator[Path]:
         try:
-            ignores = _ignores_in(real, _ignores_above(real) if ignores is None else ignores)
             with os.scandir(folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
+            ignored = _ignored_in(real, ignored)
         except OSError as error:
             on_error(error)
             return
         for entry in entries:
             path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
-            if _NOT_ENTERED.match(entry.name) or verdict(ignores, real / entry.name, is_folder):
+            if not_entered.match(entry.name) or ignored.has(real / entry.name, is_folder):
                 continue
             if is_folder and not is_excluded(path, True):
-                yield from files(path, real / entry.name, ignores)
+                yield from files(path, real / entry.name, ignored)
             elif entry.is_file(follow_symlinks=False) and not is_excluded(path, False):
                 yield path
 
     return files(folder, folder.resolve(), None)
+
+
+class _Ignored(NamedTuple):
+    """Only git knows which files are tracked, so patterns serve only outside a repository."""
+
+    by_git: frozenset[str] | None = None
+    patterns: tuple[Patterns, ...] = ()
+
+    def has(self, path: Path, is_folder: bool) -> bool:
+        if self.by_git is None:
+            return bool(verdict(self.patterns, path, is_folder))
+        return spelling(path) in self.by_git
+
+
+def _ignored_in(folder: Path, above: _Ignored | None) -> _Ignored:
+    """`above` is None for the folder that the user named."""
+    if is_repository(folder) or (above is None and repository_of(folder)):
+        if not is_repository(folder) and git(folder, "check-ignore", "--no-index", "."):
+            return _Ignored()  # the user asked for what is in an ignored folder
+        names = git_names(folder, "ls-files", "-oi", "--directory", "--exclude-standard")
+        return _Ignored(frozenset(spelling(folder / name) for name in names))
+    ignored, file = above or _Ignored(), folder / ".gitignore"
+    if ignored.by_git is None and os.path.isfile(file):
+        lines = re.split(r"\r?\n", file.read_bytes().decode("utf-8-sig", "surrogateescape"))
+        return _Ignored(patterns=(*ignored.patterns, Patterns(folder, lines)))
+    return ignored
 
 
 def is_document(path: Path, format: str | None) -> bool:
@@ -112,42 +169,3 @@ def is_document(path: Path, format: str | None) -> bool:
 def is_not_prose(path: Path) -> bool:
     is_for_pip = path.suffix == ".txt" and path.parent.name == "requirements"
     return is_for_pip or bool(_NOT_PROSE.match(path.name))
-
-
-def repository_of(folder: Path) -> Path | None:
-    """The top of the git repository that holds `folder`, which is absolute."""
-    return next(filter(_is_repository, [folder, *folder.parents]), None)
-
-
-def _is_repository(folder: Path) -> bool:
-    return os.path.exists(folder / ".git")
-
-
-def _ignores_above(folder: Path) -> list[Patterns]:
-    top = repository_of(folder)
-    ignores: list[Patterns] = []
-    if top:
-        for name in folder.relative_to(top).parts:
-            ignores = _ignores_in(top, ignores)
-            top /= name
-            if verdict(ignores, top, True):
-                ignores = []  # the user asked for what is in an ignored folder
-    return ignores
-
-
-def _ignores_in(folder: Path, above: list[Patterns]) -> list[Patterns]:
-    files = [folder / ".gitignore"]
-    if _is_repository(folder):
-        above, files = [], [_git_folder(folder) / "info" / "exclude", *files]
-    return above + [Patterns(folder, _lines(file)) for file in files if os.path.isfile(file)]
-
-
-def _git_folder(repository: Path) -> Path:
-    git = repository / ".git"
-    if git.is_file():  # in a submodule or worktree, it only says where to look
-        git = repository / _lines(git)[0].removeprefix("gitdir: ")
-    return git / _lines(git / "commondir")[0] if os.path.isfile(git / "commondir") else git
-
-
-def _lines(file: Path) -> list[str]:
-    return re.split(r"\r?\n", file.read_bytes().decode("utf-8-sig", "surrogateescape"))

@@ -11,7 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -21,6 +21,7 @@ from seqdemo.proofreader.documents.templates import front_matter_end
 from seqdemo.textfiles import decode
 
 WITH_HEADINGS = ("markdown", "mdx", "ipynb")
+_PAGES = (*WITH_HEADINGS, "html")
 _HASH = r"(?:#|\?id=)"  # the latter is Docsify's
 _IN_PARENTHESES = r"(?:[^()#\n]|\([^()#\n]*+\))"
 # Each gives a page and a fragment.
@@ -31,6 +32,10 @@ _LINKS = [
     re.compile(rf"\]:\s*+([^\s#]{{0,300}}?){_HASH}(\S++)"),
     re.compile(rf"""(https?://[^\s#]{{0,300}}?){_HASH}([^\s)>\]"']++)"""),
 ]
+# In settings, templates and code, a path stands without any markup.
+_BARE_LINK = re.compile(r"(?<![\w./%-])((?=[\w%-]*+[./])[\w./%-]++)#([\w%.-]++)")
+_KOREAN_FRAGMENT = re.compile(rb"[#=][\w%.-]{0,99}?(?:[\xe1\xea-\xed]|%[Ee])")  # in UTF-8
+MAX_OTHER_FILE = 10**6  # bytes. A larger file that is no page is data
 # What lies around a path in `{% link a.md %}`, `{{< ref "a.md" >}}` and `<a b.md>`.
 _AROUND_PATH = re.compile(r"\{[{%<]+ *(?:link|post_url|(?:rel)?ref) +| ?[%>]?\}+|[\"'<]|\?.*")
 _OWN_ADDRESS = re.compile(r"^(?:slug|permalink|id|url) ?[:=] *(.+)", re.MULTILINE)
@@ -54,37 +59,41 @@ def own_links(text: str, name: str) -> frozenset[str]:
     names = _names(Path(name), text)
     return frozenset(
         link.heading
-        for link in _links(text)
+        for link in _links(text, _LINKS)
         if is_unnamed or not link.page or _page_name(link.page) in names
     )
 
 
-def incoming(paths: Iterable[Path], encoding: str | None = None) -> dict[str, frozenset[str]]:
-    """For each of these files that another links into, by real path: `linked` for `read`."""
-    by_path: dict[str, set[str]] = defaultdict(set)
-    by_name: dict[str, set[str]] = defaultdict(set)
-    targets: dict[str, set[str]] = {}
-    for path in paths:
-        format = EXTENSIONS.get(path.suffix.lower())
-        if format not in (*WITH_HEADINGS, "html"):
-            continue
-        text = _text_of(path, format, encoding)
-        if format in WITH_HEADINGS:
-            targets[os.path.realpath(path)] = _names(path, text)
-        for page, heading in _links(text):
-            if not page:
-                continue
-            if os.path.isfile(target := os.path.join(path.parent, page)):
-                by_path[os.path.realpath(target)].add(heading)
-            elif _page_name(page) in (".", ".."):
-                by_name[_page_name(os.path.abspath(target))].add(heading)
-            else:  # an address on the site, or a wiki's name: any page so named may be meant
-                by_name[_page_name(page)].add(heading)
-    found = {
-        path: frozenset(by_path[path]).union(*(by_name[name] for name in names))
-        for path, names in targets.items()
-    }
-    return {path: headings for path, headings in found.items() if headings}
+class Incoming:
+    """The links from each of these files into the others."""
+
+    def __init__(self, paths: Iterable[Path], encoding: str | None = None) -> None:
+        self._by_path: dict[str, set[str]] = defaultdict(set)
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        self._names: dict[str, set[str]] = {}  # of each file with headings, by real path
+        for path in paths:
+            format = EXTENSIONS.get(path.suffix.lower())
+            text = _text_of(path, format, encoding)
+            if format in WITH_HEADINGS:
+                self._names[os.path.realpath(path)] = _names(path, text)
+            for link in _links(text, _LINKS if format in _PAGES else [*_LINKS, _BARE_LINK]):
+                if link.page:
+                    self._add(path.parent, link)
+
+    def _add(self, folder: Path, link: Link) -> None:
+        target, name = os.path.join(folder, link.page), _page_name(link.page)
+        is_relative = not PureWindowsPath(link.page).anchor  # //host/a would be on the network
+        if is_relative and os.path.isfile(target):
+            self._by_path[os.path.realpath(target)].add(link.heading)
+        elif name in (".", ".."):
+            self._by_name[_page_name(os.path.abspath(target))].add(link.heading)
+        else:  # an address on the site, or a wiki's name: any page so named may be meant
+            self._by_name[name].add(link.heading)
+
+    def headings(self, real_path: str) -> frozenset[str]:
+        """`linked` for `read`. It isn't kept, as each index page gets the headings of them all."""
+        by_name = (self._by_name.get(name, ()) for name in self._names.get(real_path, ()))
+        return frozenset(self._by_path.get(real_path, ())).union(*by_name)
 
 
 def _text_of(path: Path, format: str | None, encoding: str | None) -> str:
@@ -92,6 +101,10 @@ def _text_of(path: Path, format: str | None, encoding: str | None) -> str:
     with suppress(OSError, InputError, ValueError, LookupError, TypeError, RecursionError):
         if not path.is_file():  # a pipe can be read only once
             return ""
+        if format not in _PAGES:
+            data = path.read_bytes() if path.stat().st_size < MAX_OTHER_FILE else b""
+            may_link = b"\0" not in data and _KOREAN_FRAGMENT.search(data)
+            return data.decode(errors="replace") if may_link else ""
         text = decode(path.read_bytes(), path.name, encoding)[0].removeprefix("\ufeff")
         if format != "ipynb":
             return text
@@ -99,8 +112,8 @@ def _text_of(path: Path, format: str | None, encoding: str | None) -> str:
     return ""
 
 
-def _links(text: str) -> Iterator[Link]:
-    for pattern in _LINKS:
+def _links(text: str, patterns: list[re.Pattern[str]]) -> Iterator[Link]:
+    for pattern in patterns:
         for page, fragment in pattern.findall(text):
             for heading in unquote(fragment).split("#"):  # [[page#heading#subheading]]
                 if key := heading_key(heading):

@@ -3,8 +3,10 @@
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Collection
-from contextlib import suppress
+import signal
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from errno import EACCES
 from pathlib import Path, PurePath
 
@@ -12,6 +14,8 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.formats import EXTENSIONS, refusal
 
 ZIPPED = ("docx", "xlsx", "hwpx")
+# These end a process at once, unlike Ctrl-C. Windows has no SIGHUP.
+_KILLS = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
 
 
 def check_extension(output: Path, format: str, source: str) -> None:
@@ -38,6 +42,23 @@ def identity(path: Path) -> object:
     return status.st_dev, status.st_ino
 
 
+@contextmanager
+def kills_deferred() -> Iterator[None]:
+    """A kill or a closed terminal takes effect afterwards, so that no temporary file is left."""
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    kills = [one for one in _KILLS if is_main and signal.getsignal(one) == signal.SIG_DFL]
+    caught: list[int] = []
+    for kill in kills:
+        signal.signal(kill, lambda number, frame: caught.append(number))
+    try:
+        yield
+    finally:
+        for kill in kills:
+            signal.signal(kill, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
 def write_atomically(
     path: Path, data: bytes, *, new_mode: int = 0o666, only_over: Collection[bytes] = ()
 ) -> None:
@@ -47,7 +68,12 @@ def write_atomically(
     """
     if path.exists() and not path.is_file():  # /dev/stdout or a pipe must not be replaced
         path.write_bytes(data)
-        return
+    else:
+        _replace(path, data, new_mode, only_over)
+
+
+@kills_deferred()
+def _replace(path: Path, data: bytes, new_mode: int, only_over: Collection[bytes]) -> None:
     target = Path(os.path.realpath(path))  # a link stays a link
     old = target.stat() if target.exists() else None
     if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):

@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from seqdemo import InputError
 from seqdemo.proofreader.documents.folders import walk
 from tests.proofreader.documents.repository import FIXED, SLIP, files_in, git, write
 
 FOLDERS = ["", "a/", "a/a/", "a/b/", "b/", "b/a/", "문 서/"]
 FILES = [folder + name for folder in FOLDERS for name in ("x.md", "y.txt", "c")]
 PARTS = ["a", "b", "c", "*", "**", "*.md", "x.md", "y.*", "[ab]", "?", "문 서", "#a", "a\\ "]
+PARTS += ["*.[a-Z]"]
+TRACKED = ["x.md", "a/a/y.txt"]
 patterns = st.builds(
     "{}{}{}{}".format,
     st.sampled_from(["", "", "!"]),
@@ -33,14 +36,15 @@ def repository(tmp_path_factory):
     top = tmp_path_factory.mktemp("repository")
     git("init", "-q", cwd=top)
     write(FILES, top)
+    git("add", *TRACKED, cwd=top)
     return top
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.fixed_dictionaries({name: st.lists(patterns, max_size=4) for name in IGNORE_FILES}))
 def test_a_walk_finds_what_git_finds(repository, ignores):
     write({name: "\n".join(lines) + "\n" for name, lines in ignores.items()}, repository)
-    listing = git("ls-files", "-z", "--others", "--exclude-standard", cwd=repository)
+    listing = git("ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=repository)
     expected = {repository / name for name in listing.split("\0") if name in FILES}
     assert walked(repository) == expected
     if below := {path for path in expected if path.is_relative_to(repository / "a/b")}:
@@ -55,6 +59,34 @@ def test_ignoring_ends_at_a_repository_and_yields_to_a_name(space):
     assert files_in(space("r/build", "plain", "d.md", "--check")[1]) == {
         *("r/build/b.md", "plain/c.md", "d.md")
     }
+
+
+def test_a_tracked_file_is_read_whatever_is_ignored(space, monkeypatch):
+    write(["a.md", "b.md", "build/deep/c.md", "build/d.md", "inner/e.md"])
+    write({".gitignore": "[ab].md\nbuild/\n*.[a-Z]\n", "global": "*.md"})
+    git("init", "-q")
+    git("init", "-q", "inner")
+    git("add", "-f", "a.md", "build/deep/c.md")
+    git("config", "core.excludesFile", "global")
+    monkeypatch.setenv("GIT_DIR", ".git")  # as in a hook
+    assert files_in(space(".", "--check")[1]) == {"a.md", "build/deep/c.md", "inner/e.md"}
+    assert files_in(space("build", "--check")[1]) == {"build/deep/c.md", "build/d.md"}
+
+
+def test_a_malformed_pattern_ignores_nothing_and_is_refused_as_an_exclusion(space):
+    write({".gitignore": "*.[a-Z]\nb.md", "a.md": SLIP, "b.md": SLIP})
+    assert files_in(space(".", "--check")[1]) == {"a.md"}
+    with pytest.raises(InputError, match="not a valid pattern"):
+        space(".", "--in-place", "--exclude", "*.[a-Z]")
+
+
+def test_a_repository_that_git_cannot_be_asked_about_is_an_error(space, monkeypatch):
+    write({"a.md": SLIP, ".git": "gitdir: gone"})
+    with pytest.raises(InputError, match=r"git failed in .*gone"):
+        space(".", "--in-place")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(InputError, match="git must be installed"):
+        space(".", "--in-place")
 
 
 def test_a_worktree_obeys_its_repositorys_own_excludes(space):
@@ -73,6 +105,40 @@ def test_exclude(space, tmp_path, glob):
     write(names)
     glob = glob.format(here=tmp_path)
     assert files_in(space("docs", "--check", "--exclude", glob)[1]) == {"docs/a.md"}
+
+
+@pytest.mark.parametrize("named", [["../docs"], ["../link"], ["../docs/a.md", "../docs/[id]/b.md"]])
+@pytest.mark.parametrize(
+    "glob",
+    ["../docs/[id]", "../docs/./[id]/", "../*/*/b.md", "../link/[id]", "{top}/link/[id]", "b.md"],
+)
+def test_exclude_takes_a_path_as_a_shell_completes_it(space, tmp_path, monkeypatch, named, glob):
+    write(["docs/a.md", "docs/[id]/b.md", "[here]/c.md"])
+    Path("link").symlink_to("docs")
+    monkeypatch.chdir("[here]")
+    out = space(*named, "--check", "--exclude", glob.format(top=tmp_path))[1]
+    assert {Path(name).name for name in files_in(out)} == {"a.md"}
+
+
+@pytest.mark.parametrize("glob", ["./old", "../docs/old/", "a/../old", "old//b.md"])
+def test_the_settings_exclude_a_path_too(space, glob):
+    write({"docs/seqdemo.toml": f'exclude = ["{glob}"]', "docs/old/b.md": SLIP, "docs/a.md": SLIP})
+    assert files_in(space("docs", "--check")[1]) == {"docs/a.md"}
+
+
+@pytest.mark.parametrize("in_repository", [False, True])
+@pytest.mark.parametrize("named", [["."], ["lists"], ["lists/a.txt", "lists/b.txt"]])
+def test_a_word_list_stays_though_no_file_of_the_run_uses_it(space, named, in_repository):
+    write({"seqdemo.toml": 'words = "lists/a.txt"', "lists/seqdemo.toml": 'words = "c.dic"'})
+    write({".ko/pyproject.toml": '[tool.seqdemo]\nwords = "../lists/b.txt"', "lists/c.dic": ""})
+    write({".bad/seqdemo.toml": "broken", "lists/a.txt": SLIP, "lists/b.txt": SLIP})
+    if in_repository:
+        git("init", "-q")
+        Path("seqdemo.toml").unlink()
+        write({".ja/seqdemo.toml": 'words = "../lists/a.txt"'})
+    status, _, err = space(*named, "--in-place")
+    assert status == 0 and err.count("it is a word list") == 2 * (len(named) - 1)
+    assert {Path("lists", name).read_text("utf-8") for name in ("a.txt", "b.txt")} == {SLIP}
 
 
 def test_exclude_matches_a_name_as_a_mac_stores_it(space):

@@ -1,13 +1,14 @@
 """A heading that is linked to keeps its spaces, and so its address."""
 
-import os
+import tracemalloc
 import unicodedata
 from urllib.parse import quote
 
 import pytest
 
 from seqdemo.proofreader import documents
-from seqdemo.proofreader.documents.links import incoming
+from seqdemo.proofreader.documents.links import Incoming
+from tests.proofreader.documents.repository import write
 from tests.proofreader.documents.samples import fix, notebook, rule_edits
 
 HEADINGS = "## 1. 가는길 (A)\n\n오는길\n---\n\n"
@@ -68,6 +69,8 @@ def test_links_from_other_files(tmp_path):
         "내 글.md": "---\npermalink: /start/\n---\n",
         "b/c.ipynb": notebook("[a](/ko/setup#여섯)"),
         "d.html": f'<a href="{quote("내 글")}.html#일곱">',
+        "site.yml": "nav:\n  - 길: a/guide.md#여덟\n# 아홉\n",
+        "help.py": f'URL = "https://example.com/setup/#{quote("열")}"',
         "bad.ipynb": "[1",
         "odd.ipynb": '{"cells": [{"source": [1]}]}',
         "bad.md": "\0",
@@ -75,17 +78,29 @@ def test_links_from_other_files(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
-    found = incoming(tmp_path / name for name in [*files, "missing.md"])
-    assert {os.path.relpath(path, tmp_path.resolve()): found[path] for path in found} == {
-        os.path.normpath(name): set(headings.split())
-        for name, headings in {
-            "a/guide.md": "하나",
-            "b/index.mdx": "셋",
-            "b/02-setup.ko.md": "여섯",
-            "내 글.md": "둘 넷 일곱",
-            "b/c.ipynb": "다섯",
-        }.items()
+    incoming = Incoming(tmp_path / name for name in [*files, "missing.md"])
+    found = {name: incoming.headings(str(tmp_path.resolve() / name)) for name in files}
+    assert {name: headings for name, headings in found.items() if headings} == {
+        "a/guide.md": {"하나", "여덟"},
+        "b/index.mdx": {"셋"},
+        "b/02-setup.ko.md": {"여섯", "열"},
+        "내 글.md": {"둘", "넷", "일곱"},
+        "b/c.ipynb": {"다섯"},
     }
+
+
+def test_memory_grows_only_as_the_links_do(tmp_path):
+    def peak(pages):
+        paths = [tmp_path / f"p{number}/index.md" for number in range(pages)]
+        write({path: f"[a](../index.html#{chr(0xAC00 + n)})" for n, path in enumerate(paths)})
+        tracemalloc.start()
+        incoming = Incoming(paths)
+        assert all(len(incoming.headings(str(path.resolve()))) == pages for path in paths)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(400) < 8 * peak(100)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import signal
 import stat
 import subprocess
 import sys
@@ -71,8 +72,9 @@ def test_after_in_place_a_check_passes(space, seed):
 
 
 @pytest.mark.parametrize("named", [".", "docs/a.md"])
-def test_a_heading_that_another_file_links_to_stays(space, named):
-    write({"docs/a.md": f"# {SLIP}\n\n{SLIP}\n", "b.md": "[a](docs/a.md#이것을-바꿀수-있습니다)"})
+@pytest.mark.parametrize("other", ["b.md", ".github/b.md", ".github/ISSUE_TEMPLATE/b.yml"])
+def test_a_heading_that_another_file_links_to_stays(space, named, other):
+    write({"docs/a.md": f"# {SLIP}\n\n{SLIP}\n", other: "[a](/docs/a.md#이것을-바꿀수-있습니다)"})
     if named != ".":  # as pre-commit names it. The link is then outside the run
         git("init", "-q")
     status, _, err = space(named, "--in-place")
@@ -142,6 +144,21 @@ def test_the_work_is_finished_after_the_reader_has_left(tmp_path, how, status):
     os.close(writing)
     assert done.returncode == status
     assert (tmp_path / "c.md").read_text("utf-8") == (SLIP if status else FIXED)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("kill", ["SIGTERM", "SIGHUP"])
+def test_a_kill_leaves_no_temporary_file(tmp_path, kill):
+    script = (
+        "import os, pathlib, signal, sys; from seqdemo.proofreader.documents import saving;"
+        f"signal.signal(signal.{kill}, signal.SIG_DFL);"
+        f"os.fsync = lambda _: signal.raise_signal(signal.{kill});"
+        "saving.write_atomically(pathlib.Path(sys.argv[1]), b'new')"
+    )
+    write({"a.md": "old"}, tmp_path)
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "a.md"], cwd=ROOT)
+    assert done.returncode == -getattr(signal, kill)
+    assert os.listdir(tmp_path) == ["a.md"] and (tmp_path / "a.md").read_text() == "new"
 
 
 def status_of(*arguments):
