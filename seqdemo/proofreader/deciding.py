@@ -126,7 +126,7 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     gaps["chance"], gaps["unaided"] = chances, unaided
     gaps["typed"], gaps["space"], gaps["ends_line"] = typed, wanted, layout.ends_line
     gaps["decided_by"] = decided_by
-    gaps["surplus"] = layout.surplus * (decided_by != RULE) if options.reset_spaces else 0
+    gaps["surplus"] = layout.surplus * rules.narrows if options.reset_spaces else 0
     if options.ignore:
         _undo_changes(gaps, options.ignore)
     return gaps

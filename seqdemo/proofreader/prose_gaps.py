@@ -16,7 +16,16 @@ _STOPS = ".,?!"
 _CLOSERS = f")]’”」』》〉%`{CODE}"
 _STRAIGHT_QUOTES = "\"'"
 # Particles and endings. A row of labels seldom has one, and a sentence in pieces has several.
-_GRAMMAR = re.compile("[은는이을를에의도로와과고서요니했었았습째씩들쯤뿐만할한된될해]")
+_PAST = "".join(map(chr, range(ord("갔"), ord("힣"), 28)))  # all that end in ㅆ
+_GRAMMAR = re.compile(f"[은는이을를에의도로와과고서요니습째씩들쯤뿐만할한된될해{_PAST}]")
+# A stop that is a word of its sentence: 소수점은 . 또는, 쉼표 , 로. It matches from the gap before.
+_SPOKEN_OF = re.compile(
+    r"""(?<=[은는이을를와과의표점]) \s+.
+      | \s+. \s+ (?:[은는을를와과가로의에만]|으로|에서|입니다|이다|또는|혹은|및)(?![가-힣])
+      | (?<![다요까죠오네]) \s+ [.?!] [^\S\r\n\t]+ \S
+      | \s+, \s+ (?:기호|문자|연산자|대신)""",
+    re.VERBOSE,
+)
 _LONGEST_ROW = 12
 
 
@@ -39,6 +48,8 @@ def prose_gaps(layout: Layout) -> np.ndarray:
     after_stop = stop & np.roll(ends_phrase, 1) & ~stands_apart
     after_stop &= np.roll(begins_phrase, -1) & ~typed
     before_stop = ends_phrase & np.roll(stop & (typed | layout.ends_line), -1) & typed
+    for gap in np.flatnonzero(before_stop).tolist():
+        before_stop[gap] = not _SPOKEN_OF.match(layout.view, layout.at[gap] + 1)
     return between_letters | after_closer | before_quote | after_stop | before_stop
 
 
@@ -61,7 +72,7 @@ def rows_of_syllables(layout: Layout, in_question: np.ndarray) -> np.ndarray:
 
 
 def _is_row(before: str, syllables: str, after: str) -> bool:
-    grammar = len(_GRAMMAR.findall(syllables, 1))
+    grammar = len(_GRAMMAR.findall(syllables, 0 if before[-1:].isalpha() else 1))
     if len(syllables) > _LONGEST_ROW or syllables[0] in "이그저" or syllables[-1] == "요":
         return False
     fills_field = not before[-1:].isalnum() and not after.isalnum() and after not in tuple(_STOPS)

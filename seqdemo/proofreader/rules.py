@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from seqdemo.models.spacing.tags import CODE
-from seqdemo.proofreader.addresses import find_addresses
 from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.markup import find_markup
+from seqdemo.proofreader.names import Span, find_names
 from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
 
 SEVERAL = 3  # split words, which show that the text around them is sloppy
@@ -36,9 +36,16 @@ class Rules:
         # Nobody tried to space this text, so the spacer decides alone.
         self.is_unspaced = letterspaced | ((spaces == 0) & (syllables >= UNSPACED))
         # These stay as typed, whatever the network or a word list says.
-        self.locked = _locked_gaps(layout, expects_space, letterspaced)
-        # So do a line end, a column gap, and another kind of space.
-        self.locked |= ~(layout.is_plain | (layout.surplus > 0) if reset else layout.is_plain)
+        markup = find_markup(layout.view)
+        names = names_in(layout, expects_space, markup)
+        self.locked = ~layout.in_lines_with(korean) | layout.gaps_within(names + markup)
+        self.locked |= _beside_markup(layout, markup)
+        # Where spaces are reset, a wide gap can shrink to one space, whatever follows here.
+        self.narrows = (layout.surplus > 0) & ~self.locked if reset else np.zeros(len(layout), bool)
+        self.locked |= ~(layout.is_plain | self.narrows)  # a line end, a column, a special space
+        is_foreign = ~_either_side(korean) & ~letterspaced
+        would_fuse = layout.gaps_beside(names) | _either_side(_is_loose(layout.codes))
+        self.locked |= layout.typed & (is_foreign | would_fuse)
         # These only a word list may change.
         self.guarded = _solid_gaps(layout)
         if rows.any() and not reset:  # among split words, a few lone syllables are only more pieces
@@ -50,32 +57,19 @@ class Rules:
         self.is_unspaced |= reset  # but the spaces beside signs are still the writer's layout
 
 
-def _locked_gaps(layout: Layout, expects_space: np.ndarray, letterspaced: np.ndarray) -> np.ndarray:
-    korean = is_korean(layout.codes)
-    markup = find_markup(layout.view)
-    addresses = addresses_in(layout, expects_space)
-
-    foreign = ~_either_side(korean) & ~letterspaced
-    keeps_its_space = (
-        foreign | layout.gaps_beside(addresses) | _either_side(_is_loose(layout.codes))
-    )
-    # Inline code is a word of its sentence, so a particle joins it.
-    code = [span for span in markup if layout.view[span[0]] in f"`{CODE}"]
-    after_code = (
-        layout.gaps_beside(code) & is_one_of(layout.codes, f"`{CODE}") & np.roll(korean, -1)
-    )
-    return (
-        ~layout.in_lines_with(korean)
-        | layout.gaps_within(addresses + markup)
-        | (layout.gaps_beside(markup) & ~after_code)
-        | (layout.typed & keeps_its_space)
-    )
+def _beside_markup(layout: Layout, markup: list[Span]) -> np.ndarray:
+    """Inline code is a word of its sentence, so a particle joins it. But only a document's reader
+    knows whether its format allows that: reStructuredText needs the space after a backtick.
+    """
+    before_korean = np.roll(is_korean(layout.codes), -1)
+    after_code = (layout.codes == ord(CODE)) | ((layout.codes == ord("`")) & ~layout.typed)
+    return layout.gaps_beside(markup) & ~(after_code & before_korean)
 
 
-def addresses_in(layout: Layout, expects_space: np.ndarray) -> list[tuple[int, int]]:
+def names_in(layout: Layout, expects_space: np.ndarray, markup: list[Span]) -> list[Span]:
     word_ends = np.zeros(len(layout.view) + 1, bool)
     word_ends[layout.at[expects_space] + 1] = True
-    return find_addresses(layout.view, word_ends)
+    return find_names(layout.view, word_ends, markup)
 
 
 def _solid_gaps(layout: Layout) -> np.ndarray:

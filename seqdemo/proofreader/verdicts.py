@@ -14,7 +14,7 @@ from seqdemo.proofreader.layout import Layout, is_korean
 from seqdemo.proofreader.markup import find_markup
 from seqdemo.proofreader.prose_gaps import rows_of_syllables
 from seqdemo.proofreader.results import Influence, Mark, Spaced
-from seqdemo.proofreader.rules import addresses_in
+from seqdemo.proofreader.rules import names_in
 
 REACH = 1_000  # characters to either side that are read again, so that a long text costs no more
 BARS = 12  # characters to either side whose influence is given
@@ -88,9 +88,10 @@ def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
         return label("A rule decided: wide gaps and special spaces stay as they are.")
     if not layout.in_lines_with(is_korean(layout.codes))[index]:
         return label("A rule decided: a line without Korean stays as it is.")
-    if touches(addresses_in(layout, expects_space[: len(layout)])):
+    markup = find_markup(layout.view)
+    if touches(names_in(layout, expects_space[: len(layout)], markup)):
         return label("A rule decided: addresses and paths stay as they are.")
-    if touches(find_markup(layout.view)):
+    if touches(markup):
         return label("A rule decided: tags, code and placeholders stay as they are.")
     if rows_of_syllables(layout, layout.typed)[index]:
         return label("A rule decided: a row of single syllables stays as it is.")

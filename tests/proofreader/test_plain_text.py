@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo.proofreader import pieces
-from seqdemo.proofreader.addresses import find_addresses
+from seqdemo.proofreader.names import find_names
 from tests.helpers import SENTENCES
 
 
@@ -93,7 +93,7 @@ def test_the_search_for_addresses_looks_at_each_place_a_few_times():
             return super().__getitem__(index)
 
     text = "보기http://a.com/" + "을를에" * 30_000
-    spans = find_addresses(text, np.zeros(len(text) + 1, bool).view(Counted))
+    spans = find_names(text, np.zeros(len(text) + 1, bool).view(Counted), [])
     assert spans == [(2, len(text))]
     assert Counted.looks < 2 * len(text)
 

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seqdemo.models.spacing.tags import CODE
+
 SIGNS = [*"=<>♪□■○※→·/\\^+-:;&~😀★①ㅇ", "==", "!=", "->", "::", "ㅋㅋ", "^^"]
 GAPS = st.sampled_from(["", " "])
 
@@ -23,7 +25,7 @@ def test_the_gaps_beside_a_sign_stay(spacer, sign, before, after, threshold):
         ("그는 “좋다” 라고 말했다.", "그는 “좋다”라고 말했다."),
         ('오늘은 "아주"기분이 좋아요.', '오늘은 "아주" 기분이 좋아요.'),
         ("서울(한국) 에서 열린다.", "서울(한국)에서 열린다."),
-        ("먼저 `index` 를 읽습니다.", "먼저 `index`를 읽습니다."),
+        (f"먼저 {CODE} 를 읽습니다.", f"먼저 {CODE}를 읽습니다."),
     ],
 )
 def test_a_sentences_own_signs_are_fixed(spacer, typed, right):
