@@ -17,16 +17,16 @@ _PROSE_SIGNS = ".,?!'\"()[]<>%~-^"  # and all beyond ASCII, such as · … and e
 _OTHER = f"[{re.escape(''.join(sign for sign in punctuation if sign not in _PROSE_SIGNS))}]"
 _LETTER = r"[^\W_ㄱ-ㅣ]"  # so ㅠ_ㅠ is no name
 _SIGN_OF_NAME = re.compile(
-    rf"""(?<=[가-힣]){_OTHER}++(?<!;;){_LETTER} | (?<=[가-힣])[/\\]$
+    rf"""(?<=[가-힣]){_OTHER}++(?<!;;){_LETTER} | (?<=[가-힣])/
        | {_OTHER}(?<!;;)(?<![A-Za-z+][+\#])[가-힣]       # but not C++를, nor a sweating ;;
-       | ^(?:--|\.)[가-힣] | [가-힣]\(\)                  # prose's signs, where prose has none
+       | (?<![^(\["])(?:--|\.)[가-힣] | [가-힣]\(\)  # signs of prose, out of place
        | (?:[가-힣]-|-(?=[가-힣]))\w{{1,30}}+-\w""",
     re.VERBOSE,
 )
 # These mark a name even in an unspaced sentence: C:\자료, 밑줄_이름, /홈/자료, 자료.parquet.
-_EXTENSION = r"(?<=[\w)\]])\.(?:\d?[a-z]|(?<![다요까죠A-Z]\.)[A-Z]{2})[A-Za-z0-9]*+"
+_EXTENSION = r"(?<=[\w)\]])\.(?:[a-z]|(?<!\d\.)\d[a-z]|(?<![다요까죠A-Z]\.)[A-Z]{2})[A-Za-z0-9]*+"
 _PART = r"[^\\/_.,!?]{0,30}+"
-_JOINT = rf"[\\_](?={_LETTER})|(?<={_LETTER})[\\_]|/(?=(?!\d+/){_LETTER}{_PART}/)"
+_JOINT = rf"[\\_](?={_LETTER})|(?<={_LETTER})[\\_](?![\"'])|/(?=(?!\d+/){_LETTER}{_PART}/)"
 _SURE_SIGNS = re.compile(
     rf"(?:{_JOINT})(?:{_PART}[\\/_])*+(?P<end>{_PART}{_EXTENSION})?|{_EXTENSION}"
 )
@@ -34,10 +34,11 @@ _ROOT = re.compile(r"\W?(?:[A-Za-z]:|[.~]*)[\\/]")
 _IS_SENTENCE = re.compile(
     rf"(?:니다|니까|[세어아해에예네려]요|[가-힣][.?!])\W*$|[다요까죠][.?!][가-힣]|{_EXTENSION}[가-힣]{{3}}"
 )
-_PHRASE = re.compile(rf"(?:(?!{_OTHER})[^-]){{16}}")  # too long for a part of a lesser name
+# Beside a sign that is less sure, this is too much of a sentence to be part of a name.
+_PHRASE = re.compile(rf"(?:(?!{_OTHER})[^-]){{16}}|[가-힣]{{5}}[다요]$")
 
 # Only a run of text with one of these marks can hold a name. The rest is skipped quickly.
-_MARK = re.compile(rf"{_OTHER}|\.[A-Za-z0-9]{{0,2}}[A-Za-z]|\.(?<!\S.)|-|\(\)")
+_MARK = re.compile(rf"{_OTHER}|\.[A-Za-z0-9]{{0,2}}[A-Za-z]|\.(?<![^\s(\[\"].)|-\w{{0,30}}+-|\(\)")
 _RUN = re.compile(r"\S*")
 _MORE_WORDS = re.compile(r"[^\S\r\n\t]+\S")
 

@@ -11,10 +11,12 @@ from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader.judge.judge import judge
 from seqdemo.proofreader.layout import Layout
+from seqdemo.proofreader.names import find_names
 
 MIN_WIDTH = 30  # in Latin letters; a narrower block is a list or a poem
 FULL = 0.7  # a line that fills less of its block's width was ended on purpose
 UNLIKELY = 0.02
+LONGEST_NAME = 2_000
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
 _BEGINS_ITEM = re.compile(
     r"\s*(?:[•●○◦▪■□▶▷◆◇※①-⑳㉠-㉻]|[-*+·ㅇ>]\s|\(?(?:\d{1,2}|[a-z가나다라마바사])\)\s"
@@ -24,7 +26,21 @@ _STANDS_ALONE = re.compile(r"\s*(?:#{1,6}\s|\||```|[-=_*]{3,}\s*$)|.*\S\t")  # h
 _ITEM_AFTER_NA = re.compile(r"\s*다\.\s")
 # Only Korean and Chinese break inside a word. Other words and numbers are moved down whole.
 _WHOLE = r"[^\W\u1100-\u11ff\u2e80-\ud7ff]"
-_FOREIGN_BREAK = re.compile(rf"{_WHOLE}[;!?)%]?\n\(?{_WHOLE}|(?!\d){_WHOLE}[,.:]\n\(?{_WHOLE}")
+_FOREIGN_BREAK = re.compile(
+    rf"{_WHOLE}[;!?)%]?\n\(?{_WHOLE}|(?!\d){_WHOLE}[,.:]\n\(?{_WHOLE}|\d,\n\d|[a-z]/\n[가-힣]"
+)
+# But a number with signs inside, or an address, is cut wherever the line ends.
+_NUMBER = re.compile(
+    r"""(?<![\d,.:-])
+        (?: [1-9]\d{0,2} (?:,\d{3})+ (?:\.\d+)?                       # 1,250,000
+          | (?:0\d{1,3}|\+\d{1,3}-\d{1,2}) [-.] \d{3,4} [-.] \d{4}     # 010-1234-5678
+          | 1\d{3}-\d{4} | \d{4}-\d\d-\d\d | \d\d?(?::\d\d)+ | \d+(?:\.\d+)+(?!\.) )
+        (?!\d|[,.:-]\d)""",
+    re.VERBOSE,
+)
+_LIST_OF_NUMBERS = re.compile(r"\d+,[1-9]\d\d,?")  # 120, 350
+_NEW_ADDRESS = re.compile(r"https?:|www\.|[A-Za-z]:\\|[\w.+-]+@")
+_MORE_ADDRESS = re.compile(r"\S*[\\/_=&?#%@][\w%]|\S*\w\.[a-z]{2}|[a-z0-9.:/-][!-~]*+(?! [A-Za-z])")
 
 
 def unwrap(text: str, tagger: Tagger) -> str:
@@ -100,8 +116,36 @@ def _breaks_with_space(lines: list[str], chances: list[float]) -> Iterator[bool]
             threshold = UNLIKELY if has_space else 1 - UNLIKELY
         else:
             threshold = UNLIKELY if between_words else DEFAULT_THRESHOLD
-        is_foreign = _FOREIGN_BREAK.search(f"{above.rstrip()[-2:]}\n{below.lstrip()[:2]}")
-        yield chance > threshold or bool(is_foreign)
+        above, below = above.rstrip(), below.lstrip()
+        if not (edges_tell and has_space) and _is_cut_in_two(above, below):
+            yield False
+        else:
+            yield chance > threshold or bool(_FOREIGN_BREAK.search(f"{above[-2:]}\n{below[:2]}"))
+
+
+def _is_cut_in_two(above: str, below: str) -> bool:
+    """Whether the break lies inside a number, a URL, an e-mail address or a path."""
+    left, right = above.split()[-1][-LONGEST_NAME:], below.split()[0][:LONGEST_NAME]
+    joined, at = left + right, len(left)
+    for number in _NUMBER.finditer(joined):
+        if number.start() < at < number.end():
+            halves = joined[number.start() : at], joined[at : number.end()]
+            is_list = left[-1] == "," and _LIST_OF_NUMBERS.fullmatch(joined)
+            return not (is_list or all(map(_is_number, halves)))  # 표 1, and then 2,500원
+    names = find_names(f" {joined}", np.zeros(len(joined) + 2, bool), [])
+    start = next((start - 1 for start, end in names if start - 1 < at < end - 1), None)
+    if start is None or not _MORE_ADDRESS.match(below):
+        return False
+    # One that begins below would swallow the word above.
+    is_begun = re.search(r"[\\/_@]|www\.|\w[.-]$", left) or re.fullmatch(
+        "[a-z]{1,5}:?|[A-Z]:", left
+    )
+    is_new = _NEW_ADDRESS.match(right) and (left[-1] not in "._-" or "@" not in right)
+    return bool(is_begun and not is_new)
+
+
+def _is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text)) or (text.isdecimal() and text[0] != "0")
 
 
 def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[float]:

@@ -143,6 +143,7 @@ def sloppy(sentence, dropped, added, seed):
             {"threshold": 0.8},
             {"ignore": ["word"]},
             {"keep_spaces": True},
+            {"reset_spaces": True},
             {"words": ["지난주말", "대학 생"]},
         ]
     ),

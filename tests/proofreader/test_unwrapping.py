@@ -55,3 +55,51 @@ def test_a_number_or_foreign_word_is_never_fused_with_the_next(spacer, above, be
 def test_only_white_space_changes(spacer, parts):
     text = "".join(parts)
     assert "".join(spacer.unwrap(text).split()) == "".join(text.split())
+
+
+def unwrapped(spacer, above, below):
+    first, last = "안내문의 맨 아래 표에 적힌 내용을 차례대로 옮겨 적으면 ", " 순서가 된다."
+    return spacer.unwrap(f"{first}{above}\n{below}{last}").removeprefix(first).removesuffix(last)
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "1,250,000원",
+        "010-1234-5678",
+        "02-555-0199",
+        "+82-10-1234-5678",
+        "1588-0000",
+        "2031-04-02",
+        "9:30",
+        "https://example.com/docs/start-here?page=2&lang=ko",
+        "www.example.co.kr/a_b",
+        "a@example.com",
+        "D:\\work\\report_2031.hwp",
+    ],
+)
+def test_a_number_or_address_is_mended_wherever_it_was_cut(spacer, whole):
+    apart = [
+        at for at in range(1, len(whole)) if unwrapped(spacer, whole[:at], whole[at:]) != whole
+    ]
+    assert [whole[:at] for at in apart] == []
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("표 1", "2,500원"),
+        ("1,250", "350"),
+        ("120,", "350,"),
+        ("2031-04-02", "10시"),
+        ("010-1234-5678", "02-555-0199"),
+        ("https://example.com/a", "https://example.com/b"),
+        ("https://example.com/a", "Python"),
+        ("https://example.com/a", "and so on"),
+        ("https://example.com/", "참고"),
+        ("GitHub", "example.com/a"),
+        ("문의", "help@example.com"),
+    ],
+)
+def test_what_only_follows_a_number_or_address_stays_apart(spacer, above, below):
+    assert unwrapped(spacer, above, below) == f"{above} {below}"
