@@ -1,9 +1,10 @@
 """Spacing a file: `documents` finds its prose, and the Spacer edits that."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,7 @@ from seqdemo.proofreader import documents, reasons
 from seqdemo.proofreader.changes import Change
 from seqdemo.proofreader.documents.document import Document, LeftAlone, Place, TextDocument
 from seqdemo.proofreader.documents.docx import Docx
+from seqdemo.proofreader.documents.prose import line_starts
 from seqdemo.proofreader.documents.saving import check_extension, identity, write_atomically
 from seqdemo.proofreader.results import Spaced
 
@@ -48,13 +50,14 @@ class FileChange(Change):
 class SpacedFile:
     data: bytes = field(repr=False)  # the new file, in the format and encoding of the old
     added: int
-    removed: int  # gaps that were closed
+    removed: int  # gaps that lost a space, or several
     changed: bool
     document: Document = field(repr=False)  # what was spaced: after unwrapping, if that was asked
     spaced: Spaced = field(repr=False)  # the result for `document.text`
     made: np.ndarray = field(repr=False)  # which of `spaced.edits` the file could take
     language: str = "en"  # of the reasons
     origin: Origin | None = field(default=None, repr=False)
+    only_lines: Sequence[int] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -74,6 +77,15 @@ class SpacedFile:
         places = self.document.places(self.spaced.edits[self.made])
         return tuple(map(self._file_change, made, places))
 
+    @cached_property
+    def suggestions(self) -> tuple[FileChange, ...]:
+        """Changes that were too doubtful to make, where the file could take them."""
+        doubtful = self.spaced.suggestions
+        edits = np.array([(one.position, one.removed) for one in doubtful], np.int64).reshape(-1, 2)
+        wanted = self.document.locate(edits)[1] & _on_lines(self.document, edits, self.only_lines)
+        places = self.document.places(edits[wanted])
+        return tuple(map(self._file_change, compress(doubtful, wanted), places))
+
     def _file_change(self, change: Change, at: Place) -> FileChange:
         own: dict[str, Any] = {
             "line": at.line,
@@ -86,7 +98,11 @@ class SpacedFile:
 
     @cached_property
     def left_alone(self) -> tuple[LeftAlone, ...]:
-        texts = self.document.left_alone(self.spaced.edits)
+        document, edits, lines = self.document, self.spaced.edits, self.only_lines
+        if lines is None or not isinstance(document, TextDocument):
+            texts = document.left_alone(edits[_on_lines(document, edits, lines)])
+        else:  # an edit that isn't made has no line of its own
+            texts = [one for one in document.left_alone(edits) if one.place.line in lines]
         return tuple(one._replace(reason=translate(one.reason, self.language)) for one in texts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -147,9 +163,14 @@ def space_document(
     unwrap: bool = False,
     track_changes: bool = False,
     language: str = "en",
+    only_lines: Sequence[int] | None = None,
     **options: Any,
 ) -> SpacedFile:
-    """The other options are those of `Spacer.space`."""
+    """The other options are those of `Spacer.space`.
+
+    `only_lines` count from 1: in the file, or for a zipped format in `document.text`. The other
+    lines stay as typed, but they are read, as they show how carefully the writer spaces.
+    """
     original, name = document.file.data, document.file.name
     check_language(language)
     if track_changes and not isinstance(document, Docx):
@@ -158,14 +179,30 @@ def space_document(
         document = unwrap_document(spacer, document)
 
     spaced = spacer.space(document.text, **options)
+    edits = spaced.edits
+    wanted, made = _on_lines(document, edits, only_lines), np.zeros(len(edits), bool)
     if track_changes and isinstance(document, Docx):
-        changed = np.flatnonzero(spaced.tags != spaced.gaps["typed"])
-        data, made = document.track(spaced.edits, reasons.comments(spaced, changed, language))
+        comments = reasons.comments(spaced, spaced.changed[wanted], language)
+        data, made[wanted] = document.track(edits[wanted], comments)
     else:
-        data, made = document.apply(spaced.edits)
-    removed = int((spaced.edits[made, 1] > 0).sum())
-    added = int(made.sum()) - removed
-    return SpacedFile(data, added, removed, data != original, document, spaced, made, language)
+        data, made[wanted] = document.apply(edits[wanted])
+    removed = int((edits[made, 1] > 0).sum())
+    added, changed = int(made.sum()) - removed, data != original
+    return SpacedFile(
+        data, added, removed, changed, document, spaced, made, language, only_lines=only_lines
+    )
+
+
+def _on_lines(document: Document, edits: np.ndarray, lines: Sequence[int] | None) -> np.ndarray:
+    """Which of the edits fall on these lines."""
+    if lines is None:
+        return np.ones(len(edits), bool)
+    if isinstance(document, TextDocument):
+        numbers, can_be_made = np.zeros(len(edits), int), document.locate(edits)[1]
+        numbers[can_be_made] = [place.line for place in document.places(edits[can_be_made])]
+    else:
+        numbers = np.searchsorted(line_starts(document.text), edits[:, 0], side="right")
+    return np.isin(numbers, lines)
 
 
 def unwrap_document(spacer: "Spacer", document: Document) -> Document:

@@ -24,6 +24,11 @@ def run(args: Namespace) -> int:
             name = "The input" if path == STDIN else path
             raise InputError("{name} is both input and output. Write to another file.", name=name)
 
+    if args.suggestions and not args.json:
+        raise InputError("--suggestions goes with --json.")
+    if args.changed is not None and (STDIN in args.files or args.unwrap or args.tags):
+        raise InputError("--changed needs a file or folder, and can't go with --unwrap or --tags.")
+
     if prints_result(args) and all(_is_plain_text(path, args) for path in args.files):
         from seqdemo.cli.space.stream import stream
 
@@ -45,4 +50,6 @@ def _start_and_end_quickly() -> None:
 
 def _is_plain_text(path: Path, args: Namespace) -> bool:
     for_documents = args.column or args.all_columns or args.track_changes
-    return not (for_documents or path.is_dir()) and format_of(str(path), args.format) == "text"
+    if for_documents or args.changed is not None or path.is_dir():
+        return False
+    return format_of(str(path), args.format) == "text"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from seqdemo.cli.space.changed import Changed
 from seqdemo.cli.space.options import STDIN, prints_result
 from seqdemo.cli.space.plan import Job, Plan
 from seqdemo.cli.space.reports import Annotations, Diff, Findings, Json, Report
@@ -33,6 +34,9 @@ class Batch:
         self.plan = Plan(args, self.tree)
         self.report = choose_report(args)
         self.linked = Linked(self.plan.jobs)
+        self.changed = None
+        if args.changed is not None:
+            self.changed = Changed(args.changed, args.files, self.plan.jobs)
         self.counts: Counter[str] = Counter()
         self.skipped = [*self.plan.skipped, *self.plan.passed_over]
         self.columns_seen: set[str] = set()
@@ -58,17 +62,26 @@ class Batch:
         return int(self.args.check and self.counts["changed"] > 0)
 
     def _try(self, job: Job) -> None:
+        needs_copy = self.args.output or prints_result(self.args)
+        if self.changed and self.changed.is_same(job) and not needs_copy:
+            self.counts.update(same=1)
+            self.folders_read.update(Path(job.real_path).parents)
+            return
         try:
             format = documents.format_of(job.name, self.args.format)
             if self.args.track_changes and format != "docx" and not job.is_named:
                 self.skipped.append(job.path)  # its changes could not be rejected
+                return
+            if self.args.skip_unchosen and _lacks_columns(job, format):
+                self.skipped.append(job.path)  # unread, as it may be JSON with comments
                 return
             document, result = self._read_and_space(job, format)
             self._save(job, result)
         except documents.NoColumnError as error:
             # A column in the settings is meant for the files that have it.
             is_from_settings = job.settings.options.column and not self.args.column
-            if job.is_named and (self.plan.wants_one_result or not is_from_settings):
+            may_lack = is_from_settings and not self.plan.wants_one_result
+            if job.is_named and not (may_lack or self.args.skip_unchosen):
                 self._failed(str(error), job)
             else:
                 _tell(f"skipped: {error}")
@@ -89,7 +102,8 @@ class Batch:
         data = origin.data if origin else sys.stdin.buffer.read()
         document, result = self._space(job, format, data, frozenset())
         # Only now, so that a check that finds nothing needn't read the whole repository.
-        if origin and result.changed and (linked := self.linked.headings(job, format)):
+        has_findings = result.changed or (self.args.suggestions and result.suggestions)
+        if origin and has_findings and (linked := self.linked.headings(job, format)):
             document, result = self._space(job, format, data, linked)
         return document, replace(result, origin=origin)
 
@@ -114,6 +128,7 @@ class Batch:
             unwrap=args.unwrap and (format == "text" or not self.plan.is_many),
             track_changes=args.track_changes,
             language=options.language or "en",
+            only_lines=self.changed.lines(job, document) if self.changed else None,
             **job.settings.for_spacer,
         )
         return document, result
@@ -131,9 +146,8 @@ class Batch:
 
     def _done(self, job: Job, document: Document, result: SpacedFile) -> None:
         self.folders_read.update(Path(job.real_path).parents)
-        self.counts.update(
-            done=1, changed=result.changed, added=result.added, removed=result.removed
-        )
+        removed = int(result.spaced.edits[result.made, 1].sum())  # a gap may lose several
+        self.counts.update(done=1, changed=result.changed, added=result.added, removed=removed)
         if prints_result(self.args):
             sys.stdout.buffer.write(result.data)
         else:
@@ -150,7 +164,8 @@ class Batch:
         """A mistyped column or folder must not pass for a text without faults."""
         if self.counts["errors"]:
             return
-        if missing := Columns(tuple(self.args.column or ())).missing(self.columns_seen):
+        missing = Columns(tuple(self.args.column or ())).missing(self.columns_seen)
+        if missing and not self.counts["same"]:  # those weren't opened
             self._failed(f"No file has a column {missing[0]!r}.")
         for named in self.args.files if self.args.check else ():
             if named.is_dir() and named.resolve() not in self.folders_read:
@@ -174,11 +189,18 @@ class Batch:
             f"{counts['changed']:,} of {counts['done']:,} files {verb}: "
             f"{counts['added']:,} spaces added, {counts['removed']:,} removed."
         )
+        if counts["same"]:
+            summary += f" Left {counts['same']:,} that are as in {self.args.changed}."
         if self.skipped:
             kinds = sorted(set(map(_kind, self.skipped)))
             more = " …" if len(kinds) > 10 else ""
             summary += f" Skipped {len(self.skipped):,}: {' '.join(kinds[:10])}{more}."
         _tell(summary + (f" {counts['failed']:,} failed." if counts["failed"] else ""))
+
+
+def _lacks_columns(job: Job, format: str) -> bool:
+    options = job.settings.options
+    return documents.FORMATS[format].has_columns and not (options.column or options.all_columns)
 
 
 def _kind(path: Path) -> str:
@@ -198,7 +220,7 @@ def choose_report(args: Namespace) -> Report:
     if args.report == "github":
         return Annotations(level)
     if args.json:
-        return Json()
+        return Json(args.suggestions)
     if args.diff:
         return Diff()
     return Findings() if args.check else Report()

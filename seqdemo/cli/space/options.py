@@ -18,6 +18,7 @@ STDIN = Path("-")
 # They have no default here, so that None tells that the command line leaves them to the file.
 SPACER_SETTINGS = {  # these go to Spacer.space
     "keep-spaces": bool,
+    "reset-spaces": bool,
     "words": str,
     "threshold": float,
     "min-confidence": float,
@@ -41,6 +42,11 @@ def add_options(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("spacing").add_argument
     add("--keep-spaces", action=BooleanOptionalAction, help="only add spaces, never remove one")
+    add(
+        "--reset-spaces",
+        action=BooleanOptionalAction,
+        help="ignore the typed spaces between words, as from OCR or speech",
+    )
     add("--words", type=Path, metavar="FILE", help="names and terms, one a line, spaced as wanted")
     add("--threshold", type=number(float, 0, 1), help="higher gives fewer spaces; default: 0.5")
     add(
@@ -60,9 +66,11 @@ def add_options(parser: ArgumentParser) -> None:
 
     group = parser.add_argument_group("reading")
     add = group.add_argument
+    add("--changed", metavar="REV", help="only the lines that differ from this git revision")
     add("--exclude", action="append", metavar="GLOB", help="skip, as in .gitignore; repeatable")
     add("--format", metavar="F", help=f"default: by extension. One of {', '.join(FORMATS)}")
     add("--encoding", metavar="E", help="such as cp949; default: detected")
+    add("--skip-unchosen", action="store_true", help="skip tables and JSON with no chosen column")
     add = group.add_mutually_exclusive_group().add_argument
     add(
         "--column",
@@ -83,6 +91,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--report", choices=("github", "sarif"), help="print the changes as annotations, or SARIF")
     add("--tags", action="store_true", help="print each character's tag: 1 if a space follows")
     add = group.add_argument
+    add("--suggestions", action="store_true", help="with --json, also the changes in doubt")
     add("--track-changes", action="store_true", help="in a DOCX, make each fix a tracked change")
     add("--language", choices=LANGUAGES, help="of the reasons and Word's comments; default: en")
 

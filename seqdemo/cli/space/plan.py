@@ -111,7 +111,9 @@ class Plan:
         files = [file for settings in {job.settings for job in jobs} for file in settings.files]
         named = [path for path in self._args.files if path != STDIN]
         if not self._args.no_settings:
-            around = files_around([*named, *(file.path.parent for file in files)], "*.toml")
+            # Outside a repository, settings mark a project's top. But a home is too much to search.
+            tops = {file.path.parent for file in files} - {Path.home(), *Path.home().parents}
+            around = files_around([*named, *tops], "*.toml")
             for folder in {path.parent for path in around}:
                 with suppress(InputError, OSError):  # only a run that obeys the file reports it
                     files += filter(None, [settings_file_in(folder)])

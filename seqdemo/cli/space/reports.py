@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from seqdemo.cli.space.wording import correction, location, message, path_in_repository, shown
+from seqdemo.cli.space.wording import by_word, location, message, path_in_repository, shown
 from seqdemo.proofreader.documents.document import Document, TextDocument
 from seqdemo.proofreader.documents.prose import spliced
 from seqdemo.proofreader.files import FileChange, SpacedFile
@@ -41,11 +41,9 @@ class Report:
 
 class Findings(Report):
     def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
-        for change in result.changes:
-            where = location(result.name, change.line, change.column, change.place)
-            kind = f"[{change.kind}] " if change.kind else ""
-            line = f"{where}: {correction(change)}  {kind}{change.explanation}"
-            yield as_text(line.rstrip()) + "\n"
+        for word in by_word(result):
+            where = location(result.name, word[0].line, word[0].column, word[0].place)
+            yield as_text(f"{where}: {message(result, word, with_kinds=True)}") + "\n"
 
 
 class Diff(Report):
@@ -61,10 +59,13 @@ class Annotations(Report):
 
     def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
         name = path_in_repository(result).as_posix()
-        for change in result.changes:
-            title = f"seqdemo: {change.kind or 'spacing'}"
-            properties = {"file": name, "line": change.line, "col": change.column, "title": title}
-            yield _command(self._level, properties, message(change))
+        for word in by_word(result):
+            first = word[0]
+            title = f"seqdemo: {first.kind or 'spacing'}"
+            properties = {"file": name, "line": first.line, "col": first.column, "title": title}
+            # GitHub shows only ten of a step's annotations, and its log hides their properties.
+            where = location(name, first.line, first.column, first.place)
+            yield _command(self._level, properties, f"{where}: {message(result, word)}")
 
     def error(self, cause: str) -> Iterator[str]:
         yield _command("error", {"title": "seqdemo"}, cause)
@@ -80,14 +81,16 @@ def _command(name: str, properties: dict[str, Any], text: str) -> str:
 class Json(Report):
     """One array for all files, an item a line."""
 
-    def __init__(self) -> None:
-        self._has_items = False
+    def __init__(self, with_suggestions: bool = False) -> None:
+        self._with_suggestions, self._has_items = with_suggestions, False
 
     def start(self) -> Iterator[str]:
         yield "["
 
     def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
-        return self.items(_record(result.name, change) for change in result.changes)
+        yield from self.items(_record(result.name, one, False) for one in result.changes)
+        if self._with_suggestions:  # only if asked, as a reader may take each item for a change
+            yield from self.items(_record(result.name, one, True) for one in result.suggestions)
 
     def items(self, items: Iterable[object]) -> Iterator[str]:
         for item in items:
@@ -102,13 +105,15 @@ def as_json(value: object) -> str:
     return as_text(json.dumps(value, ensure_ascii=False))  # whose escapes are JSON's too
 
 
-def _record(name: str, change: FileChange) -> dict[str, Any]:
+def _record(name: str, change: FileChange, is_suggestion: bool) -> dict[str, Any]:
     return {
         "file": name,
         "place": change.place,
         "line": change.line,
         "column": change.column,
         "action": "remove" if change.removed else "add",
+        "removed": change.removed,
+        "suggestion": is_suggestion,
         "before": shown(change.before),
         "after": shown(change.after),
         "confidence": round(change.confidence, 4),

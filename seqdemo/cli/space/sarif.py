@@ -3,16 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
+
 from seqdemo import __version__
 from seqdemo.cli.space.reports import Json, as_json
-from seqdemo.cli.space.wording import message, path_in_repository
+from seqdemo.cli.space.wording import by_word, message, path_in_repository
 from seqdemo.languages import translate
-from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.documents.document import Document, Place
 from seqdemo.proofreader.files import FileChange, SpacedFile
+from seqdemo.proofreader.kinds import KINDS
+from seqdemo.terminal import note
 
+MAX_RESULTS = 25_000  # GitHub rejects a log with more
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
@@ -28,7 +34,8 @@ class Sarif(Json):
         self._level = level
         self._rules: dict[str, dict[str, Any]] = {}
         self._artifacts: list[dict[str, Any]] = []
-        self._errors: list[dict[str, Any]] = []
+        self._notifications: list[dict[str, Any]] = []
+        self._found = 0
 
     def start(self) -> Iterator[str]:
         yield f'{{"$schema": "{SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
@@ -36,41 +43,56 @@ class Sarif(Json):
     def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
         path = path_in_repository(result)
         file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
-        if result.changes and result.encoding:
+        words = list(by_word(result))
+        listed = words[: max(MAX_RESULTS - self._found, 0)]
+        self._found += len(words)
+        if listed and result.encoding:
             encoding = _CHARSETS.get(result.encoding, result.encoding)
             self._artifacts.append({"location": file, "encoding": encoding})
-        return self.items(self._result(change, file, result) for change in result.changes)
+        # Markup may lie between the spaces of one gap, so each is placed by itself.
+        spaces = [[space for change in word for space in _spaces(change)] for word in listed]
+        edits = np.array([space for own in spaces for space in own], np.int64).reshape(-1, 2)
+        replacements = map(_replacement, result.document.places(edits), edits[:, 1].tolist())
+        return self.items(
+            self._result(result, file, word, list(islice(replacements, len(own))))
+            for word, own in zip(listed, spaces, strict=True)
+        )
 
     def _result(
-        self, change: FileChange, file: dict[str, str], spaced: SpacedFile
+        self,
+        spaced: SpacedFile,
+        file: dict[str, str],
+        word: list[FileChange],
+        replacements: list[dict[str, Any]],
     ) -> dict[str, Any]:
-        rule = change.kind or ("word-list" if change.decided_by == "word list" else "spacing")
-        title = translate("Korean spacing: {kind}", spaced.language, kind=rule)
-        self._rules.setdefault(rule, {"id": rule, "shortDescription": {"text": title}})
-        whole_file = {"byteOffset": 0, "byteLength": len(spaced.document.file.data)}
-        where: dict[str, Any] = {"artifactLocation": file, "region": whole_file}
+        first = word[0]
+        rule = first.kind or ("word-list" if first.decided_by == "word list" else "spacing")
+        if rule not in self._rules:
+            self._rules[rule] = _rule(rule, spaced.language)
+        end = replacements[-1]["deletedRegion"]["endColumn"]
+        region = replacements[0]["deletedRegion"] | {"endColumn": end}
+        place = "" if first.line else f"{first.place}: "
         result = {
             "ruleId": rule,
             "level": self._level,
-            "message": _message(message(change)),
-            "locations": [{"physicalLocation": where}],
+            "message": _message(place + message(spaced, word)),
+            "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
         }
-        if change.line and change.column:  # a zipped format has no lines, and no text to patch
-            where["region"] = gap = {
-                "startLine": change.line,
-                "startColumn": change.column,
-                "endColumn": change.column + change.removed,
-            }
-            new = {"deletedRegion": gap, "insertedContent": {"text": "" if change.removed else " "}}
-            changes = [{"artifactLocation": file, "replacements": [new]}]
+        if first.line:  # a zipped format has no text to patch
+            changes = [{"artifactLocation": file, "replacements": replacements}]
             result["fixes"] = [{"artifactChanges": changes}]
         return result
 
     def error(self, cause: str) -> tuple[()]:
-        self._errors.append({"level": "error", "message": _message(cause)})
+        self._notifications.append({"level": "error", "message": _message(cause)})
         return ()
 
     def end(self) -> Iterator[str]:
+        has_errors = bool(self._notifications)
+        if self._found > MAX_RESULTS:
+            cut = f"Only the first {MAX_RESULTS:,} of {self._found:,} findings are in the log."
+            self._notifications.append({"level": "warning", "message": _message(cut)})
+            note(f"note: {cut}")
         driver = {"name": "seqdemo", "version": __version__, "rules": list(self._rules.values())}
         rest = {
             "tool": {"driver": driver},
@@ -79,12 +101,46 @@ class Sarif(Json):
             "artifacts": self._artifacts,
             "invocations": [
                 {
-                    "executionSuccessful": not self._errors,
-                    "toolExecutionNotifications": self._errors,
+                    "executionSuccessful": not has_errors,
+                    "toolExecutionNotifications": self._notifications,
                 }
             ],
         }
         yield f"\n], {as_json(rest).removeprefix('{')}]}}\n"
+
+
+def _spaces(change: FileChange) -> list[tuple[int, int]]:
+    """The change as edits of one space each."""
+    return [(change.position + nth, 1) for nth in range(change.removed)] or [(change.position, 0)]
+
+
+def _replacement(at: Place, removed: int) -> dict[str, Any]:
+    line, column = at.line or 1, at.column or 1  # GitHub wants a line, even in a zipped format
+    region = {"startLine": line, "startColumn": column, "endLine": line}
+    return {
+        "deletedRegion": region | {"endColumn": column + removed},
+        "insertedContent": {"text": "" if removed else " "},
+    }
+
+
+def _rule(name: str, language: str) -> dict[str, Any]:
+    if kind := KINDS.get(name):
+        example = translate("Example: {example}", language, example=kind.example)
+        why = f"{translate(kind.reason, language)} {example}"
+    elif name == "word-list":
+        why = translate("It is spaced so in your word list.", language)
+    else:
+        why = translate("The model would space this otherwise.", language)
+    how = translate(
+        "seqdemo space --in-place fixes it. To keep it as typed, add it to your word list.",
+        language,
+    )
+    return {
+        "id": name,
+        "shortDescription": {"text": translate("Korean spacing: {kind}", language, kind=name)},
+        "fullDescription": {"text": why},
+        "help": {"text": f"{why}\n{how}"},
+    }
 
 
 def _message(text: str) -> dict[str, str]:

@@ -64,7 +64,7 @@ def _options(table: dict[str, Any], folder: Path) -> Namespace:
     for key, value in table.items():
         if value is False or value == []:
             setattr(options, key.replace("-", "_"), value)
-    options.encoding = options.encoding and check_encoding(options.encoding)
+    _check(options)
     if options.words:
         options.words = _beside(folder, table["words"])
         if not os.path.isfile(options.words):
@@ -77,6 +77,12 @@ def _options(table: dict[str, Any], folder: Path) -> Namespace:
                 name=options.model,
             )
     return options
+
+
+def _check(options: Namespace) -> None:
+    options.encoding = options.encoding and check_encoding(options.encoding)
+    if options.keep_spaces and options.reset_spaces:
+        raise InputError("Typed spaces can be kept or reset, but not both.")
 
 
 def _as_arguments(key: str, value: object) -> Iterator[str]:
@@ -115,6 +121,8 @@ class Settings:
         for layer in [*(file.options for file in files), args]:
             if layer.column or layer.all_columns:  # the two are one choice
                 self.options.column = self.options.all_columns = None
+            if layer.keep_spaces or layer.reset_spaces:  # and so are these
+                self.options.keep_spaces = self.options.reset_spaces = None
             vars(self.options).update(_given(layer, SETTINGS))
 
     @cached_property
@@ -127,7 +135,7 @@ class SettingsTree:
     """Each settings file is read once, and each model loaded once."""
 
     def __init__(self, args: Namespace) -> None:
-        args.encoding = args.encoding and check_encoding(args.encoding)
+        _check(args)
         self._args, self._of_command_line = args, Settings(args)
         self._by_folder: dict[Path, Settings] = {}
         self.spacer = cache(Spacer.load)

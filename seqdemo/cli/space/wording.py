@@ -1,16 +1,19 @@
 """How the reports name a place and put a change."""
 
 import os
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from seqdemo.languages import translate
 from seqdemo.proofreader.documents.document import LeftAlone
 from seqdemo.proofreader.documents.git import repository_of
-from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.documents.prose import CODE, OPAQUE, spliced
 from seqdemo.proofreader.files import FileChange, SpacedFile
 
 _BLANKS = [*map(chr, range(32)), "\u00a0"]
+_BLANK = re.compile(r"\s")
 _SHOWN = str.maketrans({OPAQUE: "…", CODE: "…"} | dict.fromkeys(_BLANKS, " "))
 
 
@@ -18,16 +21,38 @@ def shown(prose: str) -> str:
     return prose.translate(_SHOWN)
 
 
-def correction(change: FileChange) -> str:
-    before, after = shown(change.before), shown(change.after)
-    old, new = (" " * change.removed, "") if change.removed else ("", " ")
-    return f"{before}{old}{after} → {before}{new}{after}"
+def by_word(result: SpacedFile) -> Iterator[list[FileChange]]:
+    """The changes in each typed word. They are one finding, so that it shows the word all fixed."""
+    text, word = result.document.text, list[FileChange]()
+    for change in result.changes:
+        if word:
+            last = word[-1]
+            is_apart = _BLANK.search(text, last.position + last.removed, change.position)
+            if is_apart or change.line != last.line:
+                yield word
+                word = []
+        word.append(change)
+    if word:
+        yield word
 
 
-def message(change: FileChange) -> str:
-    """For a report that has fields of its own for the file, the line and the kind."""
-    place = "" if change.line else f"{change.place}: "
-    return f"{place}{correction(change)}  {change.explanation}".rstrip()
+def correction(result: SpacedFile, word: list[FileChange]) -> str:
+    text, first, last = result.document.text, word[0], word[-1]
+    start, end = first.position, last.position + last.removed
+    edits = ((one.position, one.position + one.removed, "" if one.removed else " ") for one in word)
+    old, new = text[start:end], spliced(text, edits, start, end)
+    return shown(f"{first.before}{old}{last.after} → {first.before}{new}{last.after}")
+
+
+def message(result: SpacedFile, word: list[FileChange], *, with_kinds: bool = False) -> str:
+    """The correction, and each of its reasons once."""
+    reasons = (
+        f"[{change.kind}] {change.explanation}"
+        if with_kinds and change.kind
+        else change.explanation
+        for change in word
+    )
+    return "  ".join([correction(result, word), *filter(None, dict.fromkeys(reasons))]).rstrip()
 
 
 def location(name: str, line: int | None, column: int | None, place: str) -> str:

@@ -5,11 +5,13 @@ import os
 import re
 import sys
 from pathlib import Path
+from unittest.mock import ANY
 from urllib.parse import unquote
 
 import pytest
 
 from seqdemo import InputError
+from seqdemo.cli.space import sarif
 from seqdemo.languages import translate
 from seqdemo.proofreader.documents.document import LeftAlone, Place, TextDocument
 from seqdemo.proofreader.kinds import DEPENDENT_NOUN
@@ -30,15 +32,17 @@ def test_annotations_name_a_file_from_the_top_of_the_repository(space, monkeypat
     in_text, in_word, error = out.splitlines()
     title = "title=seqdemo%3A dependent-noun"
     assert status == 2
-    assert in_text.startswith(f"::error file=docs/a.md,line=3,col=7,{title}::{SLIP} → {FIXED}  A ")
-    assert in_word.startswith(f"::error file=docs/b.docx,{title}::paragraph 1: {SLIP}")
+    assert in_text.startswith(f"::error file=docs/a.md,line=3,col=7,{title}::docs/a.md:3:7: ")
+    assert f": {SLIP} → {FIXED}  A " in in_text
+    assert in_word.startswith(f"::error file=docs/b.docx,{title}::docs/b.docx: paragraph 1: {SLIP}")
     assert error.startswith("::error title=seqdemo::c.docx is not")
     status, out, _ = space("a.md", "--report", "github")
     assert status == 0 and out.startswith("::warning ")
 
 
-def test_sarifs_fixes_give_the_fixed_files(space):
-    line = f"😀 {SLIP} 저는 대학생 입니다."
+@pytest.mark.parametrize("options", [[], ["--reset-spaces"]])
+def test_sarifs_fixes_give_the_fixed_files(space, options):
+    line = f"😀 {SLIP} 저는   대학생  입니다. 나도할수있다. 학교 <b> 에</b> 간다."
     files = {
         "a b.md": f"\ufeff{line}\r\n\r\n> <b>바꿀</b>수 있습니다.\r\n".encode(),
         "문서/b.txt": f"{SLIP}\r{SLIP}\n".encode("cp949"),
@@ -47,12 +51,17 @@ def test_sarifs_fixes_give_the_fixed_files(space):
         "e.docx": WORD,
     }
     write(files)
-    status, out, _ = space(".", "--all-columns", "--report", "sarif", "--in-place")
+    status, out, _ = space(".", "--all-columns", "--report", "sarif", "--in-place", *options)
     [log] = json.loads(out)["runs"]
     assert status == 0 and log["invocations"][0]["executionSuccessful"]
     assert log["columnKind"] == "unicodeCodePoints"
     rules = {rule["id"] for rule in log["tool"]["driver"]["rules"]}
     assert {result["ruleId"] for result in log["results"]} == rules
+    for rule in log["tool"]["driver"]["rules"]:  # GitHub requires these, and those below
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    for result in log["results"]:
+        region = result["locations"][0]["physicalLocation"]["region"]
+        assert region.keys() == {"startLine", "startColumn", "endLine", "endColumn"}
     [unfixed] = [result for result in log["results"] if "fixes" not in result]
     assert unfixed["message"]["text"].startswith("paragraph 1: ")
 
@@ -62,13 +71,59 @@ def test_sarifs_fixes_give_the_fixed_files(space):
         name, encoding = unquote(artifact["location"]["uri"]), artifact["encoding"]
         lines = files[name].decode(encoding).removeprefix("\ufeff").splitlines(keepends=True)
         own = [fix for fix in fixes if fix["artifactLocation"] == artifact["location"]]
-        for [replacement] in reversed([fix["replacements"] for fix in own]):
+        for replacement in reversed([one for fix in own for one in fix["replacements"]]):
             at, new = replacement["deletedRegion"], replacement["insertedContent"]["text"]
             old = lines[at["startLine"] - 1]
             lines[at["startLine"] - 1] = (
                 old[: at["startColumn"] - 1] + new + old[at["endColumn"] - 1 :]
             )
         assert "".join(lines) == Path(name).read_bytes().decode(encoding).removeprefix("\ufeff")
+
+
+def test_sarif_ends_at_githubs_limit_and_says_so(space, monkeypatch):
+    monkeypatch.setattr(sarif, "MAX_RESULTS", 3)
+    write(dict.fromkeys(["a.txt", "b.txt", "c.txt"], f"{SLIP}\n{SLIP}"))
+    status, out, err = space(".", "--check", "--report", "sarif")
+    [log] = json.loads(out)["runs"]
+    [invocation] = log["invocations"]
+    [told] = invocation["toolExecutionNotifications"]
+    assert (status, len(log["results"]), invocation["executionSuccessful"]) == (1, 3, True)
+    assert "first 3 of 6" in told["message"]["text"] and told["message"]["text"] in err
+
+
+@pytest.mark.parametrize("form", [[], ["--report", "github"], ["--report", "sarif"]])
+def test_the_slips_in_one_word_are_one_finding_with_the_word_all_fixed(space, form):
+    write({"a.txt": f"이것을 바꿀수있습니다.\n{SLIP}"})
+    out = space("a.txt", "--check", *form)[1]
+    assert out.count(" → ") == out.count(f" → {FIXED}") == 2
+    assert len(json.loads(space("a.txt", "--json")[1])) == 3
+
+
+def test_suggestions_come_only_if_asked_for_and_change_nothing(space):
+    write({"a.md": f"# {SLIP}\n\n[a](#이것을-바꿀수-있습니다)\n\n`a` {SLIP}"})
+    doubting = "a.md", "--check", "--json", "--min-confidence", "1"
+    assert space(*doubting)[:2] == (0, "[]\n")
+    status, out, _ = space(*doubting, "--suggestions")
+    [change] = json.loads(space("a.md", "--json")[1])
+    assert status == 0 and not change["suggestion"]
+    assert change | {"suggestion": True, "confidence": ANY, "decided_by": ANY} in json.loads(out)
+    assert {one["line"] for one in json.loads(out)} == {5}
+    with pytest.raises(InputError, match="goes with --json"):
+        space("a.md", "--suggestions")
+
+
+def test_a_run_of_spaces_is_counted_and_shown_whole(space):
+    old, new = "저는   대학생  입니다.", "저는 대학생입니다."
+    write({"a.txt": old, "b.docx": docx(f"<w:p>{run(old)}</w:p>")})
+    assert space("a.txt", "--reset-spaces")[1] == new
+    _, out, err = space("a.txt", "--reset-spaces", "--json")
+    assert [(one["column"], one["removed"]) for one in json.loads(out)] == [(3, 2), (9, 2)]
+    assert "0 spaces added, 4 removed" in err
+    assert space(".", "--reset-spaces", "--diff")[1].count(f"\n+{new}\n") == 2
+    listing = space("a.txt", "--reset-spaces", "--check")[1]
+    assert f"{old} → 저는   대학생입니다." in listing
+    space("b.docx", "--reset-spaces", "--track-changes", "--in-place")
+    assert unzipped(Path("b.docx").read_bytes())["word/comments.xml"].count("제41항".encode()) == 1
 
 
 def test_sarif_is_whole_without_findings_and_tells_of_errors(space):
@@ -88,7 +143,7 @@ def test_names_and_texts_stay_text(space, form):
     assert not re.search(r"[\x1b\x9b\u202e]|##\[", out + err)
     assert len(err.splitlines()) == 2
     if "github" in form:
-        assert [line.count("::") for line in out.splitlines()][::2] == [2, 2]
+        assert [line.split("::")[1].count(",") for line in out.splitlines()] == [3, 0, 3]
         assert out.startswith("::error file=%3A%3Aa%2Cb%250A%0A") and "{0}%25 바꿀수" in out
     elif "sarif" in form:
         first, second = json.loads(out)["runs"][0]["results"]

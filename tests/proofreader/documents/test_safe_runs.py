@@ -14,7 +14,7 @@ import pytest
 
 from seqdemo import InputError, Spacer
 from seqdemo.cli import main
-from seqdemo.proofreader.documents import FORMATS
+from seqdemo.proofreader.documents import FORMATS, read
 from tests.helpers import ROOT, SENTENCES
 from tests.proofreader.documents.repository import FIXED, SLIP, git, write
 from tests.proofreader.documents.samples import docx, hwpx, run, xlsx
@@ -69,6 +69,20 @@ def test_after_in_place_a_check_passes(space, seed):
     assert status == 0
     assert len({one["file"] for one in json.loads(out) if one["file"][0] == "0"}) == len(AROUND)
     assert space(".", "--all-columns", "--check")[:2] == (0, "")
+
+
+def test_every_format_takes_the_loss_of_several_spaces(space):
+    old, new = "저는   대학생  입니다.", "저는 대학생입니다."
+    for format, around in AROUND.items():
+        extension = FORMATS[format].extensions.split()[0]
+        write({f"old/a.{extension}": around(old, old), f"new/a.{extension}": around(new, new)})
+    assert space("old", "--all-columns", "--reset-spaces", "--in-place")[0] == 0
+    for path in Path("old").iterdir():
+        fixed, expected = (
+            read(one.read_bytes(), one.name, all_columns=True).text
+            for one in (path, Path("new", path.name))
+        )
+        assert fixed == expected, path
 
 
 @pytest.mark.parametrize("named", [".", "docs/a.md"])

@@ -47,6 +47,16 @@ def test_the_command_line_wins(space):
     assert "Example:" in space("b.csv", "--check", "--language", "en")[1]
 
 
+def test_keeping_and_resetting_spaces_are_one_choice(space):
+    write({"seqdemo.toml": "keep-spaces = true", "ocr/seqdemo.toml": "reset-spaces = true"})
+    old, new = "저 는  대 학 생 입 니 다.", "저는 대학생입니다."
+    write(dict.fromkeys(["a.txt", "ocr/a.txt"], old))
+    assert space("a.txt")[1] == space("ocr/a.txt", "--keep-spaces")[1] == old
+    assert space("ocr/a.txt")[1] == space("a.txt", "--reset-spaces")[1] == new
+    with pytest.raises(InputError, match="not both"):
+        space(".", "--check", "--keep-spaces", "--reset-spaces")
+
+
 def test_a_nearer_file_wins_and_the_search_ends_at_the_repository(space):
     write({"seqdemo.toml": "broken", "r/pyproject.toml": "broken too"})
     write({"r/seqdemo.toml": 'keep-spaces = true\nexclude = ["*.txt"]'})
@@ -74,6 +84,7 @@ def test_a_column_in_the_settings_is_for_the_files_that_have_it(space):
         ("threshold = true", "threshold must be a number"),
         ("threshold = nan", "threshold: it must be a number from 0 to 1"),
         ('keep-spaces = "no"', "keep-spaces must be true or false"),
+        ("keep-spaces = true\nreset-spaces = true", "not both"),
         ('language = "fr"', "language: invalid choice"),
         ('encoding = "zip"', "no encoding 'zip'"),
         ('column = ["a"]\nall-columns = true', "not allowed with"),
