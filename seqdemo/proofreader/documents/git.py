@@ -40,4 +40,5 @@ def git(folder: Path, *arguments: str | Path, stdin: bytes = b"", **variables: s
 
 def git_names(folder: Path, command: str, *arguments: str, **variables: str) -> list[str]:
     """The names that one of git's listing commands gives."""
-    return os.fsdecode(git(folder, command, "-z", *arguments, **variables)).split("\0")[:-1]
+    listing = git(folder, command, "-z", *arguments, stdin=b"", **variables)
+    return os.fsdecode(listing).split("\0")[:-1]
