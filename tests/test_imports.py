@@ -8,7 +8,10 @@ import pytest
 from tests.helpers import ROOT
 
 # A module may import its own part of the package, and those after it.
-ORDER = "cli web tasks proofreader models training store fast languages textfiles terminal errors"
+ORDER = (
+    "cli web starter tasks proofreader models training store fast languages textfiles terminal "
+    "errors"
+)
 
 
 def name_of(file):

@@ -15,6 +15,7 @@ PATTERNS = (
     "*/**/*.py",
     "web/*/templates/**/*.html",
     "languages/*/*.json",
+    "starter/*.txt",
     *(f"web/*/static/**/*.{suffix}" for suffix in ("css", "html", "js", "mjs", "svg")),
     *(f"pretrained/*/{name}" for name in MODEL_FILES),
 )

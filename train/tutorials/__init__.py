@@ -1,0 +1,1 @@
+"""Four tutorials, a file each: run one with `python -m train.tutorials.NAME`."""
