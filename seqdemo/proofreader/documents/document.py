@@ -19,7 +19,6 @@ from seqdemo.proofreader.documents.prose import (
     Fixes,
     Prose,
     line_starts,
-    spliced,
 )
 from seqdemo.textfiles import decode
 
@@ -212,7 +211,7 @@ class TextDocument(Document):
         return text.encode(self.encoding)
 
     def _write(self, fixes: list[Fixes]) -> bytes:
-        return self.encode(spliced(self.source, self._in_file(fixes[0]).splices()))
+        return self.encode(self._in_file(fixes[0]).made_in(self.source))
 
 
 def korean_passages(document: Document) -> Iterator[str]:

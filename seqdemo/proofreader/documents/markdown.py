@@ -21,16 +21,20 @@ from seqdemo.proofreader.documents.prose import (
     OPAQUE,
     Fixes,
     Prose,
-    line_starts,
     spliced,
 )
 from seqdemo.proofreader.documents.tags import TAG, VOID, TaggedText
 from seqdemo.proofreader.documents.templates import front_matter_end, template_code, template_tags
 
-_HAS_MARKUP = re.compile(r"[\n*_~\[<`\\&#${=^:@+]|www\.|^[->!?(/\d]|^(?:im|ex)port")
+# Quick looks, which spare text without these signs the slower patterns.
+_HAS_MARKUP = re.compile(r"[\n*_~\[<`\\&#${=^:@+]|www\.|\((?:PART|APPENDIX)")
+_MAY_OPEN_BLOCK = re.compile(r"[->!?(/|%\d]|[A-Za-z]++[.)]|(?:im|ex)port")
+_MAY_SPAN_BLOCKS = re.compile(r"[{}$@#<%\\\[:+-]")
+
 _LOOSE = re.compile(r"[\[<]")  # in text, these may be a space away from being a link or tag
 _UNTIDY = ("loose_marks", "html_inline")
 _NOT_SHOWN = ("link_close", "image", "html_inline", "jsx")
+_NOT_WORDS = ("backticks", *_NOT_SHOWN)
 _CODE_BLOCKS = ("fence", "code_block", "module")
 _EXPLICIT_ID = re.compile(r"\{[^{}]*+\}")
 _MAX_TRIALS = 200  # parses of one block, or a huge one would take quadratic time
@@ -45,7 +49,7 @@ class Block(NamedTuple):
     offsets: list[int]  # and in the source
 
     def offset(self, position: int) -> int:
-        line = max(bisect_right(self.starts, position) - 1, 0)
+        line = bisect_right(self.starts, position, 1) - 1
         return self.offsets[line] + position - self.starts[line]
 
     def position(self, offset: int) -> int:
@@ -73,31 +77,34 @@ class Markdown(TextDocument):
         source = self.prose.source
         self._parser = Parser(self._configure)
         self._marked: list[tuple[Block, bool]] = []  # those with markup, and if all of it is tidy
-        self._linked = self.file.linked | own_links(source, self.file.name)
         self._linked_headings: list[Block] = []
         # Blocks come first, because a link's definition may follow its use.
         parsed = [self._leaves(start, end) for _, start, end in texts]
         headings = [one.content for own in parsed for one in own if one.kind == "heading_open"]
         references = pandoc.heading_references(source, headings)
         self.prose.hide(reference.span() for reference in references)
-        self._linked |= {heading_key(reference[0]) for reference in references} - {""}
+        referred_to = {heading_key(reference[0]) for reference in references} - {""}
+        self._linked = self.file.linked | own_links(source, self.file.name) | referred_to
         for (name, start, end), leaves in zip(texts, parsed, strict=True):
             self.prose.new_passage(name)
-            starts = [start + line for line in line_starts(source[start:end])] + [end]
+            starts = [start, *map(re.Match.end, LINE_END.finditer(source, start, end)), end]
             placed = [(leaf, starts[leaf.first_line], starts[leaf.end_line]) for leaf in leaves]
-            code = [(first, last) for leaf, first, last in placed if leaf.kind in _CODE_BLOCKS]
-            self.prose.hide(template_code(template_tags(source, start, end)))
-            self.prose.hide(extensions.passages(source, start, end, code))
-            self.prose.hide(pandoc.aligned_tables(source, start, end, code))
-            self._add_leaves([one for one in placed if one[0].kind not in _CODE_BLOCKS])
+            if _MAY_SPAN_BLOCKS.search(source, start, end):
+                code = [(first, last) for leaf, first, last in placed if leaf.kind in _CODE_BLOCKS]
+                self.prose.hide(template_code(template_tags(source, start, end)))
+                self.prose.hide(extensions.passages(source, start, end, code))
+                self.prose.hide(pandoc.aligned_tables(source, start, end, code))
+            self._add_leaves(placed)
 
     def _leaves(self, start: int, end: int) -> list[Leaf]:
-        text = LINE_END.sub("\n", self.prose.source[start:end])
+        text = self.prose.source[start:end].replace("\r\n", "\n").replace("\r", "\n")
         return self._parser.leaves(pandoc.with_plain_chunk_headers(text))
 
     def _add_leaves(self, placed: list[tuple[Leaf, int, int]]) -> None:
         at, tagged = 0, TaggedText(self.prose)
         for (kind, content, _, _), start, end in placed:
+            if kind in _CODE_BLOCKS:
+                continue
             at = max(at, start)
             self.prose.new_passage()
             if kind == "html_block":
@@ -110,7 +117,7 @@ class Markdown(TextDocument):
                 continue
             if kind == "heading_open" and self._is_linked(content):
                 self._linked_headings.append(block)
-            # An open <pre> in an HTML block goes on hiding the blocks that follow.
+            # An open <pre> or <div translate="no"> goes on hiding the blocks that follow.
             carries_on = tagged.is_hiding or self.closes_every_tag
             self._add_block(block, tagged if carries_on else TaggedText(self.prose))
 
@@ -145,12 +152,12 @@ class Markdown(TextDocument):
 
     def _add_block(self, block: Block, tagged: TaggedText) -> None:
         content = block.content
-        if not _HAS_MARKUP.search(content):
+        if not _HAS_MARKUP.search(content) and not _MAY_OPEN_BLOCK.match(content):
             tagged.literal(content, block.offsets[0])
             return
         spans = self._parser.spans(content)
-        found = self.not_text.finditer(_blanked(content, spans, ("backticks", *_NOT_SHOWN)))
-        self.prose.hide((block.offset(m.start()), block.offset(m.end() - 1) + 1) for m in found)
+        for found in self.not_text.finditer(_blanked(content, spans, _NOT_WORDS)):
+            self.prose.hide([(block.offset(found.start()), block.offset(found.end() - 1) + 1)])
         done, is_tidy = 0, True
         for span in spans:
             tagged.literal(content[done : span.start], block.offset(done))
@@ -194,11 +201,14 @@ class Markdown(TextDocument):
 
     def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
         keep = np.ones(len(fixes.at), bool)
-        for block, is_tidy in self._marked:
-            own = block.among(fixes)
-            # Where each mark has its partner, a space added outside the marks changes nothing.
-            if own.start < own.stop and (not is_tidy or fixes.removes[own].any()):
-                keep[own] = self._harmless(block, fixes.only(own))
+        # Where each mark has its partner, a space added outside the marks changes nothing.
+        starts = [block.offsets[0] for block, _ in self._marked]
+        with_removals = set(np.searchsorted(starts, fixes.at[fixes.removes], "right").tolist())
+        for number, (block, is_tidy) in enumerate(self._marked, 1):
+            if not is_tidy or number in with_removals:
+                own = block.among(fixes)
+                if own.start < own.stop:
+                    keep[own] = self._harmless(block, fixes.only(own))
         for heading in self._linked_headings:
             keep[heading.among(fixes)] = False
         return fixes.only(~np.isin(fixes.edit, fixes.edit[~keep]))

@@ -1,9 +1,8 @@
 """What CommonMark takes for text, but GitHub, MkDocs, Obsidian, Jupyter and others do not."""
 
 import re
-from collections.abc import Iterator
 
-from seqdemo.proofreader.documents.prose import spliced
+from seqdemo.proofreader.documents.prose import OPAQUE, spliced
 
 _NUMBER = r"\(?(?:\d{1,9}|[A-Za-z#]|[ivx]++|[IVX]++|@[\w-]*+)[.)]"  # Pandoc's lists have them all
 _OPTS_OUT = r"""\{[^{}\n]*?(?:translate=["']?no|spellcheck=["']?false|\.notranslate)"""
@@ -48,13 +47,15 @@ _CODE_SPAN = re.compile(r"`[^`\n]++`")
 
 def inline_pattern(*first: str) -> re.Pattern[str]:
     """A dialect gives its own patterns, which come before the common ones."""
-    return re.compile("|".join([*first, *_INLINE.values()]), re.MULTILINE)
+    # Passing over Hangul and spaces is far quicker than trying every pattern on them.
+    may_start = rf"(?=[^가-힣 {OPAQUE}]|^|(?<![\w-])[\w-]++::)"
+    return re.compile(f"{may_start}(?:{'|'.join([*first, *_INLINE.values()])})", re.MULTILINE)
 
 
 def passages(
     source: str, start: int, end: int, code_blocks: list[tuple[int, int]]
-) -> Iterator[tuple[int, int]]:
+) -> list[tuple[int, int]]:
     """Those in source[start:end]. A `%%` or `$$` in code opens none."""
-    text = spliced(source, ((a, b, "\n" * (b - a)) for a, b in code_blocks), start, end)
+    text = spliced(source, [(a, b, "\n" * (b - a)) for a, b in code_blocks], start, end)
     text = _CODE_SPAN.sub(lambda code: " " * len(code[0]), text)
-    return ((start + found.start(), start + found.end()) for found in _PASSAGE.finditer(text))
+    return [(start + found.start(), start + found.end()) for found in _PASSAGE.finditer(text)]

@@ -1,6 +1,7 @@
 """MDX: Markdown with imports, JSX and {expressions}, and without indented code or HTML."""
 
 import re
+from bisect import bisect_left
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -9,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import markdown_extensions as extensions
 from seqdemo.proofreader.documents.markdown import Block, Markdown
-from seqdemo.proofreader.documents.markdown_parser import Leaf, line_start
+from seqdemo.proofreader.documents.markdown_parser import Leaf, add_leaf, line_start
 from seqdemo.proofreader.documents.prose import OPAQUE
 from seqdemo.proofreader.documents.tags import TaggedText
 
@@ -27,7 +28,7 @@ _LANGUAGE = re.compile(
     re.DOTALL,
 )
 
-TAG_START = re.compile(r"<(?:/|>|!--|[^\W\d]|\$)")
+_JSX_START = re.compile(r"\{|<(?:/|>|!--|[^\W\d]|\$)")
 # Text between tags may hold an apostrophe or a URL, which begin no string and no comment.
 _IN_SCRIPT = re.compile(
     r"""\\. | /\*.*?(?:\*/|\Z) | (?<![:\w])//[^\n]*+ | `(?:[^`\\]++|\\.)*+`
@@ -35,7 +36,7 @@ _IN_SCRIPT = re.compile(
       | [{}()\[\]] | (?P<blank_line>\n[ \t]*+\n(?=\S))""",
     re.VERBOSE | re.DOTALL,
 )
-_IN_TAG = re.compile(r""""[^"]*+"|'[^']*+'|[{>]""")
+_IN_TAG = re.compile(r"""(?:[^"'{>]++|"[^"]*+"|'[^']*+'|["']|\{[\w.]*+\})*+([{>])""")
 
 
 class _NeverClosedError(Exception):
@@ -65,7 +66,7 @@ class Mdx(Markdown):
 
     def _add_block(self, block: Block, tagged: TaggedText) -> None:
         content = block.content
-        if _starts_jsx(content, 0) and end_of(content, 0, len(content)) == len(content):
+        if _JSX_START.match(content, 0) and _end_of(content, 0, len(content)) == len(content):
             # A tag on its own is common, and needs no parser.
             self._add_span("jsx", content, block.offset(len(content)), tagged)
         else:
@@ -91,19 +92,19 @@ def _module(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     start = state.bMarks[line]
     if state.level or not _MODULE.match(state.src, start):
         return False
-    _take_lines(state, "module", line, module_end(state.src, start))
+    _take_lines(state, "module", line, _module_end(state.src, start))
     return True
 
 
 def _jsx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A block rule for lines of tags and expressions, within which blank lines end nothing."""
     text, at, line_end = state.src, line_start(state, line), state.eMarks[line]
-    if not _starts_jsx(text, at):
+    if not _JSX_START.match(text, at):
         return False
     # The marks of a quote would be read as the ends of tags. So there, a paragraph takes over.
     in_quote = state.bMarks[line] > 0 and text[state.bMarks[line] - 1] != "\n"
-    while _starts_jsx(text, at):
-        closed = end_of(text, at, line_end if in_quote else len(text))
+    while _JSX_START.match(text, at):
+        closed = _end_of(text, at, line_end if in_quote else len(text))
         if closed is None:
             if in_quote:
                 return False
@@ -118,12 +119,7 @@ def _jsx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _take_lines(state: StateBlock, kind: str, line: int, until: int) -> None:
     """Make one leaf of the lines from `line` to the one that holds offset `until`."""
-    state.line = line + 1
-    while state.line < state.lineMax and state.eMarks[state.line - 1] < until:
-        state.line += 1
-    token = state.push(kind, "", 0)
-    token.map = [line, state.line]
-    token.content = state.getLines(line, state.line, state.blkIndent, False).strip()
+    add_leaf(state, kind, line, bisect_left(state.eMarks, until, line, state.lineMax - 1) + 1)
 
 
 def _paragraph_end(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -144,17 +140,13 @@ def _paragraph_end(state: StateBlock, line: int, end: int, silent: bool) -> bool
 
 
 def _jsx_inline(state: StateInline, silent: bool) -> bool:
-    if not _starts_jsx(state.src, state.pos):
+    if not _JSX_START.match(state.src, state.pos):
         return False
-    state.pos = end_of(state.src, state.pos, state.posMax) or state.posMax
+    state.pos = _end_of(state.src, state.pos, state.posMax) or state.posMax
     return True
 
 
-def _starts_jsx(text: str, at: int) -> bool:
-    return text.startswith("{", at) or bool(TAG_START.match(text, at))
-
-
-def end_of(text: str, start: int, end: int) -> int | None:
+def _end_of(text: str, start: int, end: int) -> int | None:
     """The end of the tag or {expression} at `start`. None if it isn't closed before `end`."""
     if text[start] == "{":
         return _expression_end(text, start, end)
@@ -162,10 +154,10 @@ def end_of(text: str, start: int, end: int) -> int | None:
         closer = text.find("-->", start, end)
         return closer + len("-->") if closer >= 0 else None
     at: int | None = start
-    while at is not None and (found := _IN_TAG.search(text, at, end)):
-        if found[0] == ">":
+    while at is not None and (found := _IN_TAG.match(text, at, end)):
+        if found[1] == ">":
             return found.end()
-        at = _expression_end(text, found.start(), end) if found[0] == "{" else found.end()
+        at = _expression_end(text, found.start(1), end)
     return None
 
 
@@ -178,7 +170,7 @@ def _expression_end(text: str, start: int, end: int) -> int | None:
     return None
 
 
-def module_end(text: str, start: int) -> int:
+def _module_end(text: str, start: int) -> int:
     """Imports and exports go on until a blank line outside all brackets."""
     depths = dict.fromkeys(["{}", "()", "[]"], 0)
     for token in _IN_SCRIPT.finditer(text, start):

@@ -48,11 +48,12 @@ class Notebook(Markdown):
         has_cells = False
         for token in TOKEN.finditer(self.source):
             string, colon = token.groups()
-            in_cell = len(keys) == 2 and keys[0] == "cells"
             if colon:
                 keys[-1] = value_of(string)
-                has_cells |= keys == ["cells"]
-            elif string:
+                has_cells = has_cells or keys == ["cells"]
+                continue
+            in_cell = len(keys) == 2 and keys[0] == "cells"
+            if string:
                 if in_cell:
                     cell.setdefault(keys[1], []).append(token)
             elif token[0] == "{":

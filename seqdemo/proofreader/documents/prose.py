@@ -40,6 +40,14 @@ class Fixes(NamedTuple):
     def within(self, start: int, end: int) -> slice:
         return slice(*np.searchsorted(self.at, (start, end)))
 
+    def made_in(self, source: str) -> str:
+        """The same as `spliced` gives, without a step of Python for each fix."""
+        codes = np.frombuffer(source.encode("utf-32-le", "surrogatepass"), np.uint32)
+        removed, added = self.at[self.removes], self.at[~self.removes]
+        added = added - np.searchsorted(removed, added)
+        codes = np.insert(np.delete(codes, removed), added, ord(" "))
+        return str(codes.data, "utf-32-le", "surrogatepass")
+
     def splices(self) -> Iterator[Splice]:
         for first in range(0, len(self.at), _BATCH):
             _, at, removes = self.only(slice(first, first + _BATCH))
@@ -196,7 +204,7 @@ def spliced(source: str, splices: Iterable[Splice], start: int = 0, end: int | N
 
 
 def line_starts(text: str) -> Sequence[int]:
-    return array("q", chain([0], (match.end() for match in LINE_END.finditer(text))))
+    return array("q", chain([0], map(re.Match.end, LINE_END.finditer(text))))
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:

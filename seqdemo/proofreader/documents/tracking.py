@@ -108,9 +108,7 @@ class Tracker:
         namespace = re.search(rf"""xmlns:{re.escape(w[:-1])}=("[^"]*"|'[^']*')|$""", body.source)[0]  # type: ignore[index]
         package = Listing(document, relations_of(""))
         kinds = (relation.get("Type", "") for relation in package.of("Relationship"))
-        address = next(kind for kind in kinds if kind.endswith("/officeDocument")).rpartition("/")[
-            0
-        ]
+        address = posixpath.dirname(next(k for k in kinds if k.endswith("/officeDocument")))
         relation = (
             f'Relationship Id="{AUTHOR}Comments" Type="{escape(address)}/comments" '
             f'Target="{escape(posixpath.basename(name))}"/>'

@@ -99,8 +99,12 @@ def test_prose_changes_and_nothing_else(name, case):
 
 @pytest.mark.parametrize("start", ["|", "| ", ":", ": ", "(@)", "(1) ", "a.", "iv) ", "#.", "% "])
 def test_no_space_makes_or_unmakes_one_of_pandocs_blocks(start):
-    text = f"가\n{start}나"
-    assert all(fix(text, "a.qmd", seed) == text for seed in range(8))
+    for text in (f"{start}나", f"가\n{start}나"):
+        assert all(fix(text, "a.qmd", seed) == text for seed in range(8))
+
+
+def test_no_fix_makes_a_links_definition():
+    assert fix("[가]: 나 에\n2. 나는나", "a.md") == "[가]: 나 에\n2. 나는 나"
 
 
 @given(
