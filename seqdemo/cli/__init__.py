@@ -8,11 +8,24 @@ import sys
 from typing import NoReturn
 
 from seqdemo import __version__
-from seqdemo.cli import add, deploy, generate, lsp, push, recall, score, serve, site, space, train
+from seqdemo.cli import (
+    add,
+    deploy,
+    generate,
+    lsp,
+    push,
+    recall,
+    score,
+    serve,
+    site,
+    space,
+    terms,
+    train,
+)
 from seqdemo.cli.options import Parser, add_commands
 from seqdemo.terminal import run_command
 
-COMMANDS = (add, generate, score, recall, space, lsp, serve, site, train, push, deploy)
+COMMANDS = (add, generate, score, recall, space, terms, lsp, serve, site, train, push, deploy)
 
 
 def build_parser() -> Parser:

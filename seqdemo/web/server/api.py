@@ -57,10 +57,12 @@ def add_endpoints(models: Models, tabs: Sequence[str]) -> None:
         model: str | None = None,
         ignore: list[str] | None = None,
         min_confidence: float | None = None,
+        reset_spaces: bool = False,
     ) -> str:
         """Korean text with its spaces corrected. `words` has one entry a line.
 
         Gaps of the kinds in `ignore` stay as typed, as do changes below `min_confidence`.
+        With `reset_spaces`, the typed spaces between words count for nothing.
         """
         with _as_gradio_error():
             spacer = models.spacers.get(model)
@@ -71,6 +73,7 @@ def add_endpoints(models: Models, tabs: Sequence[str]) -> None:
                 threshold=threshold,
                 ignore=ignore or (),
                 min_confidence=min_confidence,
+                reset_spaces=limits.check_flag("reset_spaces", reset_spaces),
             ).text
 
     endpoints = [

@@ -67,7 +67,9 @@ def blank_sheet(
     if not FORMATS[document.format].has_columns:
         return Sheet(document.file.name, text), edits[:, 0]
     digest = hashlib.sha256(document.file.data).hexdigest()[:16]
-    return Sheet(f"{document.file.name} {digest}", ""), document.offsets(edits)
+    spaces = np.maximum(edits[:, 1], 1)  # `offsets` has an item for each
+    places = document.offsets(edits)[np.cumsum(spaces) - spaces]
+    return Sheet(f"{document.file.name} {digest}", ""), places
 
 
 def _follow_gaps(old: str, new: str) -> np.ndarray:

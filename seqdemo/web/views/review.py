@@ -3,8 +3,9 @@
 import dataclasses
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
@@ -15,10 +16,11 @@ from seqdemo.proofreader import reasons
 from seqdemo.proofreader.changes import Change, describe
 from seqdemo.proofreader.deciding import Options
 from seqdemo.proofreader.documents.document import Document, Place
-from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of
+from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of, is_changed
 from seqdemo.proofreader.layout import BREAKS
 from seqdemo.proofreader.results import DOUBTFUL, Mark, Spaced
 from seqdemo.proofreader.spacer import Spacer
+from seqdemo.proofreader.terms import Term, find_terms
 from seqdemo.proofreader.verdicts import Verdict
 from seqdemo.web.views.choices import Sheet, blank_sheet
 from seqdemo.web.views.controls import File
@@ -41,11 +43,25 @@ class Proposal:
     place: int  # on the sheet of choices
     change: Change
     is_suggestion: bool
+    spaces: int  # that were typed in its gap
     before: str
     left: str
     right: str
     after: str
     where: list[str]  # its line, column, cell or paragraph
+
+    @property
+    def typed(self) -> str:
+        return self.left + " " * self.spaces + self.right
+
+    @property
+    def proposed(self) -> str:
+        spaces = self.spaces - self.change.removed if self.spaces else 1
+        return self.left + " " * spaces + self.right
+
+    @property
+    def only_narrows(self) -> bool:
+        return self.spaces > self.change.removed
 
 
 @dataclass(frozen=True)
@@ -61,7 +77,7 @@ class Outcome:
     file: File
     blocks: list[list[tuple[str, int | None, str]]]  # text, then a gap's index and its state
     added: int
-    removed: int
+    removed: int  # gaps that lost a space, or several
     left_out: int  # accepted, but together they would have damaged the file
 
 
@@ -73,10 +89,12 @@ class Review:
         options: Options,
         *,
         document: Document | None = None,
+        entries: Collection[str] = (),
         f1: float | None = None,
     ) -> None:
         """With `f1` this is a test: the changes are the model's mistakes, and can't be chosen."""
         self.spacer, self.options, self.document, self.f1 = spacer, options, document, f1
+        self.entries = frozenset(entries)  # of the visitor's word list
         # The open pages are kept under this name, so that another text starts on its first.
         digest = hashlib.sha256(spaced.source.encode("utf-8", "surrogatepass"))
         digest.update(document.file.data if document else b"")
@@ -85,32 +103,40 @@ class Review:
         gaps = spaced.gaps
         suggested = [] if self.is_test else spaced.suggestions
         positions = [one.position for one in suggested if one.kind not in options.ignore]
-        offered = (gaps["space"] != gaps["typed"]) | np.isin(gaps["position"], positions)
+        offered = is_changed(gaps) | np.isin(gaps["position"], positions)
         self.indexes = np.flatnonzero(offered)  # of the proposals' gaps
         self.refused = self.indexes[:0]  # gaps that the file's format doesn't let us change
         if document:
             fits = document.locate(self._edits(gaps, self.indexes))[1]
             self.indexes, self.refused = self.indexes[fits], self.indexes[~fits]
             gaps["space"][self.refused] = gaps["typed"][self.refused]
+            gaps["surplus"][self.refused] = 0
             gaps["decided_by"][self.refused] = RULE
         self.spaced = dataclasses.replace(spaced, text=apply_edits(spaced.source, edits_of(gaps)))
 
         rows = gaps[self.indexes]
         self.edits = self._edits(gaps, self.indexes)
         self.sheet, self.places = blank_sheet(spaced.source, document, self.edits)
-        self.by_default = rows["space"] != rows["typed"]  # a change, and not a suggestion
+        self.by_default = is_changed(rows)  # a change, and not a suggestion
+        self._only_narrows = _only_narrows(rows)
         confidence = np.where(rows["typed"], 1 - rows["chance"], rows["chance"])
-        self.is_doubtful = ~self.by_default | (
-            (rows["decided_by"] == NETWORK) & (confidence < 1 - DOUBTFUL)
-        )
+        is_judged = (rows["decided_by"] == NETWORK) & ~self._only_narrows
+        self.is_doubtful = ~self.by_default | (is_judged & (confidence < 1 - DOUBTFUL))
 
     @staticmethod
     def _edits(gaps: np.ndarray, indexes: np.ndarray) -> np.ndarray:
-        return np.stack([gaps["position"][indexes], gaps["typed"][indexes]], axis=1)
+        """A (position, spaces removed) row for each of these changes and suggestions."""
+        rows = gaps[indexes]
+        return np.stack([rows["position"], _typed_spaces(rows) - _only_narrows(rows)], axis=1)
 
     @property
     def is_test(self) -> bool:
         return self.f1 is not None
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """Of the text as it was typed, so that a term stays on offer once a spelling is chosen."""
+        return [] if self.is_test else find_terms(self.spaced.source)
 
     def own(self, stored: Any) -> dict[str, Any]:
         """Of what the browser keeps by fingerprint, the part that is about this text."""
@@ -127,7 +153,7 @@ class Review:
     def verdict(self, index: int) -> Verdict:
         # A test takes the spaces out first, so none was kept. Nor has a wrong spacing a kind.
         options: dict[str, Any] = vars(self.options) | (
-            {"keep_spaces": False, "ignore": ()} if self.is_test else {}
+            {"keep_spaces": False, "reset_spaces": True, "ignore": ()} if self.is_test else {}
         )
         why = self.spacer.explain(self.spaced, index, **options)
         if index in self.refused:
@@ -139,7 +165,8 @@ class Review:
         """The page with character `index`. A gap where "you" overruled the Spacer says so."""
         first = index // TILES * TILES
         marks = self.spaced.marks(TILES, first)
-        overruled = self.indexes[self.accepted(sheet) != self.by_default] - first
+        is_overruled = (self.accepted(sheet) != self.by_default) & ~self._only_narrows
+        overruled = self.indexes[is_overruled] - first
         for n in overruled[(overruled >= 0) & (overruled < TILES)]:
             marks[n] = dataclasses.replace(marks[n], tag=not marks[n].tag, decided_by="you")
         return Page(marks, first, len(self.spaced), _turns(first, TILES, len(self.spaced)))
@@ -169,6 +196,7 @@ class Review:
                 int(self.places[number]),
                 change,
                 not self.by_default[number],
+                int(_typed_spaces(self.spaced.gaps[index])),
                 *self._quote(int(index)),
                 in_words(place, self.document.format if self.document else "text"),
             )
@@ -181,14 +209,14 @@ class Review:
         source, gaps = self.spaced.source, self.spaced.gaps
         near = gaps[max(index - CONTEXT, 0) : index + CONTEXT + 1]
         ends = near["position"][near["space"] | near["ends_line"]].tolist()
-        at, typed = gaps[index][["position", "typed"]].item()
+        at, typed = int(gaps["position"][index]), int(_typed_spaces(gaps[index]))
         # Each side is cut where its line ends, or else after the last whole word within reach.
         earlier = [end for end in ends if at - CONTEXT <= end < at][::-1]
-        later = [end for end in ends if at < end <= at + CONTEXT]
+        later = [end for end in ends if at < end <= at + typed + CONTEXT]
         head = _BREAK.split(source[max(at - CONTEXT, 0) : at])[-1]
-        tail = _BREAK.split(source[at : at + CONTEXT])[0]
+        tail = _BREAK.split(source[at + typed : at + typed + CONTEXT])[0]
         start = earlier[-1] if earlier and len(head) == CONTEXT else at - len(head)
-        stop = later[-1] if later and len(tail) == CONTEXT else at + len(tail)
+        stop = later[-1] if later and len(tail) == CONTEXT else at + typed + len(tail)
         left = source[max([start, *earlier[:1]]) : at].lstrip()
         right = source[at + typed : min([stop, *later[:1]])]
         before = source[start : at - len(left)].lstrip()
@@ -196,7 +224,7 @@ class Review:
 
     def _offsets(self, made: np.ndarray) -> np.ndarray:
         """Where each proposal's gap lies once the `made` ones are made."""
-        growth = np.where(self.edits[:, 1], -1, 1) * made
+        growth = np.where(self.edits[:, 1], -self.edits[:, 1], 1) * made
         return self.edits[:, 0] + np.cumsum(growth) - growth
 
     def outcome(self, sheet: Sheet, comments: str | None = None) -> Outcome:
@@ -207,7 +235,7 @@ class Review:
             content, made[accepted] = self._write(self.document, accepted, comments)
             file = File(self.document.file.name, content)
         text = apply_edits(self.spaced.source, self.edits[made])
-        removed = int(self.edits[made, 1].sum())
+        removed = int((self.edits[made, 1] > 0).sum())
         return Outcome(
             file or File("spaced.txt", text.encode()),
             self._blocks(text, made),
@@ -243,6 +271,15 @@ class Review:
                 start = offsets[n] + (states[n] == "added")  # the mark holds that space
             blocks.append([*block, (text[start:end], None, "")])
         return blocks
+
+
+def _typed_spaces(gaps: np.ndarray) -> np.ndarray:
+    return gaps["surplus"].astype(np.int32) + gaps["typed"]
+
+
+def _only_narrows(gaps: np.ndarray) -> np.ndarray:
+    """Where several typed spaces become one."""
+    return (gaps["surplus"] > 0) & gaps["space"]
 
 
 def _turns(first: int, size: int, total: int) -> dict[str, int]:

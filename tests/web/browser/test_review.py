@@ -29,7 +29,7 @@ def test_choices_and_requests_are_kept(either_page):
     expect(page.locator(".proposal .context").first).to_have_text(
         "나는학교에→나는 학교에간다. 감사 합니다."
     )
-    expect(page.locator(".proposal .odds").first).to_contain_text("odds of a space: ")
+    expect(page.locator(".proposal .probability").first).to_contain_text("probability of a space: ")
     reject(page, 0)
 
     # The same slip comes before it, and is another change.

@@ -48,6 +48,8 @@ def test_a_house_style_leaves_a_kind_of_gap_alone(client):
     assert client.predict(typed, api_name="/space") == "저는 대학생입니다."
     assert client.predict(typed, ignore=["particle"], api_name="/space") == typed
     assert client.predict(typed, min_confidence=1, api_name="/space") == typed
+    scanned = "저 는   대학생 입니다."
+    assert client.predict(scanned, reset_spaces=True, api_name="/space") == "저는 대학생입니다."
 
 
 def test_the_owners_paths_stay_private(server, client):
@@ -71,6 +73,7 @@ def test_the_owners_paths_stay_private(server, client):
         ("/generate", ["a" * (limits.MAX_PROMPT + 1)], "too long"),
         ("/space", ["가" * (limits.MAX_TEXT + 1)], "too long"),
         ("/space", ["secret", "yes"], "keep_spaces"),
+        ("/space", ["secret", True, "", 0.5, None, None, None, True], "not both"),
         ("/space", ["secret", False, "", 2], "threshold"),
         ("/space", ["secret", False, "", 0.5, None, ["commas"]], "no kind 'commas'"),
     ],

@@ -21,6 +21,7 @@ from seqdemo.web.views.tabs import spacing
 from seqdemo.web.views.visitors import Visitor
 from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
+from tests.proofreader.test_terms import BOTH_WAYS
 
 PARAGRAPH = spacing.EXAMPLES[0]
 SLIPS = {
@@ -186,10 +187,10 @@ def test_equal_headers_are_ticked_apart_and_copy_has_every_cell(browser, name):
     assert browser.copy() == "".join("\t".join(row) + "\n" for row in rows)
 
 
-def test_rows_quote_the_text_as_it_was_typed_and_say_what_their_odds_are_of(browser):
+def test_rows_quote_the_text_as_it_was_typed_and_say_what_their_probability_is_of(browser):
     typed = f"{PARAGRAPH.replace(' ', '')}\n  {PARAGRAPH}\t{WRONG}\n감사 합니다"
     browser.run(text=typed)
-    assert "odds of a space: " in browser.read("changes")
+    assert "probability of a space: " in browser.read("changes")
     for index in browser.review.indexes:
         for row in browser.review.proposals(index, False).rows:
             head, tail = row.before + row.left, " " * row.change.removed + row.right + row.after
@@ -237,7 +238,7 @@ def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser)
         ("책을 읽어 보세요.", {}, 3, "choice stands"),
     ],
 )
-def test_why_names_what_decided_and_shows_no_odds(browser, text, options, index, cause):
+def test_why_names_what_decided_and_shows_no_probability(browser, text, options, index, cause):
     browser.run(text=text, **options)
     why = browser.why(index)
     assert cause in why and "%" not in why
@@ -245,7 +246,7 @@ def test_why_names_what_decided_and_shows_no_odds(browser, text, options, index,
 
 @pytest.mark.parametrize("threshold", [0.05, 0.5, 0.95])
 @pytest.mark.parametrize("testing", [False, True])
-def test_the_odds_agree_with_the_outcome(browser, threshold, testing):
+def test_the_probability_agrees_with_the_outcome(browser, threshold, testing):
     browser.run(text=spacing.EXAMPLES[2], threshold=threshold, testing=testing)
     for index, mark in enumerate(browser.review.spaced.marks()):
         why = browser.review.verdict(index)
@@ -270,6 +271,70 @@ def test_a_test_follows_the_threshold_and_offers_nothing(browser, spacer):
 def test_ignored_kinds_leave_a_tests_score_alone(browser, spacer):
     browser.run(testing=True, ignore=list(spacing.KIND_NAMES))
     assert f"F1 {spacer.test(PARAGRAPH).f1:.3f}" in browser.read("result")
+
+
+SCANNED = "나 는   학  교에  간 다.\n주소는   https://example.com/a  이고 감사    합니다"
+
+
+def test_any_choices_on_reset_spaces_give_the_librarys_text(browser, spacer):
+    browser.run(text=SCANNED, reset=True)
+    spaced, rng = spacer.space(SCANNED, reset_spaces=True), random.Random(0)
+    assert browser.result == spaced.text and spaced.text.startswith(RIGHT)
+    assert f"removed: {spaced.removed}" in browser.read("result")
+    offered = sorted(spaced.changes + spaced.suggestions, key=lambda change: change.position)
+    for _ in range(10):
+        answers = [rng.random() < 0.5 for _ in offered]
+        browser.choose(dict(zip(browser.review.indexes.tolist(), answers, strict=True)))
+        expected = spaced.text_with(c for c, yes in zip(offered, answers, strict=True) if yes)
+        assert browser.result == browser.values["download"].content.decode() == expected
+        # Each mark stands just after the character that its gap follows.
+        marked = re.findall(r'(.)<mark class="\w+" data-gap="(\d+)"', browser.values["result"])
+        assert all("".join(SCANNED.split())[int(gap)] == before for before, gap in marked)
+
+
+def test_rows_show_a_run_of_spaces_that_goes_or_shrinks(browser):
+    browser.run(text="나는" + " " * 30 + "학  교에 간다", reset=True)
+    shrinks, goes = browser.review.proposals(0, False).rows
+    assert (shrinks.typed, shrinks.proposed) == ("나는" + " " * 30 + "학  교에", "나는 학  교에")
+    assert (goes.typed, goes.proposed) == ("학  교에", "학교에")
+    assert browser.read("changes").count("probability of") == 1
+    assert "One space is enough" in browser.read("changes")
+    browser.choose({shrinks.index: False})
+    assert "By your choice" not in browser.why(shrinks.index)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.docx", "a.xlsx", "a.hwpx", "a.json", "a.md"])
+def test_spaces_are_reset_in_a_file(browser, name):
+    file = File(name, FILES[name]("나는   학  교에 간다"))
+    browser.run(upload=file, columns=["글"], reset=True)
+    browser.choose({browser.gaps[0]: False})
+    written = documents.read(browser.values["download"].content, name, columns=["글"])
+    assert "나는   학교에 간다" in written.text and "나는   학교에 간다" in browser.result
+
+
+def test_spaces_cannot_be_both_kept_and_reset(browser):
+    with pytest.raises(InputError, match="not both"):
+        browser.run(keep=True, reset=True)
+
+
+def test_a_terms_spelling_is_chosen_once_for_the_whole_text(browser):
+    browser.run(text=BOTH_WAYS, words="김철수, 박")
+    assert "매개 변수 2" in browser.read("changes") and "매개변수 1" in browser.read("changes")
+    for spelling in "매개변수", "매개 변수":
+        browser.run(spacing.choose_term, term=[spelling, True])
+        browser.run()
+        assert browser.result == re.sub("매개 ?변수", spelling, BOTH_WAYS)
+        assert browser.values["words"] == f"김철수\n박\n{spelling}"
+    browser.run(spacing.choose_term, term=["매개 변수", False])
+    browser.run()
+    assert browser.result == BOTH_WAYS
+    assert browser.run(spacing.choose_term, term={"junk": 1}) == {}
+
+
+def test_the_row_at_which_a_ticked_column_ends_is_named(browser):
+    table = f"번호,글\n1,{WRONG}\n\n순위,이름\n1,{WRONG}\n"
+    browser.run(upload=File("a.csv", table.encode()), columns=["글"])
+    assert re.search("순위, 이름 line 4 .*header of another table", browser.read("status"))
 
 
 def test_unwrapping(browser):

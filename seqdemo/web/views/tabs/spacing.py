@@ -60,7 +60,7 @@ PROGRESS_STEP = STEP // 10 if sys.platform == "emscripten" else STEP
 # The text waits to be asked for. These apply at once, to the text that was.
 SETTINGS = [
     *("model", "columns", "track"),
-    *("keep", "unwrap", "threshold", "confidence", "words", "ignore"),
+    *("keep", "reset", "unwrap", "threshold", "confidence", "words", "ignore"),
 ]
 
 # Written for this page; none is in the training text.
@@ -104,6 +104,7 @@ def tab(models: Models) -> Tab:
     )
     options = [
         Checkbox("keep", label("Keep my spaces, and only add more")),
+        Checkbox("reset", label("Ignore my spaces, as for OCR or speech")),
         Checkbox("unwrap", label("Join the broken lines of a PDF or OCR")),
         Slider(
             "threshold",
@@ -160,6 +161,7 @@ def tab(models: Models) -> Tab:
         Stored("ticket", linked=False),
         Stored("lost", linked=False),  # changes when the desk no longer has the review
         Stored("choices", linked=False),  # see choices.py
+        Stored("term", linked=False),  # the latest click: [a spelling, whether it is wanted]
         # These two are {a text's fingerprint: {…}}.
         Stored("list_place"),
         Stored("tile_place"),
@@ -193,6 +195,7 @@ def tab(models: Models) -> Tab:
         ),
         Action(handler=show_changes, on=["list_place"], shows=["changes"]),
         Action(handler=show_tiles, on=["tile_place", "choices"], shows=["tiles"]),
+        Action(handler=choose_term, on=["term"]),
         # Once the list is edited, the count of added entries goes.
         Action(handler=add_words, on=["words_file", "words"], shows=["words_added"], at_start=True),
         Action(
@@ -216,6 +219,7 @@ def proofread(
     track: bool,
     language: Any,
     keep: bool,
+    reset: bool,
     unwrap: bool,
     threshold: Any,
     confidence: Any,
@@ -226,9 +230,8 @@ def proofread(
     tile_place: Any,
 ) -> Iterator[Updates]:
     spacer = models.spacers.get(model)
-    options = Options.checked(
-        keep, WordList(uploads.entries(words)), threshold, ignore, confidence or None
-    )
+    entries = uploads.entries(words)
+    options = Options.checked(keep, WordList(entries), threshold, ignore, confidence or None, reset)
     format = documents.format_of(upload.name) if upload else "text"
     offers = "track" if format == "docx" else ""  # the control that applies to this file
     updates: dict[str, Any] = {"result": "", "download": None, "changes": "", "tiles": ""}
@@ -264,7 +267,7 @@ def proofread(
             spaced = Spaced.join(pieces)
             # Asked before the review, which takes the edits that can't be made out of `spaced`.
             left_alone = document.left_alone(spaced.edits) if document else []
-            review = Review(spacer, spaced, options, document=document)
+            review = Review(spacer, spaced, options, document=document, entries=entries)
         sheet = review.sheet.with_choices(choices)
         updates |= _outcome(review, sheet, track, language) | _changes(review, list_place)
         updates |= _tiles(review, sheet, tile_place)
@@ -359,6 +362,17 @@ def _tiles(review: Review, sheet: Sheet, stored: Any) -> dict[str, Any]:
 
 def _index(review: Review, sent: Any) -> int | None:
     return sent if type(sent) is int and 0 <= sent < len(review.spaced) else None
+
+
+def choose_term(words: str, term: Any) -> Updates:
+    """The word list gets this spelling in place of the term's others, so it holds everywhere."""
+    match term:
+        case [str(spelling), bool(is_wanted)]:
+            letters = spelling.replace(" ", "")
+            entries = [one for one in uploads.entries(words) if one.replace(" ", "") != letters]
+            entries += [spelling] if is_wanted else []
+            return {"words": limits.check_text("\n".join(entries), limits.MAX_TEXT)}
+    return {}
 
 
 def add_words(words: str, words_file: File | None) -> Updates:
