@@ -5,13 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 _MARGIN = r"^[ \t>]*+"  # a table may stand in a list or a quote
-_GRID_TABLE = re.compile(rf"{_MARGIN}\+[-=:]++[-=:+]*+\s*?\n(?:{_MARGIN}[+|].*+\n?)++", re.M)
+_GRID_TABLE = re.compile(rf"{_MARGIN}\+[-=:]++[-=:+]*+ *+\n(?:{_MARGIN}[+|].*+\n?)++", re.M)
 # Dashes that mark out the columns, with a row right below them.
-_COLUMNS = re.compile(rf"{_MARGIN}(?=.*--)-++(?: ++-++)++[ \r]*+\n(?![ \t>\r]*+$)", re.M)
-_BORDER = rf"{_MARGIN}--[- \r]*+$"
+_COLUMNS = re.compile(rf"{_MARGIN}(?=.*--)-++(?: ++-++)++ *+\n(?![ \t>]*+$)", re.M)
+_BORDER = rf"{_MARGIN}--[- ]*+$"
 _TOP = re.compile(rf"(?::::.*\n)*+{_BORDER}", re.M)
-_BOTTOM = re.compile(rf"{_BORDER}(?=\n[ \t>\r]*+(?:$|:::)|\Z)", re.M)
-_BLANK_LINE = re.compile(rf"{_MARGIN}\r?$", re.M)
+_BOTTOM = re.compile(rf"{_BORDER}(?=\n[ \t>]*+(?:$|:::)|\Z)", re.M)
+_BLANK_LINE = re.compile(rf"{_MARGIN}$", re.M)
 _CHUNK_HEADER = re.compile(r"(?<=```\{).*`.*\}(?=[ \t]*$)", re.M)
 _IN_BRACKETS = re.compile(r"\[(?<!\[\[)([^\[\]\n]++)\](?![(\[])")
 
@@ -20,9 +20,9 @@ def aligned_tables(
     source: str, start: int, end: int, code_blocks: list[tuple[int, int]]
 ) -> Iterator[tuple[int, int]]:
     """Those in which a cell is known by its column, so that a space would move text out of it."""
-    text = source[start:end]
+    text = source[start:end].replace("\r\n", " \n").replace("\r", "\n")  # of the same length
     if "+-" in text or "+:" in text or "+=" in text:
-        yield from (table.span() for table in _GRID_TABLE.finditer(source, start, end))
+        yield from ((start + it.start(), start + it.end()) for it in _GRID_TABLE.finditer(text))
     if "- " not in text or not (found := list(_COLUMNS.finditer(text))):
         return
     blanks = [-1, *(line.end() for line in _BLANK_LINE.finditer(text)), len(text)]

@@ -52,7 +52,7 @@ MULTILINE = "-------------\n나는나  가\n------ ------\n나는나  가\n\n나
 
 @pytest.mark.parametrize("table", [GRID, SIMPLE, HEADLESS, MULTILINE])
 @pytest.mark.parametrize("margin", ["", "  ", "> "])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_table_that_is_aligned_by_columns_stays(table, margin, line_end):
     lines = f"나는∨나\n\n{table}\n\n: 나는∨나\n\n---\n\n나는∨나".split("\n")
     old, new = both(line_end.join(margin + line for line in lines))
