@@ -38,12 +38,12 @@ def test_a_slip_has_its_reason_and_three_actions(editor, tmp_path):
     [slip] = editor.current(uri)
     assert slip["message"].startswith("할수 → 할 수  ") and "제42항" in slip["message"]
     assert slip["code"] == "dependent-noun"
-    assert editor.actions(uri) == {}
+    assert list(editor.actions(uri)) == ["Fix all spacing in this file"]
     actions = editor.actions(uri, slip)
     assert list(actions) == [
         "할수 → 할 수",
         "Keep “할수” as typed",
-        "Fix all spacing in this file (1)",
+        "Fix all spacing in this file",
     ]
     editor.choose(actions["할수 → 할 수"])
     assert editor.texts[uri] == f"`할수`\n\n{FIXED}"
@@ -92,7 +92,7 @@ def test_keeping_is_offered_only_where_it_would_work(editor, tmp_path):
     uri = editor.open(tmp_path / "a.md", "먼저 `print` 를 호출합니다.")
     assert list(editor.actions(uri, *editor.current(uri))) == [
         "… 를 → …를",
-        "Fix all spacing in this file (1)",
+        "Fix all spacing in this file",
     ]
 
 
@@ -126,9 +126,18 @@ def test_a_heading_loses_its_underline_once_a_link_to_it_is_saved(editor, tmp_pa
     (tmp_path / "a.md").write_text(f"# {SLIP}", "utf-8")
     uri, other = editor.open(tmp_path / "a.md", f"# {SLIP}"), editor.open(tmp_path / "b.md", "")
     assert editor.underlined(uri) == ["할수"]
-    (tmp_path / "b.md").write_text("[a](a.md#나도-할수-있다)", "utf-8")
+    (tmp_path / "b.md").write_text(link := "[a](a.md#나도-할수-있다)", "utf-8")
+    editor.change(other, link)
     editor.save(other)
     assert editor.current(uri) == []
+
+
+def test_a_fix_spares_a_heading_that_another_program_has_linked_to(editor, tmp_path):
+    (tmp_path / "a.md").write_text(text := f"{SLIP}\n===\n\n{SLIP}", "utf-8")
+    uri = editor.open(tmp_path / "a.md", text)
+    (tmp_path / "b.md").write_text("[a](a.md#나도-할수-있다)", "utf-8")
+    fix_all(editor, uri)
+    assert editor.texts[uri] == f"{SLIP}\n===\n\n{FIXED}"
 
 
 def test_half_typed_markup_keeps_the_underlines_and_is_told_only_when_saved(editor, tmp_path):

@@ -1,5 +1,6 @@
 """`seqdemo lsp`. server.py talks to the editor, and checker.py to the proofreader."""
 
+import gc
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 SUMMARY = "underline slips in an editor: a language server, on stdin and stdout"
@@ -12,4 +13,5 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from seqdemo.cli.lsp.server import server
 
+    gc.freeze()  # or a collection would go through all of lsprotocol, and hold up a keystroke
     server.start_io()

@@ -3,7 +3,7 @@
 import re
 from argparse import ArgumentParser, Namespace
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
@@ -19,7 +19,7 @@ from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents import links
 from seqdemo.proofreader.documents.document import TextDocument
-from seqdemo.proofreader.documents.prose import LINE_END
+from seqdemo.proofreader.documents.prose import KOREAN, LINE_END
 from seqdemo.proofreader.spacer import Spacer
 
 _OPENS_BLOCK = re.compile(r"(?:#+ |[-*] |\d+\. )?\**")
@@ -46,8 +46,8 @@ class Checker:
         self._jobs = Plan(args, tree).jobs  # none, if the file is excluded
         self._lines: list[str] = []  # these four are from the last check of the whole
         self._findings: list[Finding] = []
-        self._cuts: list[int] = []
-        self._own_links: frozenset[str] = frozenset()
+        self._cuts = [0]
+        self._own_links = frozenset[str]()
         self.forget_other_files()
 
     def forget_other_files(self) -> None:
@@ -58,29 +58,34 @@ class Checker:
         if self._jobs and source != self._source:
             document, self._findings = self._check(source, is_whole=True)
             self._source, self._lines = source, LINE_END.split(source)
-            if self.format in ("markdown", "mdx"):
-                self._cuts = _cuts(document, self._lines)
-                self._own_links = links.own_links(source, str(self.path))
+            self._cuts = [0, *_cuts(document, self._lines), len(self._lines)]
+            self._own_links = links.own_links(source, str(self.path))
         return self._findings
 
-    def near_the_edit(self, source: str) -> list[Finding]:
+    def while_typing(self, source: str) -> list[Finding]:
         """Parsing long Markdown takes too long for a keystroke, so this reads only a few blocks.
 
         It can't see what an edit does to the rest, as by opening a code block. `whole` must follow.
         """
-        if not self._cuts:
-            return self.whole(source)
+        if not self._jobs or source == self._source:
+            return self._findings
         old, new = self._lines, LINE_END.split(source)
-        first_edited = _equal_lines(old, new)
-        end_of_edited = len(old) - _equal_lines(old[first_edited:][::-1], new[first_edited:][::-1])
+        (first_edited, after_edited), added = _differing(old, new), len(new) - len(old)
         # The cuts on both sides must be untouched, and so must the blank line before each.
         start = self._cuts[max(bisect_left(self._cuts, first_edited) - 1, 0)]
-        end = self._cuts[min(bisect_right(self._cuts, end_of_edited), len(self._cuts) - 1)]
-        added = len(new) - len(old)
-        inside = self._check("\n".join(new[start : end + added]), is_whole=False)[1]
+        end = self._cuts[min(bisect_right(self._cuts, after_edited), len(self._cuts) - 1)]
+        inside = _moved(self._check("\n".join(new[start : end + added]), is_whole=False)[1], start)
+        # A word gets no new underline as it is typed: on the way to 수가 there is 숙.
+        last = after_edited + added - 1
+        word = _unfinished_word("".join(old[after_edited - 1 : after_edited]), new[last])
+        known = {one[:2] for one in self._findings}
         return [
             *(one for one in self._findings if one.line < start),
-            *_moved(inside, start),
+            *(
+                one
+                for one in inside
+                if (one.line != last or one.column not in word) or one[:2] in known
+            ),
             *_moved([one for one in self._findings if one.line >= end], added),
         ]
 
@@ -107,8 +112,20 @@ class Checker:
         return document, findings
 
 
-def _equal_lines(old: list[str], new: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, old, new)))
+def _differing(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """The start and end of the stretch of `old` that was edited, in lines or in characters."""
+    start = sum(takewhile(bool, map(eq, old, new)))
+    equal_at_end = sum(takewhile(bool, map(eq, old[start:][::-1], new[start:][::-1])))
+    return start, len(old) - equal_at_end
+
+
+def _unfinished_word(old: str, new: str) -> range:
+    """If this line's edit ends in Hangul, the columns of that word and of the space before it."""
+    start, end = _differing(old, new)
+    cursor = end + len(new) - len(old)
+    if cursor == start or not KOREAN.match(new, cursor - 1):
+        return range(0)
+    return range(new.rfind(" ", 0, cursor), cursor + 1)
 
 
 def _moved(findings: list[Finding], lines: int) -> list[Finding]:
@@ -117,18 +134,19 @@ def _moved(findings: list[Finding], lines: int) -> list[Finding]:
 
 def _cuts(document: TextDocument, lines: list[str]) -> list[int]:
     """The lines from which Markdown can be read alone: prose at the margin, after a blank line."""
+    if document.format not in ("markdown", "mdx"):
+        return []
     after_first_letters = [
         (start.end(), 0) for start in re.finditer(r"\n\w(?=[\w ])", document.text)
     ]
     edits = np.array(after_first_letters, np.int64).reshape(-1, 2)
     places = document.places(edits[document.prose.locate(edits).edit])
-    cuts = [
+    return [
         line - 1
         for line, column, _ in places
         if line and column and line > 1 and not lines[line - 2].strip()
         if _OPENS_BLOCK.fullmatch(lines[line - 1], 0, column - 2)
     ]
-    return [0, *cuts, len(lines)]
 
 
 def _may_be_in_heading(findings: list[Finding], source: str) -> bool:

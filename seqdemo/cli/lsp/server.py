@@ -20,6 +20,7 @@ from seqdemo.errors import InputError, SeqdemoError
 from seqdemo.languages import LANGUAGES, translate
 from seqdemo.proofreader.documents import EXTENSIONS, FORMATS, NoColumnError
 from seqdemo.proofreader.documents.formats import format_of, refusal
+from seqdemo.proofreader.documents.links import own_links
 from seqdemo.proofreader.documents.prose import LINE_END
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.terminal import cause_of
@@ -28,6 +29,12 @@ PAUSE = 0.2  # seconds without a key, after which the blocks at the edit are che
 SETTLE = 0.8  # further seconds, after which the whole file is
 POLL = 1.0  # seconds between looks at the settings, for not every editor will watch files
 QUICK_FIX, FIX_ALL = "quickfix", "source.fixAll.seqdemo"
+# pygls counts these a character at a time, which is too slow for a thousand underlines.
+_UNITS: dict[object, tuple[str, int]] = {
+    types.PositionEncodingKind.Utf8: ("utf-8", 1),
+    types.PositionEncodingKind.Utf16: ("utf-16-le", 2),
+    types.PositionEncodingKind.Utf32: ("utf-32-le", 4),
+}
 _WORD = re.compile(rf".?\w{{0,{REACH}}}")
 
 
@@ -57,6 +64,7 @@ class OpenFile:
         if not self.path.is_absolute():  # a new text, without a name
             self.path = (server.root or Path.cwd()) / "untitled"
         self.checker: Checker | None = None
+        self.links = own_links(document.source, "")  # without a name, those to other files too
         self._words: Path | None = None
         self._problem: str | None = None
         self._shown: tuple[object, ...] = ()
@@ -81,12 +89,15 @@ class OpenFile:
             return self.document.language_id
         return None if refusal(self.path.name) else "text"
 
-    def check_again(self) -> None:
-        """After a save, of any file: its links may have changed."""
+    def check_again(self) -> list[Finding]:
+        """With the links to its headings that other files have by now."""
+        findings = []
         if self.checker:
             self.checker.forget_other_files()
             with self._reporting():
-                self._publish(self.checker.whole(self.document.source))
+                findings = self.checker.whole(self.document.source)
+                self._publish(findings)
+        return findings
 
     def changed(self) -> None:
         self._task.cancel()
@@ -98,7 +109,7 @@ class OpenFile:
 
     async def _check_after_pause(self) -> None:
         if checker := self.checker:
-            for seconds, check in ((PAUSE, checker.near_the_edit), (SETTLE, checker.whole)):
+            for seconds, check in ((PAUSE, checker.while_typing), (SETTLE, checker.whole)):
                 await asyncio.sleep(seconds)
                 with suppress(InputError):  # the markup is half typed, so the underlines stay
                     self._publish(check(self.document.source))
@@ -158,8 +169,9 @@ class OpenFile:
 
     def range(self, number: int, line: str, start: int, end: int) -> types.Range:
         """From code points to the units that the editor counts in."""
-        units = self.document.position_codec.client_num_units
-        return types.Range(*(types.Position(number, units(line[:at])) for at in (start, end)))
+        codec, width = _UNITS[self.document.position_codec.encoding]
+        columns = (len(line[:at].encode(codec, "surrogatepass")) // width for at in (start, end))
+        return types.Range(*(types.Position(number, column) for column in columns))
 
 
 def _word_length(text: str) -> int:
@@ -186,7 +198,9 @@ def did_change(params: types.DidChangeTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def did_save(params: types.DidSaveTextDocumentParams) -> None:
-    for file in server.files.values():
+    saved = server.files[params.text_document.uri]
+    old_links, saved.links = saved.links, own_links(saved.document.source, "")
+    for file in [saved] if saved.links == old_links else server.files.values():
         file.check_again()
 
 
@@ -201,51 +215,48 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
     if file and file.checker:
         with suppress(InputError):
             actions = list(_actions(file, file.checker, params.range))
-    wanted = params.context.only or ["quickfix"]
-    return [one for one in actions if any(f"{one.kind}.".startswith(f"{k}.") for k in wanted)]
+    kinds = params.context.only or [QUICK_FIX if len(actions) > 1 else FIX_ALL]
+    return [one for one in actions if any(f"{one.kind}.".startswith(f"{kind}.") for kind in kinds)]
 
 
 def _actions(file: OpenFile, checker: Checker, chosen: types.Range) -> Iterator[types.CodeAction]:
     """They are commands, not edits: editors would apply an edit to a text that has changed."""
-    uri, source, language = file.document.uri, file.document.source, checker.language
-    findings, lines = checker.whole(source), LINE_END.split(source)
+    source, language = file.document.source, checker.language
+    findings, lines = checker.while_typing(source), LINE_END.split(source)
+    fix_all_kinds = [FIX_ALL]
 
     def action(title: str, kind: str, command: str, *arguments: object) -> types.CodeAction:
-        call = types.Command(title, command, arguments=[uri, *arguments])
+        call = types.Command(title, command, arguments=[file.document.uri, *arguments])
         return types.CodeAction(title, kind, command=call)
 
-    def fixing(title: str, kind: str, some: list[Finding]) -> types.CodeAction:
-        gaps = [(one.line, one.column, one.slip.change.removed) for one in some]
-        return action(title, kind, "seqdemo.fix", str(hash(source)), gaps)
-
-    is_at_slip = False
-    for finding in findings:
-        if chosen.start.line <= finding.line <= chosen.end.line:
-            slip, diagnostic = finding.slip, file.diagnostic(finding, lines[finding.line])
-            if diagnostic.range.start <= chosen.end and chosen.start <= diagnostic.range.end:
-                is_at_slip = True
-                fix = fixing(f"{slip.typed} → {slip.fixed}", QUICK_FIX, [finding])
-                fix.diagnostics, fix.is_preferred = [diagnostic], slip.is_sure
-                yield fix
-                if checker.finder.can_keep(slip):
-                    title = translate("Keep “{words}” as typed", language, words=slip.typed)
-                    yield action(title, QUICK_FIX, "seqdemo.keep", slip.typed)
-    if sure := [finding for finding in findings if finding.slip.is_sure]:
-        title = translate("Fix all spacing in this file ({count})", language, count=len(sure))
-        yield from (fixing(title, kind, sure) for kind in [QUICK_FIX] * is_at_slip + [FIX_ALL])
+    for finding in [one for one in findings if chosen.start.line <= one.line <= chosen.end.line]:
+        slip, diagnostic = finding.slip, file.diagnostic(finding, lines[finding.line])
+        if diagnostic.range.start <= chosen.end and chosen.start <= diagnostic.range.end:
+            title = f"{slip.typed} → {slip.fixed}"
+            fix = action(title, QUICK_FIX, "seqdemo.fix", str(hash(source)), *finding[:2])
+            fix.diagnostics, fix.is_preferred = [diagnostic], slip.is_sure
+            yield fix
+            if checker.finder.can_keep(slip):
+                title = translate("Keep “{words}” as typed", language, words=slip.typed)
+                yield action(title, QUICK_FIX, "seqdemo.keep", slip.typed)
+            fix_all_kinds = [QUICK_FIX, FIX_ALL]  # VS Code's menu shows only quick fixes
+    if any(finding.slip.is_sure for finding in findings):
+        title = translate("Fix all spacing in this file", language)
+        yield from (action(title, kind, "seqdemo.fix", str(hash(source))) for kind in fix_all_kinds)
 
 
 @server.command("seqdemo.fix")
-async def fix(uri: str, text_hash: str, gaps: list[tuple[int, int, int]]) -> None:
+async def fix(uri: str, text_hash: str, *place: int) -> None:
+    """The slip at this line and column, or without those, all that are sure."""
     file = server.files.get(uri)
     if not file or str(hash(file.document.source)) != text_hash:
         server.warn(translate("The text has changed. Choose the fix again.", server.language))
         return
-    lines = LINE_END.split(file.document.source)
-    edits = [
-        types.TextEdit(file.range(line, lines[line], at, at + removed), "" if removed else " ")
-        for line, at, removed in gaps
-    ]
+    lines, edits = LINE_END.split(file.document.source), []
+    for line, column, slip in file.check_again():
+        if (line, column) == place if place else slip.is_sure:
+            gap = file.range(line, lines[line], column, column + slip.change.removed)
+            edits.append(types.TextEdit(gap, "" if slip.change.removed else " "))
     # With the version, the editor refuses them if a key is pressed while they are on their way.
     target = types.OptionalVersionedTextDocumentIdentifier(uri, file.document.version)
     edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, edits)])
