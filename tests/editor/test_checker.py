@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 import unicodedata
 from functools import cache
 
@@ -38,25 +39,27 @@ def checker_of(path, format="markdown"):
 
 
 def sure(findings):
-    return [(line, column, slip.change.removed) for line, column, slip in findings if slip.is_sure]
+    return [(one.line, one.column, bool(one.removals)) for one in findings if one.slip.is_sure]
 
 
 def found_by_the_command(path, capsys):
     args = check_of(path)
-    args.json = True
+    args.json = args.suggestions = True
     batch = Batch(args)
     batch.tree.spacer = load
     if batch.run() == 2:
         return capsys.readouterr() and None
-    changes = [one for one in json.loads(capsys.readouterr().out) if not one.get("suggestion")]
-    return [(one["line"] - 1, one["column"] - 1, one["action"] == "remove") for one in changes]
+    return sorted(
+        (one["line"] - 1, one["column"] - 1, one["action"] == "remove", not one["suggestion"])
+        for one in json.loads(capsys.readouterr().out)
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_after_any_edits_the_whole_is_what_the_command_finds(seed, tmp_path, capsys):
     rng, (name, format) = random.Random(seed), [("a.md", "markdown"), ("a.mdx", "mdx")][seed % 2]
     path = tmp_path / name
-    (tmp_path / ".git").mkdir()
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
     (tmp_path / "other.md").write_text(f"[가]({name}#친구-에게-보낸-편지)", "utf-8")
     (tmp_path / "words.txt").write_text("청년지원\n", "utf-8")
     (tmp_path / "seqdemo.toml").write_text('words = "words.txt"\nignore = ["suffix"]\n')
@@ -75,7 +78,8 @@ def test_after_any_edits_the_whole_is_what_the_command_finds(seed, tmp_path, cap
             with pytest.raises(InputError):
                 checker.whole(text)
         else:
-            assert sure(checker.whole(text)) == expected
+            found = checker.whole(text)
+            assert [(*one[:2], bool(one.removals), one.slip.is_sure) for one in found] == expected
             seen += len(expected)
     assert seen
 

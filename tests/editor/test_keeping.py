@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import pytest
 
 from seqdemo.cli.lsp.checker import check_of
@@ -11,7 +14,7 @@ SETTING = 'words = "seqdemo-words.txt"'
 
 @pytest.fixture
 def project(tmp_path):
-    (tmp_path / "project/.git").mkdir(parents=True)
+    subprocess.run(["git", "init", "-q", tmp_path / "project"], check=True)
     (tmp_path / "project/docs").mkdir()
     return tmp_path / "project"
 
@@ -35,7 +38,7 @@ def test_a_project_with_neither_file_gets_both_at_its_top(project):
 
 @pytest.mark.parametrize("has_workspace", [True, False])
 def test_outside_a_repository_the_top_is_the_workspace_or_the_folder(project, has_workspace):
-    (project / ".git").rmdir()
+    shutil.rmtree(project / ".git")
     assert kept(project, workspace=project if has_workspace else None) == ["할수"]
     assert ((project if has_workspace else project / "docs") / "seqdemo.toml").exists()
 
@@ -65,7 +68,7 @@ def test_settings_are_only_added_to(project, name, old, new):
     (project / "seqdemo-words.txt").write_text("은하수\n", "utf-8")
     assert kept(project) == ["은하수", "할수"]
     assert (project / name).read_bytes() == new.format(old).encode()
-    assert len(contents(project)) == 2
+    assert [path.name for path in project.glob("*.toml")] == [name]
 
 
 @pytest.mark.parametrize(

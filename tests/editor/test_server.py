@@ -1,3 +1,4 @@
+import subprocess
 import unicodedata
 
 import pytest
@@ -18,7 +19,7 @@ def running():
 
 @pytest.fixture
 def editor(running, tmp_path):
-    (tmp_path / ".git").mkdir()
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
     yield running
     for uri in running.texts:
         running.notify("textDocument/didClose", textDocument={"uri": uri})
@@ -61,6 +62,14 @@ def test_columns_are_right_in_each_unit(units, tmp_path):
             fix_all(editor, uri)
             fixed = TWO_SLIPS.replace("할수", "할 수").replace(" 에게", "에게")
             assert editor.texts[uri] == bom + unicodedata.normalize(form, fixed)
+
+
+def test_where_spaces_are_reset_a_fix_takes_several_and_spares_the_tags(editor, tmp_path):
+    (tmp_path / "seqdemo.toml").write_text("reset-spaces = true")
+    uri = editor.open(tmp_path / "a.html", '<p>나는   학교 <a href="a">  에</a> 간다</p>')
+    assert editor.current(uri)[0]["message"] == "나는   학교 → 나는 학교"
+    fix_all(editor, uri)
+    assert editor.texts[uri] == '<p>나는 학교<a href="a">에</a> 간다</p>'
 
 
 def test_a_fix_for_an_older_text_is_refused(editor, tmp_path):

@@ -9,9 +9,7 @@ from operator import eq
 from pathlib import Path
 from typing import cast
 
-import numpy as np
-
-from seqdemo.cli.lsp.findings import Finder, Finding
+from seqdemo.cli.lsp.findings import Finder, Finding, places_of
 from seqdemo.cli.space.batch import Linked
 from seqdemo.cli.space.options import add_options
 from seqdemo.cli.space.plan import Plan
@@ -129,23 +127,20 @@ def _unfinished_word(old: str, new: str) -> range:
 
 
 def _moved(findings: list[Finding], lines: int) -> list[Finding]:
-    return [Finding(line + lines, column, slip) for line, column, slip in findings]
+    return [one._replace(line=one.line + lines) for one in findings]
 
 
 def _cuts(document: TextDocument, lines: list[str]) -> list[int]:
     """The lines from which Markdown can be read alone: prose at the margin, after a blank line."""
     if document.format not in ("markdown", "mdx"):
         return []
-    after_first_letters = [
-        (start.end(), 0) for start in re.finditer(r"\n\w(?=[\w ])", document.text)
-    ]
-    edits = np.array(after_first_letters, np.int64).reshape(-1, 2)
-    places = document.places(edits[document.prose.locate(edits).edit])
+    first_letters = re.finditer(r"\n\w(?=[\w ])", document.text)
     return [
-        line - 1
-        for line, column, _ in places
-        if line and column and line > 1 and not lines[line - 2].strip()
-        if _OPENS_BLOCK.fullmatch(lines[line - 1], 0, column - 2)
+        line
+        for line, after in places_of(document, [(letter.end(), 0) for letter in first_letters])
+        if line
+        and not lines[line - 1].strip()
+        and _OPENS_BLOCK.fullmatch(lines[line], 0, after - 1)
     ]
 
 

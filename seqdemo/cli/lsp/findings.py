@@ -1,10 +1,12 @@
 """A document's changes and suggestions, by line and column. Each line of prose is judged once."""
 
 from collections.abc import Iterator
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from seqdemo.cli.space.wording import shown
 from seqdemo.proofreader import reasons
 from seqdemo.proofreader.changes import Change
 from seqdemo.proofreader.documents.document import TextDocument
@@ -33,6 +35,7 @@ class Finding(NamedTuple):
     line: int
     column: int
     slip: Slip
+    removals: tuple[int, ...]  # the columns of the spaces that go. A tag may lie between them
 
 
 class Finder:
@@ -59,7 +62,8 @@ class Finder:
         """Whether its words in a word list would end this slip. Beside code, they would not."""
         if slip.change.decided_by == "word list" or "…" in slip.typed:
             return False
-        spaced = self._spacer.space(slip.passage, **self._options | {"words": [slip.typed]})
+        options: dict[str, Any] = self._options | {"words": [slip.typed]}
+        spaced = self._spacer.space(slip.passage, **options)
         return all(one.position != slip.position for one in spaced.changes + spaced.suggestions)
 
     def _judge(self, passages: list[str]) -> None:
@@ -84,17 +88,37 @@ def _words_at(passage: str, at: int, removed: int) -> tuple[str, str]:
     after = "".join(passage[at + removed : at + removed + REACH].split()[:1])
     before = before[:-1].lstrip(_AROUND_WORDS) + before[-1]
     after = after[:1] + after[1:].rstrip(_AROUND_WORDS)
-    joined, apart = (
-        f"{before}{gap}{after}".replace(CODE, "…").replace(OPAQUE, "…") for gap in ("", " ")
-    )
-    return (apart, joined) if removed else (joined, apart)
+    rest = passage[at : at + removed + 1]
+    gap = rest[: len(rest) - len(rest.lstrip(" "))]
+    return shown(before + gap + after), shown(before + (gap[removed:] if removed else " ") + after)
 
 
 def _placed(document: TextDocument, slips: list[tuple[int, Slip]]) -> Iterator[Finding]:
     """Those that the document can take. Each comes with its position in `document.text`."""
-    edits = np.array([(at, slip.change.removed) for at, slip in slips], np.int64).reshape(-1, 2)
-    made = np.flatnonzero(document.locate(edits)[1])
-    for number, (line, column, _) in zip(made, document.places(edits[made]), strict=True):
-        assert line and column
-        bom = document.start if line == 1 else 0  # a place doesn't count it, but an editor would
-        yield Finding(line - 1, column - 1 + bom, slips[number][1])
+    fits = document.locate(_as_edits([(at, slip.change.removed) for at, slip in slips]))[1]
+    slips = list(compress(slips, fits))
+    single_spaces = [
+        (at + nth, min(slip.change.removed, 1))
+        for at, slip in slips
+        for nth in range(slip.change.removed or 1)
+    ]
+    places = iter(places_of(document, single_spaces))
+    for _, slip in slips:
+        own = list(islice(places, slip.change.removed or 1))
+        line, column = own[0]
+        removals = [at for on, at in own if slip.change.removed and on == line]
+        yield Finding(line, column, slip, tuple(removals))
+
+
+def _as_edits(rows: list[tuple[int, int]]) -> np.ndarray:
+    return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def places_of(document: TextDocument, rows: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The line and column of each edit that has one, from 0. An editor would count a BOM."""
+    edits = _as_edits(rows)
+    return [
+        (line - 1, column - 1 + (document.start if line == 1 else 0))
+        for line, column, _ in document.places(edits[document.prose.locate(edits).edit])
+        if line and column
+    ]

@@ -9,7 +9,8 @@ from pathlib import Path
 from seqdemo.cli.lsp.checker import check_of
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.errors import InputError
-from seqdemo.proofreader.documents.folders import repository_of
+from seqdemo.proofreader.documents.formats import refusal
+from seqdemo.proofreader.documents.git import repository_of
 from seqdemo.proofreader.documents.prose import LINE_END
 from seqdemo.proofreader.documents.saving import write_atomically
 from seqdemo.textfiles import BOM, decode
@@ -38,7 +39,8 @@ def _edit(path: Path, top: Path, line: str, add: Callable[[str, str], str]) -> N
     by_hand = InputError("Add the line “{line}” to {name} by hand.", line=line, name=path)
     # Settings and links may come with a stranger's repository, and could point anywhere.
     real = Path(os.path.realpath(path))
-    if not real.is_relative_to(top) or ".git" in real.relative_to(top).parts:
+    is_inside = real.is_relative_to(top) and ".git" not in real.relative_to(top).parts
+    if not is_inside or (refusal(real.name) and line != SETTING):
         raise by_hand
     old = path.read_bytes() if path.exists() else None
     told = "utf-8" if path.suffix == ".toml" else None

@@ -158,7 +158,7 @@ class OpenFile:
         """It underlines the words on both sides of the gap."""
         slip, at, severity = finding.slip, finding.column, types.DiagnosticSeverity
         start = at - _word_length(line[max(at - REACH, 0) : at][::-1])
-        at += slip.change.removed
+        at = finding.removals[-1] + 1 if finding.removals else at
         return types.Diagnostic(
             self.range(finding.line, line, start, at + _word_length(line[at : at + REACH])),
             f"{slip.typed} → {slip.fixed}  {slip.reason}".rstrip(),
@@ -253,10 +253,11 @@ async def fix(uri: str, text_hash: str, *place: int) -> None:
         server.warn(translate("The text has changed. Choose the fix again.", server.language))
         return
     lines, edits = LINE_END.split(file.document.source), []
-    for line, column, slip in file.check_again():
+    for line, column, slip, removals in file.check_again():
         if (line, column) == place if place else slip.is_sure:
-            gap = file.range(line, lines[line], column, column + slip.change.removed)
-            edits.append(types.TextEdit(gap, "" if slip.change.removed else " "))
+            splices = [(at, at + 1, "") for at in removals] or [(column, column, " ")]
+            for start, end, text in splices:
+                edits.append(types.TextEdit(file.range(line, lines[line], start, end), text))
     # With the version, the editor refuses them if a key is pressed while they are on their way.
     target = types.OptionalVersionedTextDocumentIdentifier(uri, file.document.version)
     edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, edits)])
