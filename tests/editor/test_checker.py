@@ -117,6 +117,14 @@ def test_a_keystroke_reads_only_its_blocks_and_judges_only_its_line(tmp_path, mo
     assert read[0].count(SLIP) == 2
 
 
+def test_a_cells_heading_is_spared_if_another_cell_links_to_it(tmp_path):
+    path, cell = tmp_path / "a.ipynb", f"# {SLIP}"
+    assert checker_of(path).whole(cell)
+    cells = [{"cell_type": "markdown", "source": [one]} for one in (cell, "[가](#나도-할수-있다)")]
+    path.write_text(json.dumps({"cells": cells}))
+    assert checker_of(path).whole(cell) == []
+
+
 @pytest.mark.parametrize("format", ["markdown", "text"])
 def test_a_word_gets_no_new_underline_while_it_is_composed(format, tmp_path):
     checker, start = checker_of(tmp_path / "a", format), "어제 친구 에게 갔다. 나도 "

@@ -4,6 +4,8 @@ import re
 from argparse import ArgumentParser, Namespace
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
@@ -14,6 +16,7 @@ from seqdemo.cli.space.batch import Linked
 from seqdemo.cli.space.options import add_options
 from seqdemo.cli.space.plan import Plan
 from seqdemo.cli.space.settings import SettingsTree
+from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents import links
 from seqdemo.proofreader.documents.document import TextDocument
@@ -49,7 +52,7 @@ class Checker:
         self.forget_other_files()
 
     def forget_other_files(self) -> None:
-        self._linked, self._incoming = Linked(self._jobs), frozenset[str]()
+        self._links_to_it, self._incoming = cache(self._read_links_to_it), frozenset[str]()
         self._source: str | None = None
 
     def whole(self, source: str) -> list[Finding]:
@@ -103,11 +106,20 @@ class Checker:
         findings = self.finder.find(document, is_whole=is_whole)
         # Only now, so that a file with sound headings needn't wait for the whole repository.
         if self.format == "ipynb" or _may_be_in_heading(findings, source):
-            incoming = self._linked.headings(self._jobs[0], self.format)
+            incoming = self._links_to_it()
             if incoming != self._incoming:
                 self._incoming = incoming
                 return self._check(source, is_whole=is_whole)
         return document, findings
+
+    def _read_links_to_it(self) -> frozenset[str]:
+        found = Linked(self._jobs).headings(self._jobs[0], self.format)
+        # VS Code opens each cell of a notebook as a text of its own, and others may link to it.
+        if self.format == "markdown" and self.path.suffix == ".ipynb":
+            with suppress(OSError, InputError):  # it isn't saved yet
+                [cells] = documents.read(self.path.read_bytes(), self.path.name).parts
+                found |= links.own_links(cells.source, str(self.path))
+        return found
 
 
 def _differing(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:

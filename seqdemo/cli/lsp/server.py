@@ -73,13 +73,13 @@ class OpenFile:
 
     def load(self) -> None:
         """Read the settings, and check the file."""
-        self.checker, findings = None, []
+        self.checker, findings, before = None, [], self._settings_stamps()
         with self._reporting():
             if format := self._format():
                 self.checker = Checker(self.path, format, server.language, server.load_spacer)
                 self._words = self.checker.settings.options.words
                 findings = self.checker.whole(self.document.source)
-        self._stamps = self._settings_stamps()
+        self._stamps = self._settings_stamps() | before  # a change meanwhile must still show
         self._publish(findings)
 
     def _format(self) -> str | None:
@@ -122,13 +122,13 @@ class OpenFile:
                 self.load()
             await asyncio.sleep(POLL)
 
-    def _settings_stamps(self) -> list[tuple[int, int]]:
+    def _settings_stamps(self) -> dict[Path, tuple[int, int]]:
         folders = (self.path.parent.resolve() / self.path.name).parents
         paths = [folder / name for folder in folders for name in ("seqdemo.toml", "pyproject.toml")]
-        stamps = []
+        stamps = {}
         for path in filter(None, [*paths, self._words]):
             with suppress(OSError):
-                stamps.append((path.stat().st_mtime_ns, path.stat().st_size))
+                stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
         return stamps
 
     @contextmanager
