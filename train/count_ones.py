@@ -9,7 +9,7 @@ from seqdemo.cli.train import add_run_options, run_training
 from seqdemo.store.folder import Settings
 from seqdemo.store.history import History
 from seqdemo.terminal import number, run_command
-from seqdemo.training.recipe import Batch, Recipe, cross_entropy, is_right
+from seqdemo.training.recipe import Batch, Recipe
 from seqdemo.training.runtime import Tensor, keras
 
 BITS = 20
@@ -39,7 +39,7 @@ class CountOnes(Recipe):
     task, settings = "count_ones", Settings()
 
     def __init__(self, units: int, layers: int) -> None:
-        self.network = build_network(units, layers)
+        self.units, self.layers = units, layers
         self.validation = [examples(np.random.default_rng(0), 10_000, unseen=True)]
         self.history = History(
             summary="An LSTM that counts the 1s in a string of 20 bits.",
@@ -47,15 +47,18 @@ class CountOnes(Recipe):
             limits="It has seldom seen a string of nearly all 0s or all 1s.",
         )
 
+    def keras_form(self) -> keras.Model:
+        return build_network(self.units, self.layers)
+
     def batch(self, rng: np.random.Generator, size: int) -> Batch:
         return examples(rng, size)
 
     def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
         bits, counts = batch
         logits = self.network(bits)
-        loss = cross_entropy(counts, logits)
-        accuracy = keras.ops.mean(is_right(counts, logits))
-        return loss, accuracy
+        losses = keras.losses.sparse_categorical_crossentropy(counts, logits, from_logits=True)
+        is_right = keras.metrics.sparse_categorical_accuracy(counts, logits)
+        return keras.ops.mean(losses), keras.ops.mean(is_right)
 
 
 # 4. The loop, in seqdemo/training/loop.py, repeats: batch, measure, a step that lowers the loss.

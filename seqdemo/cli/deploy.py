@@ -7,6 +7,7 @@ from pathlib import Path
 from seqdemo.cli.page_options import add_page_options, chosen_page, variable
 from seqdemo.errors import ModelError, SeqdemoError
 from seqdemo.terminal import note
+from seqdemo.web.views.outline import OUR_TITLE
 
 SUMMARY = "create or update a Hugging Face Space that runs the page"
 
@@ -65,10 +66,14 @@ def _check_may_be_public(model: str) -> None:
 
 
 def _deploy_gradio(args: Namespace) -> None:
-    from seqdemo.store.deploy import TRAIN_TAB, deploy_space, space_files
+    from seqdemo.store.deploy import deploy_space, space_files
+
+    def files_for(variables: dict[str, str]) -> dict[str, Path | bytes]:
+        title = variables.get(variable("title")) or OUR_TITLE
+        return space_files(title, train_tab=variables.get(variable("train_tab")) == "on")
 
     chosen, outline = chosen_page(args)
-    variables = {TRAIN_TAB: args.train_tab} if args.train_tab else {}
+    variables = {variable("train_tab"): args.train_tab} if args.train_tab else {}
     if args.title:
         variables[variable("title")] = outline.title
     if args.tabs:
@@ -85,7 +90,7 @@ def _deploy_gradio(args: Namespace) -> None:
     if args.dry_run:
         print(*space_files(), sep="\n")
     else:
-        print(deploy_space(args.repo, variables, private=args.private))
+        print(deploy_space(args.repo, variables, files_for, private=args.private))
 
 
 def _check_a_space_can_run(model: str, task: str) -> None:

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from seqdemo.cli.page_options import add_page_options, chosen_page
+from seqdemo.cli.page_options import add_page_options, chosen_page, variable
 
 SUMMARY = "open the page"
 
@@ -16,8 +16,8 @@ def add_options(parser: ArgumentParser) -> None:
     add(
         "--train-tab",
         choices=["auto", "on", "off"],
-        default=os.getenv("SEQDEMO_TRAIN_TAB", "auto"),
-        help="auto: only on loopback, and not on a Space; or set SEQDEMO_TRAIN_TAB",
+        default=os.getenv(variable("train_tab"), "auto"),
+        help=f"auto: only on loopback, and not on a Space; or set {variable('train_tab')}",
     )
     add_page_options(parser)
 

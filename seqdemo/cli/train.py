@@ -20,38 +20,40 @@ if TYPE_CHECKING:
     from seqdemo.training.recipe import Recipe
 
 SUMMARY = "train a model of your own"
+TASKS = {
+    "addition": "a network that adds",
+    "text": "a language model, by character or by word, on text in any language",
+    "memory": "a network that must keep a letter in mind across many digits, to compare the cells",
+    "spacing": "the Korean spacer, on correctly spaced text",
+}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    from seqdemo.tasks import TASKS
-
     commands = parser.add_subparsers(required=True, metavar="TASK", parser_class=Parser)
-    for task in TASKS.values():
-        if task.presets:
-            command = commands.add_parser(task.name, help=task.summary, description=task.summary)
-            command.add_options = functools.partial(add_task_options, task)
-            command.set_defaults(task=task)
+    for name, summary in TASKS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_options = functools.partial(add_task_options, name)
 
 
-def add_task_options(task: "Task", parser: argparse.ArgumentParser) -> None:
-    if len(task.presets) > 1:
-        kinds = "; ".join(f"{name}: {preset.about}" for name, preset in task.presets.items())
-        usual = next(iter(task.presets))
-        parser.add_argument("--recipe", choices=task.presets, help=f"{kinds}; default: {usual}")
+def add_task_options(name: str, parser: argparse.ArgumentParser) -> None:
+    from seqdemo.tasks import task_named
+
+    task = task_named(name)
+    parser.set_defaults(task=task)
+    if len(task.recipes) > 1:
+        kinds = "; ".join(f"{name}: {recipe.about}" for name, recipe in task.recipes.items())
+        usual = next(iter(task.recipes))
+        parser.add_argument("--recipe", choices=task.recipes, help=f"{kinds}; default: {usual}")
     add_run_options(parser)
-    add_arguments(parser.add_argument_group("what it learns from"), task.recipe_options)
+    add_arguments(parser.add_argument_group("what it learns from"), task.data_options)
     network = {name: _network_option(task, name) for name in task.network_options}
     add_arguments(parser.add_argument_group("the network"), network)
 
 
 def _network_option(task: "Task", name: str) -> "Options":
-    """Its type and choices are those of the setting, and its help shows each preset's default."""
-    having = {
-        label: settings
-        for key, preset in task.presets.items()
-        for label, settings in (preset.variants or {key: preset.settings}).items()
-        if name in type(settings).model_fields
-    }
+    """Its type and choices are those of the setting, and its help shows each recipe's default."""
+    defaults = {label: recipe.settings for label, recipe in task.recipes.items()} | task.variants
+    having = {label: it for label, it in defaults.items() if name in type(it).model_fields}
     first, meaning = next(iter(having.values())), task.network_options[name]
     if isinstance(usual := getattr(first, name), bool):
         return {"action": "store_true", "default": None, "help": meaning}
@@ -89,8 +91,8 @@ def run(args: argparse.Namespace) -> None:
     keep_library_files_in_cache()
     for variable, value in args.task.environment.items():
         os.environ.setdefault(variable, value)
-    order = args.task.order(given(args))
-    run_training(args, order.make_recipe, **order.plan)
+    make_recipe, plan = args.task.prepare(given(args))
+    run_training(args, make_recipe, **vars(plan))
 
 
 def given(args: argparse.Namespace) -> "Options":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqdemo.models.layers import CellKind, State
+from seqdemo.models.layers import CellKind, Step
 from seqdemo.store.history import Cell
 
 MIN_CORRELATION = 0.4  # below this, nobody would see the pattern
@@ -23,10 +23,10 @@ class Gates:
     values: dict[str, np.ndarray]
 
     @classmethod
-    def of(cls, cell: CellKind, states: Sequence[State]) -> "Gates":
-        """`states` are those of one sequence: where it started, and then one for each step."""
+    def of(cls, cell: CellKind, states: Sequence[Sequence[Step]]) -> "Gates":
+        """Each layer's `states` on one sequence: where it started, and then one for each step."""
         stacked: np.ndarray = np.array(states)
-        by_name = stacked[:, :, :, 0].transpose(2, 1, 0, 3)  # [name, layer, step, unit]
+        by_name = stacked[:, :, :, 0].transpose(2, 0, 1, 3)  # [name, layer, step, unit]
         values = {}
         for name, array in zip(states[0][0]._fields, by_name, strict=True):
             values[name] = array[:, 1:]

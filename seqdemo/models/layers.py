@@ -6,11 +6,11 @@ which Keras' layer of that name stores them.
 `d_x` is the gradient of the loss by `x`: how fast the loss rises as each number in `x` does. A
 backward pass is the chain rule. Given the gradient by a layer's output, it undoes the forward pass
 line by line, from the last to the first, and returns the gradients by the input and the weights.
-Only the static site trains this way. Keras works its backward passes out by itself.
+Only the static site trains this way, with tape.py. Keras works its backward passes out by itself.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -31,13 +31,13 @@ def relu(x: np.ndarray) -> np.ndarray:
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    exponentials = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
-def softmax_backward(d_shares: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """A logit raises its own share at the cost of all the others."""
-    return shares * (d_shares - (d_shares * shares).sum(axis=-1, keepdims=True))
+def softmax_backward(d_y: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """A logit raises its own probability at the cost of all the others."""
+    return y * (d_y - (d_y * y).sum(axis=-1, keepdims=True))
 
 
 def one_hot(ids: np.ndarray, size: int) -> np.ndarray:
@@ -84,29 +84,9 @@ def rms_norm_backward(
     return (d_normed - along_x) / size, [rows_of(d_y * normed).sum(axis=0)]
 
 
-@dataclass
-class Dropout:
-    """In training it hides a share of the numbers, so that the network leans on no single one."""
-
-    share: float = 0
-    rng: Any = None
-    same_at_every_step: bool = False
-    masks: list[np.ndarray] = field(default_factory=list)
-
-    def __call__(self, x: np.ndarray) -> np.ndarray:
-        if not self.share:
-            return x
-        shape = x[:, :1].shape if self.same_at_every_step else x.shape
-        is_kept = self.rng.random(shape, np.float32) >= self.share
-        self.masks.append(is_kept / np.float32(1 - self.share))  # the rest make up for the hidden
-        return x * self.masks[-1]
-
-    def backward(self, d_y: np.ndarray) -> np.ndarray:
-        """Of the latest call that has not been undone yet."""
-        return d_y * self.masks.pop() if self.share else d_y
-
-
-NO_DROPOUT = Dropout()
+def dropout(x: np.ndarray, same_at_every_step: bool = False) -> np.ndarray:
+    """It does nothing to a network in use. In training, `Tape.dropout` takes its place."""
+    return x
 
 
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -123,19 +103,19 @@ def attention(
     """Each query takes an average of the values, weighted by how well it matches their keys.
 
     That is softmax(Q Kᵀ / √size + bias) V, and a bias of -inf hides a key from a query. The inputs
-    are [..., token, size]. It also returns the weights, as [..., query, key].
+    are [..., token, size]. It also returns the attention weights, as [..., query, key].
     """
     scores = queries @ keys.swapaxes(-1, -2) / keys.shape[-1] ** 0.5
-    shares = softmax(scores + bias)
-    return shares @ values, shares
+    weights = softmax(scores + bias)
+    return weights @ values, weights
 
 
 def attention_backward(
-    d_y: np.ndarray, queries: np.ndarray, keys: np.ndarray, values: np.ndarray, shares: np.ndarray
+    d_y: np.ndarray, queries: np.ndarray, keys: np.ndarray, values: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The gradients by the queries, keys, values and bias."""
-    d_shares, d_values = d_y @ values.swapaxes(-1, -2), shares.swapaxes(-1, -2) @ d_y
-    d_scores = softmax_backward(d_shares, shares)
+    d_weights, d_values = d_y @ values.swapaxes(-1, -2), weights.swapaxes(-1, -2) @ d_y
+    d_scores = softmax_backward(d_weights, weights)
     d_matches = d_scores / keys.shape[-1] ** 0.5
     return d_matches @ keys, d_matches.swapaxes(-1, -2) @ queries, d_values, d_scores
 
@@ -319,6 +299,12 @@ def outputs_of(steps: Iterable[Step]) -> np.ndarray:
     return np.stack([step.output for step in steps], axis=1)
 
 
+def recurrent(layer: Recurrent, x: np.ndarray, before: Step) -> tuple[np.ndarray, Step]:
+    """The layer's output at each step of `x`, and its state after the last."""
+    steps = list(layer.read(x, before))
+    return outputs_of(steps), steps[-1]
+
+
 def two_way_lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
     """One LSTM reads forwards and another backwards, so each step knows both sides."""
     forwards, backwards = Recurrent("lstm", *weights[:3]), Recurrent("lstm", *weights[3:])
@@ -335,34 +321,17 @@ def take_rows(step: Step, rows: np.ndarray) -> Step:
 State = list[Step]  # of a stack of layers, lowest first
 
 
+def stack_shapes(name: str, cell: CellKind, inputs: int, units: int, count: int) -> Shapes:
+    """Of the layers NAME_0, NAME_1…, which each read the output of the one below."""
+    return {
+        f"{name}_{n}": Recurrent.shapes(cell, units if n else inputs, units) for n in range(count)
+    }
+
+
 def step_stack(layers: list[Recurrent], x: np.ndarray, before: State) -> State:
-    """One step of layers that each read the output of the one below."""
+    """One step of such layers."""
     after = []
     for layer, step in zip(layers, before, strict=True):
         after.append(layer.step(x, step))
         x = after[-1].output
     return after
-
-
-def stack_backward(
-    d_outputs: np.ndarray,
-    d_last: list[StateGradient],
-    layers: list[Recurrent],
-    x: np.ndarray,
-    states: list[State],
-) -> tuple[list[list[StateGradient]], list[list[np.ndarray]]]:
-    """Undo `step_stack` over the sequence `x`: each layer's gradients, by its states and weights.
-
-    `d_outputs` is for the top layer, and `states` begin with the one before the first step.
-    """
-    by_layer = list(zip(*states, strict=True))
-    d_states: list[list[StateGradient]] = []
-    d_weights: list[list[np.ndarray]] = []
-    for n in reversed(range(len(layers))):
-        inputs = outputs_of(by_layer[n - 1][1:]) if n else x
-        # What this layer read is what the one below it put out.
-        d_outputs, d_its_states, d_its_weights = layers[n].read_backward(
-            d_outputs, d_last[n], inputs, by_layer[n]
-        )
-        d_states, d_weights = [d_its_states, *d_states], [d_its_weights, *d_weights]
-    return d_states, d_weights

@@ -1,9 +1,8 @@
-"""What the Keras forms of the networks share, and the way between them and the NumPy forms."""
+"""What the Keras forms of the networks share."""
 
 from typing import Any
 
-from seqdemo.models.layers import CellKind, Weights
-from seqdemo.models.starting import ONE_HOT_SPREAD
+from seqdemo.models.layers import CellKind
 from seqdemo.training.runtime import keras
 
 
@@ -13,12 +12,3 @@ def recurrent_layer(cell: CellKind, units: int, name: str, **options: Any) -> ke
     if cell == "gru":
         options["reset_after"] = False  # the textbook's equations, which the page shows
     return kind(units, return_sequences=True, return_state=True, name=name, **options)
-
-
-def one_hot_start() -> keras.Initializer:
-    return keras.initializers.RandomNormal(stddev=ONE_HOT_SPREAD)
-
-
-def set_weights(network: keras.Model, weights: Weights) -> None:
-    for name, arrays in weights.items():
-        network.get_layer(name).set_weights(arrays)

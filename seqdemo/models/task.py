@@ -1,12 +1,13 @@
-"""A Task is the one place that names a task's networks, recipes and options.
+"""A Task is what `seqdemo train NAME` offers: its recipes and their options.
 
-`seqdemo train`, the Train tab and the cards read it. An option is named after what it sets: a field
-of the network's settings, a field of the run's Plan, or an argument of the recipe.
+An option is named after what it sets: a field of the network's settings, a field of the run's Plan,
+or an argument of the recipe.
 """
 
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from pydantic import ValidationError
 
 from seqdemo.errors import TrainingError
 from seqdemo.store.folder import ModelFolder, Settings, describe_invalid
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe
 
 Options = dict[str, Any]
 
@@ -30,35 +33,6 @@ def flag(name: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Preset:
-    """What `--recipe` chooses: a network, the recipe that trains it, and their defaults."""
-
-    about: str
-    settings: Settings
-    recipe: Callable[..., Any]  # takes the settings, and those of the task's options that are set
-    course: Callable[..., Any] | None = None  # the same without Keras, if it has a backward pass
-    plan: Options
-    # For --help, if the task's `complete` chooses among other defaults than `settings`.
-    variants: dict[str, Settings] = field(default_factory=dict)
-    # If the Train tab lets visitors choose it: its name there, and the settings that the tab fixes.
-    title: str = ""
-    small: Options = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Exercise:
-    """A task in the Train tab. Its network is small, so a minute on one core shows it learn."""
-
-    title: str
-    choices: Options  # what a visitor may choose, with its defaults
-    fixed: Options
-    shortcuts: Options = field(default_factory=dict)  # arguments of the recipe that save time
-    # A browser is many times slower. There these replace some of `fixed`, and add to `shortcuts`.
-    fixed_in_browser: Options = field(default_factory=dict)
-    shortcuts_in_browser: Options = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Task:
     name: str
     open: Callable[[ModelFolder], Any]  # what runs a saved model, in NumPy
@@ -66,20 +40,19 @@ class Task:
     pipeline_tag: str  # the Hub's name for the task
     usage: str = ""  # a command that tries MODEL
 
-    summary: str = ""  # of `seqdemo train NAME`, which a task has if it has presets
-    presets: dict[str, Preset] = field(default_factory=dict)  # the first is the default
+    recipes: dict[str, type[Recipe]] = field(default_factory=dict)  # the first is the default
     network_options: dict[str, str] = field(default_factory=dict)  # what each setting means
-    recipe_options: dict[str, Options] = field(default_factory=dict)  # as argparse takes each
+    data_options: dict[str, Options] = field(default_factory=dict)  # as argparse takes each
     complete: Callable[[Options], Options] = dict  # adds the defaults that depend on other options
+    variants: dict[str, Settings] = field(default_factory=dict)  # such defaults, for --help
     environment: dict[str, str] = field(default_factory=dict)  # for TensorFlow, as it is imported
-    exercise: Exercise | None = None
 
-    def order(self, given: Options) -> "Order":
-        """Check the options that a user gave, and add the defaults."""
+    def prepare(self, given: Options) -> tuple[Callable[..., Recipe], Plan]:
+        """Check the options that a user gave, and add the defaults. It reads no corpus yet."""
         options = self.complete(given)
-        name = options.get("recipe", next(iter(self.presets)))
-        preset, shape = self.presets[name], given.keys() & self.network_options
-        kind = type(preset.settings)
+        name = options.get("recipe", next(iter(self.recipes)))
+        recipe, shape = self.recipes[name], given.keys() & self.network_options
+        kind = type(recipe.settings)
         if unused := shape - kind.model_fields.keys():
             raise TrainingError(f"{flag(min(unused))} can't be used with --recipe {name}.")
         if "parent" in given and (sizes := shape - {"dropout"}):
@@ -87,28 +60,11 @@ class Task:
                 f"{flag(min(sizes))} can't be used with --from: that model's shape is fixed."
             )
         try:
-            settings = kind(**dict(preset.settings) | pick(options, kind.model_fields))
+            settings = kind(**dict(recipe.settings) | pick(options, kind.model_fields))
         except ValidationError as error:
             raise TrainingError(f"Bad option, {describe_invalid(error)}.") from None
-        return Order(preset, settings, pick(options, self.recipe_options), preset.plan | options)
-
-
-@dataclass(frozen=True)
-class Order:
-    """A training with all its options settled. So far it has needed no Keras."""
-
-    preset: Preset
-    settings: Settings
-    arguments: Options  # of the recipe
-    plan: Options  # for `Plan.of`, which takes those that it has
-
-    def make_recipe(self, **more: Any) -> Any:
-        return self.preset.recipe(self.settings, **self.arguments, **more)
-
-    def make_course(self, **more: Any) -> Any:
-        if self.preset.course is None:
-            raise TrainingError(f"Only Keras can train {self.preset.about}.")
-        return self.preset.course(self.settings, **self.arguments, **more)
+        make_recipe: Any = partial(recipe, settings, **pick(options, self.data_options))  # type: ignore[call-arg]
+        return make_recipe, Plan.of(recipe.plan | options)
 
 
 def corpus_options(default_corpus: str) -> dict[str, Options]:

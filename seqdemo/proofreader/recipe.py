@@ -1,13 +1,14 @@
 """`seqdemo train spacing`: the spacer learns from documents, and a fine-tuning shows its gain."""
 
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from seqdemo.models.spacing.network import SpacingSettings
-from seqdemo.models.spacing.network_keras import SpacingRecipe
+from seqdemo.models.spacing.recipe import SpacingRecipe
 from seqdemo.models.spacing.spaced_text import SpacedText, load_spaced_text
 from seqdemo.models.spacing.tags import join_tags, to_text
 from seqdemo.proofreader.documents.columns import Columns
@@ -38,25 +39,21 @@ class ProseRecipe(SpacingRecipe):
         all_columns: bool = False,
         parent: str | None = None,
         teacher: str | None = None,
-        recount: bool = False,
-        embedding: Mapping[str, np.ndarray] | None = None,
+        **options: Any,
     ) -> None:
-        self.parent = open_model(parent, "spacing") if parent else None
+        tuned = open_model(parent, "spacing") if parent else None
         taught_by = open_model(teacher, "spacing") if teacher else None
         named, apart = corpus or [korean_wikipedia()], [validation] if validation else []
         files, held_files = corpus_files(named), corpus_files(apart) if apart else []
         reader = ProseReader([*named, *apart], Columns(tuple(column), all_columns))
         with reader.reporting():
             text, self.held_out = load_spaced_text(files, dict(weight), held_files, reader.read)
-        super().__init__(
-            settings, text, self.held_out, parent=self.parent, teacher=taught_by, recount=recount
-        )
-        if embedding:
-            self.start_characters_from(embedding)
+        super().__init__(settings, text, self.held_out, parent=tuned, teacher=taught_by, **options)
 
         files, held_files = reader.used_of(files), reader.used_of(held_files)
         source = describe(held_files) if held_files else "one line in 50, held out"
         self.history.data = f"{text.lines:,} lines from {describe(files)}. Validation: {source}."
+        self.history.language = "ko"  # the reader passes nothing else
         if not corpus:
             self.history.license = WIKIPEDIA_LICENSE
             self.history.credits += WIKIPEDIA_CREDITS
@@ -71,14 +68,7 @@ def before_and_after(parent: ModelFolder, recipe: Recipe, held_out: SpacedText) 
     before = score_text(Spacer(parent), lines)
     # The new one is saved and loaded, so that it runs just as it will for its users.
     with tempfile.TemporaryDirectory() as folder:
-        save_model(
-            Path(folder),
-            task=recipe.task,
-            settings=recipe.settings,
-            network=recipe.network,
-            vocabulary=recipe.vocabulary,
-            history=recipe.history,
-        )
+        save_model(Path(folder), network=recipe.network, history=recipe.history, **recipe.parts())
         after = score_text(Spacer.load(Path(folder)), lines)
     if before is None or after is None:
         return []

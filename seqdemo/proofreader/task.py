@@ -4,10 +4,10 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from seqdemo.errors import TrainingError
-from seqdemo.models.spacing.network import SpacingSettings
-from seqdemo.models.task import Options, Preset, Task, corpus_options, later
+from seqdemo.models.task import Options, Task, corpus_options, later
 from seqdemo.proofreader.documents.columns import COLUMN_OPTIONS
 from seqdemo.proofreader.judge.judge import Judge
+from seqdemo.proofreader.recipe import ProseRecipe
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.folder import ModelFolder
 from seqdemo.terminal import number
@@ -50,21 +50,7 @@ SPACING = Task(
     load_keras=later("seqdemo.models.spacing.network_keras:load_network"),
     pipeline_tag="token-classification",
     usage="seqdemo space FILE --model MODEL",
-    summary="the Korean spacer, on correctly spaced text",
-    presets={
-        "spacing": Preset(
-            about="convolutions and a bidirectional LSTM",
-            settings=SpacingSettings(),
-            recipe=later("seqdemo.proofreader.recipe:ProseRecipe"),
-            plan={
-                "steps": 10_000,
-                "batch_size": 96,
-                "learning_rate": 3e-3,
-                "weight_decay": 0.14,
-                "muon": True,
-            },
-        )
-    },
+    recipes={"spacing": ProseRecipe},
     network_options={
         "character_embedding": "numbers for each character",
         "pair_embedding": "for each pair",
@@ -72,9 +58,9 @@ SPACING = Task(
         "units": "in each layer",
         "convolutions": "between the first one and the LSTM",
         "layers": "bidirectional LSTMs",
-        "dropout": "the share of units that training hides",
+        "dropout": "the fraction of units that training drops",
     },
-    recipe_options={
+    data_options={
         **corpus_options("download a part of Korean Wikipedia"),
         **COLUMN_OPTIONS,
         "weight": WEIGHT_OPTION,

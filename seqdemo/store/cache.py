@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import platformdirs
-
 
 def cache_folder() -> Path:
     folder = _location()
@@ -22,4 +20,6 @@ def keep_library_files_in_cache() -> None:
 
 
 def _location() -> Path:
+    import platformdirs  # the static site imports this module, but has no cache
+
     return Path(os.getenv("SEQDEMO_CACHE") or platformdirs.user_cache_dir("seqdemo"))

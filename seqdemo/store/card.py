@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from importlib.util import find_spec
-from typing import Any
+import re
+
+import numpy as np
 
 from seqdemo.store.folder import PLOT, Config
 from seqdemo.store.history import Figure, History
@@ -51,36 +52,31 @@ def format_figure(figure: Figure) -> str:
 
 
 def front_matter(name: str, task: str, history: History) -> str:
-    about: dict[str, Any] = {
-        # Not "keras": the Hub would then offer keras.saving.load_model, which can't open this.
-        "library_name": "seqdemo",
-        "license": history.license,
-        "pipeline_tag": history.pipeline_tag,
-        "tags": ["seqdemo", history.tag, task],
-    }
-    if not find_spec("huggingface_hub"):  # in a browser. JSON is YAML too
-        lines = [f"{key}: {json.dumps(value)}" for key, value in about.items() if value]
-        return "\n".join(["---", *lines, "---"])
+    """Written out here, since a browser, which saves models too, has no library for YAML."""
+    pipeline = _yaml(history.pipeline_tag)
+    # Not "keras": the Hub would then offer keras.saving.load_model, which can't open this.
+    about = {"library_name": "seqdemo", "language": history.language, "license": history.license}
+    lines = [f"{key}: {_yaml(value)}" for key, value in about.items() if value]
+    lines += [f"pipeline_tag: {pipeline}", "tags:"]
+    lines += [f"- {_yaml(tag)}" for tag in ("seqdemo", history.tag, task)]
+    if history.figures:
+        lines += ["model-index:", f"- name: {_yaml(name)}", "  results:"]
+    for figure in history.figures:
+        data, metric = _yaml(figure.data), _yaml(figure.name)
+        value = np.format_float_positional(figure.value, trim="0")  # to YAML, 1e-05 is text
+        lines += [
+            f"  - task: {{type: {pipeline}}}",
+            # The Hub files results by type and config, so the config keeps our data sets apart.
+            f"    dataset: {{name: {data}, type: custom, config: {data}}}",
+            f"    metrics: [{{name: {metric}, type: {metric}, value: {value}}}]",
+        ]
+    return "\n".join(["---", *lines, "---"])
 
-    from huggingface_hub import EvalResult, ModelCardData
 
-    results = [
-        EvalResult(
-            task_type=history.pipeline_tag,
-            dataset_type="custom",
-            dataset_name=figure.data,
-            # The Hub files results by type and config, so this keeps our data sets apart.
-            dataset_config=figure.data,
-            metric_type=figure.name,
-            metric_name=figure.name,
-            metric_value=figure.value,
-        )
-        for figure in history.figures
-    ]
-    metadata = ModelCardData(
-        **about, model_name=name if results else None, eval_results=results or None
-    )
-    return f"---\n{metadata.to_yaml()}\n---"
+def _yaml(text: str) -> str:
+    """A plain word as it is, and all else in quotes."""
+    is_plain = re.fullmatch(r"(?!(yes|no|on|off|true|false|null)$)[a-z][a-z0-9._-]+", text)
+    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def _time(history: History) -> str:

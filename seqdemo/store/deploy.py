@@ -1,7 +1,7 @@
 """Publish the page as a Hugging Face Space."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -11,24 +11,22 @@ from packaging.requirements import Requirement
 from seqdemo.store.card import stamped
 from seqdemo.store.hub import explained
 from seqdemo.store.package import PACKAGE, package_files
-from seqdemo.store.push import check_can_upload, create_repo, upload
+from seqdemo.store.push import Files, check_can_upload, create_repo, upload
 
 PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, is too old for seqdemo
-TRAIN_TAB, TITLE = "SEQDEMO_TRAIN_TAB", "SEQDEMO_TITLE"
 APP = 'from seqdemo.cli import main\n\nif __name__ == "__main__":\n    main(["serve"])\n'
 
 
-def deploy_space(repo: str, variables: Mapping[str, str], *, private: bool = False) -> str:
-    """Create or update a Gradio Space, and set these of its variables. Returns its address."""
+def deploy_space(
+    repo: str, variables: dict[str, str], files_for: Callable[[dict], Files], *, private: bool
+) -> str:
+    """Create or update a Gradio Space. Its files depend on its variables, old and new."""
     check_can_upload(repo)
     api = HfApi()
     with explained(f"Can't deploy to {repo}"):
         address = create_repo(repo, "space", private=private, space_sdk="gradio")
         earlier = {name: variable.value for name, variable in api.get_space_variables(repo).items()}
-        in_force = earlier | dict(variables)
-        title = in_force.get(TITLE) or PACKAGE.name
-        files = space_files(title, train_tab=in_force.get(TRAIN_TAB) == "on")
-        upload(repo, "space", files, ours=[f"{PACKAGE.name}/*"])
+        upload(repo, "space", files_for(earlier | variables), ours=[f"{PACKAGE.name}/*"])
         for name, value in variables.items():
             api.add_space_variable(repo, name, value)
     return address

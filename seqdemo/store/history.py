@@ -39,6 +39,7 @@ class History(BaseModel):
     usage: str = ""  # a command that tries the model, which it calls MODEL
     pipeline_tag: str = "other"  # the Hub's name for the task
     tag: str = "rnn"  # and for the kind of network
+    language: str | None = None  # of the text that it is for, as an ISO 639 code
     commands: list[str] = []  # oldest first: those of a parent or teacher come before this run's
     hardware: str = ""
     data: str = ""

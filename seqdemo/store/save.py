@@ -39,30 +39,12 @@ def check_destination(out: Path, *, overwrite: bool) -> None:
         tempfile.TemporaryFile(dir=out).close()
 
 
-def save_model(
-    out: Path,
-    *,
-    task: str,
-    settings: Settings,
-    network: Any,
-    history: History,
-    vocabulary: object = None,
-    table: np.ndarray | None = None,
-    plot: bytes | None = None,
-    overwrite: bool = False,
-) -> None:
+def save_model(out: Path, *, network: Any, overwrite: bool = False, **parts: Any) -> None:
+    """Save a Keras network. `parts` are the other arguments of `model_files`."""
     check_destination(out, overwrite=overwrite)
-    files = model_files(
-        out.resolve().name,
-        task=task,
-        settings=settings,
-        # Keys come from our own layer names, because Keras' variable paths vary between runs.
-        weights={layer.name: [it.numpy() for it in layer.weights] for layer in network.layers},
-        history=history,
-        vocabulary=vocabulary,
-        table=table,
-        plot=plot,
-    )
+    # Keys come from our own layer names, because Keras' variable paths vary between runs.
+    weights = {layer.name: [it.numpy() for it in layer.weights] for layer in network.layers}
+    files = model_files(out.resolve().name, weights=weights, **parts)
     with writing_to(out):
         _write_waiting(out, files)
         _keep_edited_card(out)

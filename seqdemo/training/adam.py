@@ -1,10 +1,10 @@
-"""Adam (Kingma and Ba, 2015) in NumPy. It takes the steps that Keras' Adam takes in a Recipe."""
+"""Adam (Kingma and Ba, 2015) in NumPy. It takes the steps that Keras' Adam takes in run.py."""
 
 import math
 
 import numpy as np
 
-from seqdemo.training.course import Weights, by_layer, in_a_row
+from seqdemo.training.recipe import Weights, by_layer, in_a_row
 
 GRADIENTS_KEPT, SQUARES_KEPT = 0.9, 0.99  # how much of each running mean stays at each step
 LONGEST_GRADIENT = 1.0  # a longer one is cut to this length, so that one bad batch undoes little

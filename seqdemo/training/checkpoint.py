@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from seqdemo.training.recipe import Recipe
 
 class Checkpoint:
     def __init__(self, plan: Plan, recipe: Recipe, variables: list[Any]) -> None:
-        self.path = checkpoint_path(plan)
+        self.path = plan.checkpoint
         self.variables = variables
         described = [recipe.settings.model_dump(), recipe.vocabulary, plan.plain, plan.seed]
         self.fingerprint = hashlib.sha256(json.dumps(described).encode()).hexdigest()
@@ -50,7 +49,3 @@ class Checkpoint:
                 return Progress.model_validate_json(saved.metadata()["progress"]), kept_weights
         except safetensors.SafetensorError:
             raise TrainingError(f"{self.path} is damaged. Start again with --overwrite.") from None
-
-
-def checkpoint_path(plan: Plan) -> Path:
-    return plan.workspace / "checkpoint.safetensors"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from seqdemo.training.recipe import Batch
-from seqdemo.training.runtime import Spec, Tensor, tf
+from seqdemo.training.runtime import Tensor, specs_of, tf
 
 BATCHES_AHEAD = 4  # drawn in other threads while a step runs
 
@@ -36,15 +36,16 @@ class Devices:
         self,
         draw_batch: Callable[[int], Batch],
         learn_from: Callable[[tuple[Tensor, ...]], tuple[Tensor, Tensor]],
-        specs: list[Spec],
+        example: Batch,
         steps_done: int,
     ) -> Callable[[], tuple[Tensor, Tensor]]:
         """A function that has each device learn from its next batch, and returns their means."""
+        specs = specs_of(example)
 
         @tf.autograph.experimental.do_not_convert
         def load(number: Tensor) -> tuple[Tensor, ...]:
-            arrays = tf.numpy_function(draw_batch, [number], [dtype for dtype, _ in specs])
-            return tuple(map(tf.ensure_shape, arrays, [shape for _, shape in specs]))
+            arrays = tf.numpy_function(draw_batch, [number], [spec.dtype for spec in specs])
+            return tuple(map(tf.ensure_shape, arrays, [spec.shape for spec in specs]))
 
         def dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
             self.machine = context.input_pipeline_id

@@ -30,7 +30,7 @@ def learn(
         return loss, accuracy
 
     # take_step() is learn_from(draw_batch(next number)), on every device at once.
-    take_step = devices.connect(draw_batch, learn_from, recipe.batch_specs(), monitor.state.step)
+    take_step = devices.connect(draw_batch, learn_from, recipe.validation[0], monitor.state.step)
 
     while not monitor.finished:
         optimizer.learning_rate = plan.rate_at(monitor.progress_after_step())

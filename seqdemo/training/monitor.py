@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from seqdemo.errors import TrainingError
 from seqdemo.store.history import Figure, History, Point
 from seqdemo.store.save import SAVED_AS
-from seqdemo.training.course import Course, by_layer, in_a_row
 from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe, by_layer, in_a_row
 
 CHECKPOINT_SECONDS = 60
 DIVERGED = "The loss is no longer a number. Lower the learning rate."
@@ -31,7 +31,7 @@ Saved = tuple[Progress, list[np.ndarray]]  # how far a run has got, and its best
 class Watcher:
     """Follows a run. This one does nothing; a terminal or a page overrides what it needs."""
 
-    def started(self, course: Any) -> None: ...
+    def started(self, recipe: Recipe) -> None: ...
 
     def stepped(self, step: int, progress: float, loss: float) -> None: ...
 
@@ -51,7 +51,7 @@ class Watcher:
 class Monitor:
     def __init__(
         self,
-        course: Course,
+        recipe: Recipe,
         plan: Plan,
         watcher: Watcher,
         *,
@@ -62,7 +62,7 @@ class Monitor:
         clock: Callable[[], float] | None = None,
         steps_per_tick: int = 10,  # between two looks at the clock
     ) -> None:
-        self.course, self.plan, self.watcher = course, plan, watcher
+        self.recipe, self.plan, self.watcher = recipe, plan, watcher
         self._measure, self._save, self._agree = measure, save, agree
         self._clock, self._steps_per_tick = clock or time.monotonic, steps_per_tick
         self.state, self.kept_weights = resumed or (Progress(), [])
@@ -83,22 +83,22 @@ class Monitor:
 
     def measure_validation(self) -> list[float]:
         """The mean loss and the accuracy."""
-        batches = self.course.validation
+        batches = self.recipe.validation
         rows = [self._measure(*batch) for batch in batches]
         return list(np.average(rows, axis=0, weights=[len(batch[0]) for batch in batches]))
 
     def conclude(self, hardware: str) -> History:
         """Put the best weights back, rounded as they will be saved, and say what they score."""
-        course, state = self.course, self.state
+        recipe, state = self.recipe, self.state
         rounded = [weight.astype(SAVED_AS) for weight in self.kept_weights]
-        course.set_weights(by_layer(rounded, course.get_weights()))
+        recipe.set_weights(by_layer(rounded, recipe.get_weights()))
         loss, accuracy = self.measure_validation()
         figures = [
             Figure(name="loss", value=loss, data="the validation data"),
             Figure(name="accuracy", value=accuracy, data="the validation data"),
-            *course.final_figures(),
+            *recipe.final_figures(),
         ]
-        return course.history.model_copy(
+        return recipe.history.model_copy(
             update={
                 "hardware": hardware,
                 "parameters": sum(weight.size for weight in rounded),
@@ -143,10 +143,10 @@ class Monitor:
             accuracy=accuracy,
             validation_loss=self._agree(validation_loss),
             validation_accuracy=validation_accuracy,
-            sample=self.course.sample(),
+            sample=self.recipe.sample(),
         )
         best = state.curve[state.kept].validation_loss if state.curve else math.inf
         if self.plan.plain or point.validation_loss < best:
-            state.kept, self.kept_weights = len(state.curve), in_a_row(self.course.get_weights())
+            state.kept, self.kept_weights = len(state.curve), in_a_row(self.recipe.get_weights())
         state.curve.append(point)
         self.watcher.validated(point)

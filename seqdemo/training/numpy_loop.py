@@ -5,47 +5,50 @@ from collections.abc import Iterator
 import numpy as np
 
 from seqdemo.training.adam import Adam
-from seqdemo.training.course import Batch, NumpyCourse, Weights
 from seqdemo.training.monitor import Monitor
 from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Batch, Recipe, Weights
 
 
-def learn(course: NumpyCourse, optimizer: Adam, plan: Plan, monitor: Monitor) -> Iterator[None]:
+def learn(recipe: Recipe, optimizer: Adam, plan: Plan, monitor: Monitor) -> Iterator[None]:
     """It pauses after each step, so that a browser can hear a Stop."""
     while not monitor.finished:
         rng = plan.rng_for(monitor.state.step)
-        loss, accuracy, gradients = differentiate(course, course.batch(rng, plan.batch_size), rng)
+        loss, accuracy, gradients = differentiate(recipe, recipe.batch(rng, plan.batch_size), rng)
         rate, number = plan.rate_at(monitor.progress_after_step()), monitor.state.step + 1
-        course.set_weights(optimizer.step(course.get_weights(), gradients, rate, number))
+        recipe.set_weights(optimizer.step(recipe.get_weights(), gradients, rate, number))
         monitor.record(loss, accuracy)  # now and then, it validates
         yield
 
 
 def differentiate(
-    course: NumpyCourse, batch: Batch, rng: np.random.Generator | None
+    recipe: Recipe, batch: Batch, rng: np.random.Generator | None
 ) -> tuple[float, float, Weights]:
     """The loss, the accuracy, and the gradient of the loss by each weight."""
-    odds, backward = course.forward(batch, rng)
-    return *_mark(course, odds, batch[1]), backward(cross_entropy_backward(odds, batch[1]))
+    probabilities, backward = recipe.forward(batch, rng)
+    d_logits = cross_entropy_backward(probabilities, batch[-1])
+    return *_mark(recipe, probabilities, batch[-1]), backward(d_logits)
 
 
-def measure(course: NumpyCourse, batch: Batch) -> tuple[float, float]:
+def measure(recipe: Recipe, batch: Batch) -> tuple[float, float]:
     """The loss and the accuracy, without dropout."""
-    odds, _ = course.forward(batch, None)
-    return _mark(course, odds, batch[1])
+    probabilities, _ = recipe.forward(batch, None)
+    return _mark(recipe, probabilities, batch[-1])
 
 
-def _mark(course: NumpyCourse, odds: np.ndarray, answers: np.ndarray) -> tuple[float, float]:
-    return cross_entropy(odds, answers), course.accuracy(odds.argmax(axis=-1) == answers)
+def _mark(recipe: Recipe, probabilities: np.ndarray, answers: np.ndarray) -> tuple[float, float]:
+    is_right = probabilities.argmax(axis=-1) == answers
+    accuracy = np.mean(is_right.all(axis=1) if recipe.whole_answers else is_right)
+    return cross_entropy(probabilities, answers), float(accuracy)
 
 
-def cross_entropy(odds: np.ndarray, answers: np.ndarray) -> float:
+def cross_entropy(probabilities: np.ndarray, answers: np.ndarray) -> float:
     """How surprised the network is by the right answers, on average."""
-    given = np.take_along_axis(odds, answers[..., None], axis=-1)
+    given = np.take_along_axis(probabilities, answers[..., None], axis=-1)
     return float(-np.log(np.maximum(given, np.finfo(np.float32).tiny)).mean())
 
 
-def cross_entropy_backward(odds: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """By the logits, through their softmax: the odds that it gave, less those that it should."""
-    should = answers[..., None] == np.arange(odds.shape[-1])
-    return (odds - should) / answers.size
+def cross_entropy_backward(probabilities: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """By the logits, through their softmax: the probabilities given, less the right ones."""
+    should = answers[..., None] == np.arange(probabilities.shape[-1])
+    return (probabilities - should) / answers.size

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-WARM_UP = 0.03  # the share of a run in which the learning rate rises
+WARM_UP = 0.03  # the fraction of a run in which the learning rate rises
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +41,10 @@ class Plan:
         if os.path.ismount(out) or (out.is_dir() and not os.access(out.parent, os.W_OK)):
             return out / ".run"
         return out.with_name(out.name + ".run")
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.workspace / "checkpoint.safetensors"
 
     def rng_for(self, batch_number: int, machine: int = 0) -> np.random.Generator:
         """Seeded by its number, so a resumed run gets the batches that it would have had."""

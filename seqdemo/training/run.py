@@ -8,13 +8,15 @@ import filelock
 from seqdemo.errors import TrainingError, writing_to
 from seqdemo.store.history import History
 from seqdemo.store.save import check_destination, save_model
-from seqdemo.training.checkpoint import Checkpoint, checkpoint_path
+from seqdemo.training.adam import LONGEST_GRADIENT, SQUARES_KEPT
+from seqdemo.training.checkpoint import Checkpoint
 from seqdemo.training.devices import Devices
 from seqdemo.training.loop import learn
 from seqdemo.training.monitor import Monitor, Watcher
+from seqdemo.training.muon import Muon
 from seqdemo.training.plan import Plan
-from seqdemo.training.recipe import Recipe, optimizer_for
-from seqdemo.training.runtime import keras, standard_settings, traced
+from seqdemo.training.recipe import Recipe
+from seqdemo.training.runtime import as_graph, keras, standard_settings
 from seqdemo.training.two_forms import check_forms
 
 
@@ -31,8 +33,8 @@ def train(
         keras.utils.set_random_seed(plan.seed)
         with devices.strategy.scope():  # variables made here are mirrored on every device
             recipe = make_recipe()
-            if forms := recipe.forms():
-                check_forms(recipe.network, forms)
+            recipe.network = recipe.keras_form()
+            check_forms(recipe)
             recipe.begin(plan.starting_rng())
             optimizer = optimizer_for(plan)
             optimizer.build(recipe.network.trainable_variables)
@@ -41,7 +43,7 @@ def train(
             recipe,
             plan,
             watcher,
-            measure=traced(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs()),
+            measure=as_graph(lambda *batch: recipe.measure(batch, False), recipe.validation[0]),
             save=checkpoint.save if devices.is_chief else None,
             resumed=checkpoint.restore() if plan.resume else None,
             agree=devices.agree,
@@ -53,19 +55,26 @@ def train(
 
         watcher.finishing()
         history = monitor.conclude(devices.hardware)
-        save_model(
-            plan.out,
-            task=recipe.task,
-            settings=recipe.settings,
-            network=recipe.network,
-            vocabulary=recipe.vocabulary,
-            table=recipe.table,
-            history=history,
-            plot=watcher.plot(history.curve),
-            overwrite=plan.overwrite,
-        )
+        parts = recipe.parts() | {"history": history, "plot": watcher.plot(history.curve)}
+        save_model(plan.out, network=recipe.network, overwrite=plan.overwrite, **parts)
         checkpoint.path.unlink(missing_ok=True)
         return history
+
+
+def optimizer_for(plan: Plan) -> keras.Optimizer:
+    if plan.plain:
+        return keras.optimizers.Adam(plan.learning_rate)
+    if plan.muon:
+        optimizer = Muon(plan.learning_rate, plan.weight_decay)
+    else:
+        optimizer = keras.optimizers.Adam(
+            plan.learning_rate,
+            beta_2=SQUARES_KEPT,
+            weight_decay=plan.weight_decay or None,
+            clipnorm=LONGEST_GRADIENT,
+        )
+    optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta", "scale"])
+    return optimizer
 
 
 @contextmanager
@@ -80,7 +89,7 @@ def _claim_output(plan: Plan) -> Iterator[None]:
     except filelock.Timeout:
         raise TrainingError(f"Another training is writing to {plan.out}.") from None
     try:
-        unfinished = checkpoint_path(plan).exists()
+        unfinished = plan.checkpoint.exists()
         if plan.resume and not unfinished:
             raise TrainingError(f"There is no checkpoint to resume in {plan.workspace}.")
         if unfinished and not (plan.resume or plan.overwrite):

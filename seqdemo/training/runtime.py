@@ -1,4 +1,4 @@
-"""Keras and TensorFlow, imported quietly, and the tracing that makes small calls fast."""
+"""Keras and TensorFlow, imported quietly and with the settings that our networks need."""
 
 import os
 import sys
@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["Spec", "Tensor", "as_graph", "keras", "standard_settings", "tf", "traced"]
+__all__ = ["Tensor", "as_graph", "keras", "specs_of", "standard_settings", "tf"]
 
 Tensor = Any  # TensorFlow ships no types
-Spec = tuple[str, tuple[int | None, ...]]  # a dtype and a shape; None stands for any size
 
 
 @contextmanager
@@ -67,23 +66,11 @@ def standard_settings() -> Iterator[None]:
         config.set_image_data_format(layout)
 
 
-def as_graph(function: Callable[..., Any], *specs: Spec) -> Any:
-    signature = [tf.TensorSpec(shape, dtype) for dtype, shape in specs]
-    return tf.function(function, input_signature=signature, autograph=False)
+def specs_of(batch: tuple[np.ndarray, ...]) -> list[Any]:
+    """Of batches like this one, with any number of rows."""
+    return [tf.TensorSpec((None, *array.shape[1:]), array.dtype) for array in batch]
 
 
-def traced(function: Callable[..., Any], *specs: Spec) -> Callable[..., Any]:
-    """Turn `function` into a graph that takes and returns NumPy arrays.
-
-    `model.predict` sets up a data pipeline on each call, which costs far more than these networks
-    do. One trace serves every input that fits `specs`.
-    """
-    graph = as_graph(function, *specs)
-
-    def call(*arrays: np.ndarray) -> Any:
-        results = graph(*arrays)
-        if isinstance(results, tuple):
-            return tuple(result.numpy() for result in results)
-        return results.numpy()
-
-    return call
+def as_graph(function: Callable[..., Any], batch: tuple[np.ndarray, ...]) -> Any:
+    """Traced once, for all batches like this one. `model.predict` would cost more at each call."""
+    return tf.function(function, input_signature=specs_of(batch), autograph=False)

@@ -1,45 +1,36 @@
 """A network exists twice: Keras trains it, and NumPy runs the saved model. They must agree."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from seqdemo.errors import TrainingError
+from seqdemo.training.recipe import Recipe
 from seqdemo.training.runtime import keras, tf
 
 TOLERANCE = 2e-3  # of the outputs' spread
 
 
-@dataclass(frozen=True)
-class Forms:
-    keras: Callable[..., Any]  # the class or function that is this form
-    numpy: Callable[..., Any]
-    shapes: dict[str, list[tuple[int, ...]]]  # of the weights that the NumPy form takes
-    # Given the Keras network's weights: its outputs on some input, and those of the NumPy form.
-    outputs: Callable[[dict[str, list[np.ndarray]]], tuple[Any, np.ndarray]]
-
-
-def weights_of(network: keras.Model) -> dict[str, list[np.ndarray]]:
-    return {layer.name: layer.get_weights() for layer in network.layers if layer.weights}
-
-
-def check_forms(network: keras.Model, forms: Forms) -> None:
+def check_forms(recipe: Recipe) -> None:
     """Find out now, not after hours, whether the saved model will be what was trained."""
-    if difference := _other_shapes(network, forms) or _other_outputs(network, forms):
+    if recipe.shapes and (difference := _other_shapes(recipe) or _other_outputs(recipe)):
+        # A network's settings lie in the file of its NumPy form, and so do those that it builds on.
+        modules = [it.__module__ for it in type(recipe.settings).__mro__]
+        files = [module.replace(".", "/") for module in modules if "seqdemo.models." in module]
+        in_keras, in_numpy = (" and ".join(f + end for f in files) for end in ("_keras.py", ".py"))
         raise TrainingError(
             f"The network's two forms disagree: {difference}. Make the same change in its Keras "
-            f"form, {_files_of(forms.keras)}, and in its NumPy form, {_files_of(forms.numpy)}."
+            f"form, {in_keras}, and in its NumPy form, {in_numpy}."
         )
 
 
-def _other_shapes(network: keras.Model, forms: Forms) -> str | None:
-    shapes = {name: [it.shape for it in arrays] for name, arrays in weights_of(network).items()}
-    for name in shapes | forms.shapes:
-        in_keras, in_numpy = shapes.get(name), forms.shapes.get(name)
+def _other_shapes(recipe: Recipe) -> str | None:
+    keras_shapes = {name: [w.shape for w in it] for name, it in recipe.get_weights().items()}
+    numpy_shapes = recipe.shapes or {}
+    for name in keras_shapes | numpy_shapes:
+        in_keras, in_numpy = keras_shapes.get(name), numpy_shapes.get(name)
         if in_keras != in_numpy:
             return (
                 f"the layer {name!r} has weights of {in_keras or 'no shape'} in Keras, "
@@ -48,9 +39,9 @@ def _other_shapes(network: keras.Model, forms: Forms) -> str | None:
     return None
 
 
-def _other_outputs(network: keras.Model, forms: Forms) -> str | None:
-    with _shaken(network), _full_precision():
-        in_keras, in_numpy = map(np.asarray, forms.outputs(weights_of(network)))
+def _other_outputs(recipe: Recipe) -> str | None:
+    with _shaken(recipe.network), _full_precision():
+        in_keras, in_numpy = map(np.asarray, recipe.both_outputs())
     if in_keras.shape != in_numpy.shape:
         return f"the outputs' shape is {in_keras.shape} in Keras, and {in_numpy.shape} in NumPy"
     gap = np.abs(in_keras - in_numpy).max()
@@ -85,11 +76,3 @@ def _full_precision() -> Iterator[None]:
         yield
     finally:
         config.enable_tensor_float_32_execution(rounds)
-
-
-def _files_of(form: Callable[..., Any]) -> str:
-    """With those of our classes that it builds on."""
-    bases = getattr(form, "__mro__", ())[1:]
-    modules = [form.__module__, *(it.__module__ for it in bases if "seqdemo." in it.__module__)]
-    own, *shared = (module.replace(".", "/") + ".py" for module in modules)
-    return f"{own} (built on {', '.join(shared)})" if shared else own

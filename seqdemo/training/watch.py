@@ -30,7 +30,7 @@ class TerminalWatcher(Watcher):
         print(f"Training {recipe.network.count_params():,} parameters.", file=sys.stderr)
         with self._logging():
             self.board = tf.summary.create_file_writer(str(self.logs))
-            measure = as_graph(lambda *batch: recipe.measure(batch, False), *recipe.batch_specs())
+            measure = as_graph(lambda *batch: recipe.measure(batch, False), recipe.validation[0])
             with self.board.as_default():
                 tf.summary.graph(measure.get_concrete_function().graph)
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from seqdemo import Adder, Recaller, Writer
-from seqdemo.models.addition.attention import AttentionNetwork, AttentionSettings
-from seqdemo.models.addition.seq2seq import Seq2Seq, Seq2SeqSettings
+from seqdemo.models.addition.attention import AttentionSettings
+from seqdemo.models.addition.seq2seq import Seq2SeqSettings
 from seqdemo.models.addition.solvers import AttentionSolver, Seq2SeqSolver
 from seqdemo.models.layers import CELL_NAMES
 from seqdemo.models.memory.network import MemoryNetwork, MemorySettings
@@ -48,7 +48,7 @@ def test_text(cell):
 @pytest.mark.parametrize(("reverse", "read"), [(False, "95+7 "), (True, " 7+59")])
 def test_encoder_decoder(cell, reverse, read):
     settings = Seq2SeqSettings(cell=cell, digits=2, units=5, layers=2, reverse_input=reverse)
-    solver = Seq2SeqSolver("random", Seq2Seq(settings, random_weights(settings.shapes())))
+    solver = Seq2SeqSolver("random", settings, random_weights(settings.shapes()))
     trace = Adder([solver]).trace("95+7")
     assert (trace.read, trace.true_carries) == (read, (1, 1, 0))
     assert_equations_hold(trace.encoder, (2, 5, 5))
@@ -59,8 +59,8 @@ def test_encoder_decoder(cell, reverse, read):
 
 def test_attention(cell):
     settings = AttentionSettings(cell=cell, units=6)
-    network = AttentionNetwork(settings, random_weights(settings.shapes()))
-    trace = Adder([AttentionSolver("random", network)]).trace("95+7")
+    solver = AttentionSolver("random", settings, random_weights(settings.shapes()))
+    trace = Adder([solver]).trace("95+7")
     assert_equations_hold(trace.encoder, (1, 5, 3))
     assert_equations_hold(trace.backwards, (1, 5, 3))
     assert_equations_hold(trace.decoder, (1, 3, 6))

@@ -115,6 +115,24 @@ def test_any_edit_shows_but_line_ends_do_not(model):
     assert all(is_edited(card[:i] + b"x" + card[i:]) for i in range(len(card) + 1))
 
 
+@pytest.mark.parametrize(
+    "text", ["no", "1.5", "a: b, [c] #d", "x\n---\ny", '뉴스 "글" 😀', "a\u2028b"]
+)
+def test_the_front_matter_holds_any_text_and_number(text, tmp_path):
+    figures = [Figure(name=text, value=value, data=text) for value in (1e-14, 3, 1e38)]
+    save(tmp_path, history=History(figures=figures, license=text, language="ko"))
+    data = ModelCard.load(tmp_path / "README.md").data
+    assert (data.license, data.language) == (text, "ko")
+    read = [(it.metric_name, it.metric_value, it.dataset_name) for it in data.eval_results]
+    assert read == [(text, figure.value, text) for figure in figures]
+
+
+def test_the_bundled_spacers_card_names_its_language():
+    card = open_model("spacing").path / "README.md"
+    assert ModelCard.load(card).data.language == "ko"
+    assert not is_edited(card.read_bytes())
+
+
 def test_the_hub_reads_each_figure_with_its_own_data(tmp_path):
     figures = [Figure(name="F1", value=0.5, data="news"), Figure(name="F1", value=0.7, data="chat")]
     save(tmp_path, history=History(figures=figures, license="mit"))

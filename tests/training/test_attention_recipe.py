@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from seqdemo.models.addition.attention import AttentionSettings
-from seqdemo.models.addition.attention_keras import AttentionRecipe
+from seqdemo.models.addition.recipes import AttentionRecipe
 from seqdemo.models.addition.sums import numbers_with_runs
 
 
 @pytest.mark.parametrize(("walks", "drilled"), [(True, [0, 4]), (False, [])])
 def test_one_question_in_four_is_a_noisy_drill_and_only_in_training(walks, drilled):
     recipe = AttentionRecipe(AttentionSettings(digits=3, units=8, walks=walks))
-    batch = recipe.batch(np.random.default_rng(0), 8)
+    network, (*inputs, _) = recipe.keras_form(), recipe.batch(np.random.default_rng(0), 8)
     for training, expected in [(True, drilled), (False, [])]:
-        once, again = (np.asarray(recipe.network(*batch, training=training)) for _ in range(2))
+        once, again = (np.asarray(network(*inputs, training=training)) for _ in range(2))
         assert np.flatnonzero((once != again).any(axis=(1, 2))).tolist() == expected
 
 

@@ -3,22 +3,19 @@
 import numpy as np
 import pytest
 
+from seqdemo.models.addition.recipes import Seq2SeqRecipe
 from seqdemo.models.addition.seq2seq import Seq2SeqSettings
-from seqdemo.models.addition.seq2seq_course import Seq2SeqCourse
-from seqdemo.models.addition.seq2seq_keras import Seq2SeqRecipe
 from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.memory.course import MemoryCourse
 from seqdemo.models.memory.network import MemorySettings
-from seqdemo.models.memory.network_keras import MemoryRecipe
-from seqdemo.models.text.course import TextCourse
+from seqdemo.models.memory.recipe import MemoryRecipe
 from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
 from seqdemo.training import numpy_loop
 from seqdemo.training.adam import Adam
-from seqdemo.training.course import by_layer, in_a_row
 from seqdemo.training.monitor import Monitor, Watcher
 from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import by_layer, in_a_row
 from seqdemo.training.run import train
 from seqdemo.training.runtime import tf
 from tests.helpers import english_corpus
@@ -38,37 +35,37 @@ def name_of(settings):
 
 @pytest.fixture
 def make(tmp_path):
-    """A course, or with `keras` its recipe."""
     (tmp_path / "text.txt").write_text(english_corpus())
 
-    def make(settings, keras=False):
+    def make(settings):
         if isinstance(settings, MemorySettings):
-            return (MemoryRecipe if keras else MemoryCourse)(settings)
+            return MemoryRecipe(settings)
         if isinstance(settings, Seq2SeqSettings):
-            return (Seq2SeqRecipe if keras else Seq2SeqCourse)(settings, checked_digits=1)
-        return (TextRecipe if keras else TextCourse)([tmp_path / "text.txt"], settings, window=9)
+            return Seq2SeqRecipe(settings, checked_digits=1)
+        return TextRecipe(settings, [tmp_path / "text.txt"], window=9)
 
     return make
 
 
-def randomise(course, rng):
+def randomise(recipe, rng):
     """Many weights start at 0 or 1, which would hide a mistake."""
-    course.begin(rng)
-    weights = course.get_weights()
-    course.set_weights(by_layer([rng.normal(0, 0.6, w.shape) for w in in_a_row(weights)], weights))
+    recipe.begin(rng)
+    weights = recipe.get_weights()
+    recipe.set_weights(by_layer([rng.normal(0, 0.6, w.shape) for w in in_a_row(weights)], weights))
 
 
 @pytest.mark.parametrize("settings", NETWORKS, ids=name_of)
 def test_the_gradients_are_those_of_keras(settings, make):
-    rng, course, recipe = np.random.default_rng(0), make(settings), make(settings, keras=True)
-    randomise(course, rng)
-    recipe.set_weights(course.get_weights())
-    batch = course.batch(rng, 7)
-    loss, accuracy, ours = numpy_loop.differentiate(course, batch, None)
+    rng, recipe, in_keras = np.random.default_rng(0), make(settings), make(settings)
+    in_keras.network = in_keras.keras_form()
+    randomise(recipe, rng)
+    in_keras.set_weights(recipe.get_weights())
+    batch = recipe.batch(rng, 7)
+    loss, accuracy, ours = numpy_loop.differentiate(recipe, batch, None)
 
     with tf.GradientTape() as tape:
-        measured = recipe.measure(batch, training=False)
-    variables = {layer.name: layer.weights for layer in recipe.network.layers if layer.weights}
+        measured = in_keras.measure(batch, training=False)
+    variables = {layer.name: layer.weights for layer in in_keras.network.layers if layer.weights}
     theirs = tape.gradient(measured[0], variables)
     assert (loss, accuracy) == pytest.approx(list(map(float, measured)), abs=1e-5)
     assert ours.keys() == theirs.keys()
@@ -82,17 +79,17 @@ def test_the_gradients_are_those_of_keras(settings, make):
 @pytest.mark.parametrize("settings", NETWORKS[-2:], ids=name_of)
 def test_with_dropout_the_gradient_is_the_slope_of_the_loss(settings, make):
     """Keras would hide other units, so here the same ones are hidden and a weight is nudged."""
-    rng, course = np.random.default_rng(0), make(settings)
-    randomise(course, rng)
-    batch, weights = course.batch(rng, 7), course.get_weights()
-    loss, _, gradients = numpy_loop.differentiate(course, batch, np.random.default_rng(1))
-    assert abs(loss - numpy_loop.measure(course, batch)[0]) > 0.01
+    rng, recipe = np.random.default_rng(0), make(settings)
+    randomise(recipe, rng)
+    batch, weights = recipe.batch(rng, 7), recipe.get_weights()
+    loss, _, gradients = numpy_loop.differentiate(recipe, batch, np.random.default_rng(1))
+    assert abs(loss - numpy_loop.measure(recipe, batch)[0]) > 0.01
 
     def loss_at(name, distance):
         direction = gradients[name][0] / np.linalg.norm(gradients[name][0])
         moved = [weights[name][0] + distance * direction, *weights[name][1:]]
-        course.set_weights(weights | {name: moved})
-        return numpy_loop.differentiate(course, batch, np.random.default_rng(1))[0]
+        recipe.set_weights(weights | {name: moved})
+        return numpy_loop.differentiate(recipe, batch, np.random.default_rng(1))[0]
 
     for name in weights:
         slope = (loss_at(name, 0.002) - loss_at(name, -0.002)) / 0.004
@@ -106,17 +103,17 @@ def test_a_whole_run_has_the_curve_that_it_has_with_keras(settings, make, tmp_pa
     plan = Plan(
         out=tmp_path / "model", steps=40, batch_size=4, learning_rate=0.05, weight_decay=0.3, seed=3
     )
-    theirs = train(lambda: make(settings, keras=True), plan)
+    theirs = train(lambda: make(settings), plan)
 
-    course = make(settings)
-    course.begin(plan.starting_rng())
+    recipe = make(settings)
+    recipe.begin(plan.starting_rng())
     monitor = Monitor(
-        course,
+        recipe,
         plan,
         Watcher(),
-        measure=lambda *batch: numpy_loop.measure(course, batch),
+        measure=lambda *batch: numpy_loop.measure(recipe, batch),
     )
-    list(numpy_loop.learn(course, Adam(course.get_weights(), plan.weight_decay), plan, monitor))
+    list(numpy_loop.learn(recipe, Adam(recipe.get_weights(), plan.weight_decay), plan, monitor))
     ours = monitor.conclude("NumPy")
     assert ours.parameters == theirs.parameters
     assert len(ours.curve) == 4

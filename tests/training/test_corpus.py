@@ -68,7 +68,7 @@ def spacing(files):
 
 
 def text(files):
-    return TextRecipe(files, RecurrentSettings(), window=16)
+    return TextRecipe(RecurrentSettings(), files, window=16)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import pytest
 from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.models.text.transformer import TransformerSettings
 from seqdemo.training.two_forms import check_forms
-from tests.helpers import ROOT, assert_refused, korean_corpus, run
+from tests.helpers import ROOT, assert_refused, korean_corpus
+from tests.training.forking import run
 
 TEXT = "text --corpus text.txt --units 8"
 # The training, its network's NumPy form, and an edit of the Keras form beside that.
@@ -39,7 +40,7 @@ def test_an_edited_keras_form_stops_the_training(command, form, old, new, tmp_pa
     (tmp_path / "text.txt").write_text(korean_corpus(), "utf-8")
 
     words = ["train", *command.split(), "--out", "model", "--steps", "1"]
-    done = run("seqdemo", *words, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    done = run("seqdemo", *words, cwd=tmp_path)
     assert_refused(done, "two forms disagree")
     assert numpy_form in done.stderr and keras_form in done.stderr
     assert not (tmp_path / "model").exists()
@@ -47,7 +48,8 @@ def test_an_edited_keras_form_stops_the_training(command, form, old, new, tmp_pa
 
 def test_the_check_leaves_the_weights_as_they_were(tmp_path):
     (tmp_path / "text.txt").write_text(korean_corpus(), "utf-8")
-    recipe = TextRecipe([tmp_path / "text.txt"], TransformerSettings(units=8), window=16)
+    recipe = TextRecipe(TransformerSettings(units=8), [tmp_path / "text.txt"], window=16)
+    recipe.network = recipe.keras_form()
     before = recipe.network.get_weights()
-    check_forms(recipe.network, recipe.forms())
+    check_forms(recipe)
     assert all(map(np.array_equal, before, recipe.network.get_weights()))

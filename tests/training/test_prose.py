@@ -10,8 +10,9 @@ from seqdemo.proofreader.scoring import score_text
 from seqdemo.proofreader.training_text import ProseReader
 from seqdemo.store.find import open_model
 from seqdemo.training.corpus import corpus_files, read_corpus
-from tests.helpers import SENTENCES, korean_corpus, run
+from tests.helpers import SENTENCES, korean_corpus
 from tests.proofreader.documents import samples
+from tests.training.forking import run
 
 LINE = "오늘은 날씨가 맑다"
 MARKDOWN = "# English\n\n**오늘은** [날씨가](a.md)\n맑다\n\n```\n코 드\n```\n".encode()
@@ -103,6 +104,7 @@ def test_a_fine_tuning_ends_with_before_and_after(spacer, tmp_path):
     assert "600 lines from a.html. " in history.data
     figures = {figure.name: figure.value for figure in history.figures}
     card = (out / "README.md").read_text("utf-8")
+    assert "\nlanguage: ko\n" in card
     for moment, model in [("before", spacer), ("after", Spacer.load(out))]:
         score = score_text(model, house_style)
         name = f"F1 of restored spaces, {moment}"

@@ -2,22 +2,20 @@ import dataclasses
 import itertools
 import json
 import os
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import pytest
 
 from seqdemo import Adder, SeqdemoError
 from seqdemo.models.addition.columns import ColumnSettings
-from seqdemo.models.addition.columns_keras import ColumnRecipe
+from seqdemo.models.addition.recipes import ColumnRecipe, Seq2SeqRecipe
 from seqdemo.models.addition.seq2seq import Seq2SeqSettings
-from seqdemo.models.addition.seq2seq_keras import Seq2SeqRecipe
 from seqdemo.store.find import open_model
 from seqdemo.training import monitor
 from seqdemo.training.plan import Plan
 from seqdemo.training.run import Watcher, train
-from tests.helpers import ROOT, free_port, korean_corpus, python, run, wait_until
+from tests.helpers import free_port, korean_corpus, wait_until
+from tests.training.forking import Command, python, run
 
 LONG = ["--recipe", "long", "--digits", "3"]
 
@@ -56,8 +54,9 @@ def test_a_resumed_run_ends_exactly_like_an_unbroken_one(plan, tmp_path):
 def test_early_stopping_keeps_the_best_weights(plan):
     def misleading():
         recipe = small()
-        questions, answers = recipe.validation[0]
-        recipe.validation = [(questions, answers * 0 + 9)]  # the better it adds, the worse this is
+        questions, answers, _ = recipe.validation[0]
+        nines = answers * 0 + 9  # the better it adds, the worse it does on these
+        recipe.validation = [(questions, nines, nines)]
         return recipe
 
     history = train(misleading, dataclasses.replace(plan, steps=5_000, validations=100, patience=2))
@@ -108,16 +107,15 @@ def test_the_rate_warms_up_and_decays(plan):
 
 def test_a_killed_run_resumes_and_keeps_others_out_meanwhile(plan):
     options = [*LONG, "--out", str(plan.out), "--steps", "999999", "--validations", "9999"]
-    command = [sys.executable, "-m", "train.addition", *options, "--patience", "0"]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as process:
-        try:
-            wait_until((plan.workspace / "checkpoint.safetensors").exists)
-            with pytest.raises(SeqdemoError, match="Another training"):
-                train(small, plan)
-            neighbour = dataclasses.replace(plan, out=plan.out.with_name("neighbour"))
-            assert train(small, neighbour).kept_step > 0
-        finally:
-            process.kill()
+    command = Command("-m", "train.addition", *options, "--patience", "0")
+    try:
+        wait_until(plan.checkpoint.exists)
+        with pytest.raises(SeqdemoError, match="Another training"):
+            train(small, plan)
+        neighbour = dataclasses.replace(plan, out=plan.out.with_name("neighbour"))
+        assert train(small, neighbour).kept_step > 0
+    finally:
+        command.wait(0)  # kills it
     assert not plan.out.exists()
     done = run("train.addition", *options, "--resume", "--minutes", 0.001)
     assert done.returncode == 0, done.stderr
@@ -155,14 +153,8 @@ def test_two_workers_learn_together(tmp_path, monkeypatch):
         task = {"type": "worker", "index": index}
         monkeypatch.setenv("TF_CONFIG", json.dumps({"cluster": cluster, "task": task}))
         options = [*LONG, "--steps", "600", "--out", tmp_path / str(index)]
-        workers.append(
-            subprocess.Popen([sys.executable, "-m", "train.addition", *options], cwd=ROOT)
-        )
-    try:
-        assert [worker.wait(300) for worker in workers] == [0, 0]
-    finally:
-        for worker in workers:
-            worker.kill()
+        workers.append(Command("-m", "train.addition", *options))
+    assert [worker.wait(300).returncode for worker in workers] == [0, 0]
     assert_learned_on_two_devices(tmp_path / "0")
     assert not (tmp_path / "1").exists()
 

@@ -12,15 +12,15 @@ from seqdemo.store.find import BUNDLED, PRETRAINED, open_model
 from seqdemo.training import downloads
 from seqdemo.training.corpus import corpus_files
 from seqdemo.training.vectors import read_vectors
+from tests import helpers
 from tests.helpers import (
     assert_refused,
     english_corpus,
     gutenberg_book,
     korean_corpus,
-    python,
-    run,
     wikipedia_shard,
 )
+from tests.training.forking import python, run
 
 SMALL = ["--steps", 20, "--validations", 2, "--batch-size", 8]
 
@@ -39,7 +39,10 @@ def korean(tmp_path):
 
 def test_a_run_leaves_its_history_plot_logs_and_card_and_pushes(hub, tmp_path):
     out = tmp_path / "adder"
-    train("addition", out, *SMALL, "--digits", 2, "--layers", 2, "--push", "ada/a", env=hub.env)
+    options = [*SMALL, "--digits", 2, "--layers", 2, "--push", "ada/a"]
+    done = helpers.run("train.addition", "--out", out, *options, env=hub.env)  # a whole new Python
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.startswith("Training "), "TensorFlow starts quietly"
     assert Adder.load(out).max_digits == 2
     assert [point.step for point in open_model(out).history().curve] == [10, 20]
     assert (out / "training.png").read_bytes().startswith(b"\x89PNG")
@@ -150,21 +153,6 @@ def test_the_spacer_is_fine_tuned_with_a_teacher_and_keeps_its_credits(korean, t
     credits = open_model("spacing").history().credits.strip()
     assert "한국어기초사전" in credits and card.count(credits) == 1
     assert "license: cc-by-sa-4.0" in card
-
-
-def test_a_spacer_is_blended_with_its_parent_and_no_stranger(korean, tmp_path):
-    def logit_weights(model):
-        return Spacer.load(model).tagger.weights["logits"][0]
-
-    tuned, blend = tmp_path / "tuned", tmp_path / "blend"
-    options = ["--corpus", korean, "--from", "spacing", "--learning-rate", 0.05]
-    train("spacing", tuned, *SMALL, *options)
-    train("blend", blend, "spacing", tuned, "--share", 0.25)
-    expected = 0.25 * logit_weights("spacing") + 0.75 * logit_weights(tuned)
-    np.testing.assert_allclose(logit_weights(blend), expected, atol=0.002)
-    assert not np.allclose(logit_weights(tuned), expected, atol=0.002)
-    assert open_model(blend).history().figures == []
-    assert_refused(run("train.blend", tuned, "spacing", "--out", tmp_path / "x"), "not trained")
 
 
 def test_count_ones_reaches_99_percent(tmp_path):

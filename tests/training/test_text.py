@@ -9,13 +9,14 @@ from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.store.find import PRETRAINED, open_model
 from seqdemo.training import load_keras
-from tests.helpers import english_corpus, run
+from tests.helpers import english_corpus
+from tests.training.forking import run
 
 
 def test_fine_tuning_adds_the_characters_that_the_model_lacks(char_writer, tmp_path):
     corpus = tmp_path / "book.txt"
     corpus.write_text(english_corpus() + "Café, 5 €.\n", encoding="utf-8")
-    recipe = TextRecipe([corpus], RecurrentSettings(), window=16, parent=char_writer)
+    recipe = TextRecipe(RecurrentSettings(), [corpus], window=16, parent=char_writer)
     recipe.begin(np.random.default_rng(0))
     grown = recipe.writer()
     assert char_writer.unknown("é€") == ("é", "€")

@@ -18,7 +18,6 @@ from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.network_keras import keras_network
 from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
-from seqdemo.training.two_forms import weights_of
 
 each_cell = pytest.mark.parametrize("cell", CELL_NAMES)
 a_few = settings(max_examples=3)
@@ -29,7 +28,7 @@ RNG = st.integers(0, 999).map(np.random.default_rng)
 def randomise(network, shapes, rng):
     """Keras starts each bias at a constant, which would hide a mistake in it."""
     network.set_weights([rng.normal(0, 0.6, w.shape) for w in network.get_weights()])
-    weights = weights_of(network)
+    weights = {layer.name: layer.get_weights() for layer in network.layers if layer.weights}
     assert {name: [array.shape for array in arrays] for name, arrays in weights.items()} == shapes
     return weights
 
@@ -45,14 +44,13 @@ def assert_text_forms_agree(chosen, rng, tokens=7):
     weights = randomise(theirs, chosen.shapes(tokens), rng)
     ours = ARCHITECTURES[chosen.architecture].numpy_form(chosen, weights)
     ids, cut = rng.integers(tokens, size=(1, 14)), rng.integers(1, 10)
-    x = ours.embed(ids)
-    [first], state = ours.read(x[:, :cut], ours.blank())
-    outputs = [first]
+    [first], state = ours.forward(ids[:, :cut], ours.blank())
+    logits = [first]
     for n in range(cut, cut + 3):
-        output, state = ours.step(x[:, n], state)
-        outputs.append(output)
-    [rest], _ = ours.read(x[:, cut + 3 :], state)
-    assert_same(ours.logits(np.concatenate([*outputs, rest])), theirs(ids)[0])
+        row, state = ours.step(ids[:, n], state)
+        logits.append(row)
+    [rest], _ = ours.forward(ids[:, cut + 3 :], state)
+    assert_same(np.concatenate([*logits, rest]), theirs(ids)[0])
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
@@ -86,9 +84,9 @@ def test_seq2seq(cell, digits, units, layers, rng):
     questions = chosen.encode_questions(
         f"{a}+{b}" for a, b in rng.integers(10**digits, size=(5, 2))
     )
-    steps, _ = ours.decode(ours.encode(questions)[-1])
-    assert_same(ours.decode(ours.encode_to_last(questions))[0], steps)
-    assert_same(steps, softmax(np.asarray(theirs(questions, steps.argmax(-1)))))
+    logits = ours.answer(questions)
+    assert_same(ours.forward(questions, logits.argmax(-1)), logits)
+    assert_same(logits, theirs(questions, logits.argmax(-1)))
 
 
 @a_few
@@ -97,10 +95,8 @@ def test_columns(units, layers, state_units, rng):
     chosen = ColumnSettings(units=units, layers=layers, state_units=state_units)
     theirs = KerasColumnNetwork(chosen)
     ours = ColumnNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
-    columns, state = rng.integers(10, size=(5, 4, 2)), -np.ones((5, state_units), np.float32)
-    for step, expected in enumerate(np.asarray(theirs(columns)).swapaxes(0, 1)):
-        logits, state = ours.step(columns[:, step], state)
-        assert_same(logits, expected)
+    columns = rng.integers(10, size=(5, 4, 2))
+    assert_same(ours.forward(columns), theirs(columns))
 
 
 @each_cell
@@ -113,7 +109,7 @@ def test_attention(cell, heads, walks, half, extra_heads, rng):
     theirs = KerasAttentionNetwork(chosen)
     ours = AttentionNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
     questions = [f" {a}+{b}" for a, b in rng.integers([10, 0], [100, 10], size=(5, 2))]
-    steps = ours.run(encode(questions, 5), steps=3).probabilities
+    steps = softmax(ours.forward(encode(questions, 5), steps=3)[0])
     padded = encode(questions, 7)  # only training pads, and it must make no difference
     assert_same(steps, softmax(np.asarray(theirs(padded, steps.argmax(-1)))))
 
@@ -126,4 +122,4 @@ def test_memory(cell, units, layers, distance, rng):
     theirs = KerasMemoryNetwork(chosen)
     ours = MemoryNetwork(chosen, randomise(theirs, chosen.shapes(), rng))
     questions = draw_questions(rng, 5, distance)
-    assert_same(ours.logits(ours.read(questions)[-1]), theirs(questions))
+    assert_same(ours.forward(questions), theirs(questions))

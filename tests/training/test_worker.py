@@ -11,7 +11,7 @@ import pytest
 from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
 from seqdemo.store.find import open_model
-from seqdemo.web.training.experiment import EXERCISES, TEXT_FILE, Experiment, Report
+from seqdemo.web.training.experiment import CHOICES, TEXT_FILE, Experiment, Report
 from tests.helpers import ROOT, run
 
 
@@ -52,7 +52,7 @@ def test_a_memory_model_learns_and_can_be_tried(tmp_path):
 
 
 @pytest.mark.parametrize("in_browser", [False, True])
-@pytest.mark.parametrize("task", EXERCISES)
+@pytest.mark.parametrize("task", CHOICES)
 def test_the_command_means_the_same_training(task, in_browser):
     experiment = Experiment.of(
         task, in_browser, cell="rnn", units=7.0, reverse_input=True, distance=9

@@ -3,7 +3,8 @@
 import re
 import shutil
 
-from tests.helpers import ROOT, english_corpus, python
+from tests.helpers import ROOT, english_corpus
+from tests.training.forking import python
 
 GUIDE = (ROOT / "docs/your-own-network.md").read_text("utf-8")
 TRY_IT = """
@@ -23,8 +24,8 @@ writer = Writer.load("mine")
 made = writer.generate("The", length=20, seed=0)
 ids = writer.vocabulary.ids("\\n" + made.text)
 logits = np.asarray(load_keras("mine")(ids[None, :-1]))[0, -1, 1:]
-odds = np.exp(logits) / np.exp(logits).sum()
-assert np.isclose(made.tokens[-1].probability, odds[ids[-1] - 1], atol=1e-4)
+probabilities = np.exp(logits) / np.exp(logits).sum()
+assert np.isclose(made.tokens[-1].probability, probabilities[ids[-1] - 1], atol=1e-4)
 assert len(writer.influence("The king").weights) == 8
 assert "Convolutional" in about._diagram(writer.folder)[1][2].title
 print(Experiment.of("text", recipe="convolutional").command(1))
@@ -40,6 +41,6 @@ def test_three_files_add_a_network(tmp_path):
         with (tmp_path / path).open("a", encoding="utf-8") as file:
             file.write(code)
     (tmp_path / "my-text.txt").write_text(english_corpus())
-    done = python("-c", TRY_IT, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    done = python("-c", TRY_IT, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "--recipe convolutional --units 128" in done.stdout

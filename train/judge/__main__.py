@@ -23,7 +23,7 @@ def main() -> None:
     add = parser.add_argument
     add("--corpus", type=Path, required=True, metavar="FOLDER", help="from train.correct")
     add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")
-    add("--spacers", nargs="+", default=["spacing"], metavar="MODEL", help="whose odds it reads")
+    add("--spacers", nargs="+", default=["spacing"], metavar="MODEL", help="whose output it reads")
     add("--from", dest="parent", metavar="MODEL", help="go on from this judge, with its lexicon")
     args = parser.parse_args()
     args.command = ["python", "-m", "train.judge", *sys.argv[1:]]

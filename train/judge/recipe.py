@@ -11,16 +11,12 @@ from seqdemo.models.judge.network import (
     space_logits,
 )
 from seqdemo.models.judge.network_keras import build_network
-from seqdemo.models.layers import Weights
-from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.spacing.features import UNKNOWN_ID
 from seqdemo.proofreader.judge.judge import Judge
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
-from seqdemo.training.course import inherit
-from seqdemo.training.recipe import Batch, Recipe, cross_entropy
+from seqdemo.training.recipe import Batch, Recipe, inherit
 from seqdemo.training.runtime import Tensor, keras
-from seqdemo.training.two_forms import Forms
 from train.judge.examples import Examples
 
 HIDDEN_GRAMS = np.array([0.02, 0.2, 0.4])  # as new text is full of words that the tables lack
@@ -40,28 +36,30 @@ class JudgeRecipe(Recipe):
             words=" ".join(dictionary.words),
             verbs=" ".join(dictionary.verbs),
         ).model_dump()
-        self.network = build_network(self.settings, self.features.sizes)
+        self.shapes, self.parent = self.settings.shapes(self.features.sizes), parent
         self.history = History(
             summary="A small network that judges a gap in Korean text where a spacer differs from "
             "the writer: what kind of gap it is, and whether a space belongs there. It reads the "
-            "typed spaces, the spacer's odds, a dictionary and word counts. Every seqdemo spacer "
-            "uses it.",
+            "typed spaces, the spacer's probabilities, a dictionary and word counts. Every "
+            "seqdemo spacer uses it.",
+            language="ko",
             data=examples.description,
             limits=f"It sees {REACH} characters on each side, and learned its labels' errors too.",
         )
-        if parent:
-            set_weights(self.network, Judge(parent).weights)
         inherit(self.history, parent)
 
-    def forms(self) -> Forms:
-        ids, facts, clues = (array[:8] for array in self.validation[0][:3])
+    def keras_form(self) -> keras.Model:
+        return build_network(self.settings, self.features.sizes)
 
-        def outputs(weights: Weights) -> tuple[np.ndarray, np.ndarray]:
-            reading = read_gap(ids, facts, weights)
-            ours = kind_logits(reading, weights), space_logits(reading, facts, clues, weights)
-            return np.column_stack(self.network([ids, facts, clues])), np.column_stack(ours)
+    def begin(self, rng: np.random.Generator) -> None:
+        if self.parent:
+            self.set_weights(Judge(self.parent).weights)
 
-        return Forms(build_network, read_gap, self.settings.shapes(self.features.sizes), outputs)
+    def both_outputs(self) -> tuple[np.ndarray, np.ndarray]:
+        (ids, facts, clues), weights = (it[:8] for it in self.validation[0][:3]), self.get_weights()
+        reading = read_gap(ids, facts, weights)
+        ours = kind_logits(reading, weights), space_logits(reading, facts, clues, weights)
+        return np.column_stack(self.network([ids, facts, clues])), np.column_stack(ours)
 
     def batch(self, rng: np.random.Generator, size: int) -> Batch:
         batch = _as_batch(self.examples, rng.integers(len(self.examples[0]), size=size))
@@ -73,7 +71,8 @@ class JudgeRecipe(Recipe):
         ops, (kind_scores, logits) = keras.ops, self.network(inputs, training=training)
         losses = ops.softplus(logits) - meant * logits  # binary cross-entropy
         accuracy = ops.mean(ops.cast(ops.equal(logits > 0, meant > 0), "float32"))
-        return ops.mean(losses) + cross_entropy(kinds, kind_scores) / 2, accuracy
+        kind_losses = ops.sparse_categorical_crossentropy(kinds, kind_scores, from_logits=True)
+        return ops.mean(losses) + ops.mean(kind_losses) / 2, accuracy
 
 
 def _as_batch(examples: Batch, rows: np.ndarray) -> Batch:

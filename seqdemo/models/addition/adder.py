@@ -7,18 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from seqdemo.errors import InputError, check_whole_number
-from seqdemo.models.addition.attention import AttentionNetwork, AttentionSettings
-from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings
 from seqdemo.models.addition.question import Question, parse_question
 from seqdemo.models.addition.results import Answer, CarryTrace, DecoderTrace
-from seqdemo.models.addition.seq2seq import Seq2Seq, Seq2SeqSettings
-from seqdemo.models.addition.solvers import (
-    AttentionSolver,
-    ColumnSolver,
-    Seq2SeqSolver,
-    Solver,
-    error_grid,
-)
+from seqdemo.models.addition.solvers import ColumnSolver, Solver, error_grid, load_solver
 from seqdemo.models.gates import telling_cells
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
@@ -90,7 +81,18 @@ class Adder:
 
     def telling_cells(self) -> list[Cell]:
         """The decoder cell of the first network that follows the carry, if one clearly does."""
-        return find_telling_cells(self.solvers[0])
+        solver = self.solvers[0]
+        if isinstance(solver, ColumnSolver):  # it has no cells: its whole state is the carry
+            return []
+        draw, digits = random.Random(0).randrange, solver.settings.digits
+        outputs, carries = [], list[int]()
+        for _ in range(SAMPLE_QUESTIONS):
+            question = Question(str(draw(10**digits)), str(draw(10**digits)))
+            trace = solver.trace(question)
+            # Nothing is carried after the last column, so a cell that only counts would look good.
+            outputs.append(trace.decoder.values["output"][:, : question.digits])
+            carries += trace.true_carries[: question.digits]
+        return telling_cells(np.concatenate(outputs, axis=1), {FEATURES[0]: carries})
 
     def errors(self, numbers: Sequence[int], rows: slice = slice(None)) -> np.ndarray:
         """The answer minus the true sum, at [i, j] for numbers[rows][i] + numbers[j]."""
@@ -101,32 +103,3 @@ class Adder:
 
     def _solver_for(self, question: Question) -> Solver:
         return next(solver for solver in self.solvers if question.digits <= solver.max_digits)
-
-
-def load_solver(folder: ModelFolder) -> Solver:
-    kind = folder.config.settings.get("kind")
-    if kind == "columns":
-        columns = folder.settings(ColumnSettings)
-        return ColumnSolver(folder.name, ColumnNetwork(columns, folder.weights(columns.shapes())))
-    if kind == "attention":
-        attention = folder.settings(AttentionSettings)
-        return AttentionSolver(
-            folder.name, AttentionNetwork(attention, folder.weights(attention.shapes()))
-        )
-    seq2seq = folder.settings(Seq2SeqSettings)
-    return Seq2SeqSolver(folder.name, Seq2Seq(seq2seq, folder.weights(seq2seq.shapes())))
-
-
-def find_telling_cells(solver: Solver) -> list[Cell]:
-    """The decoder cell that holds the carry. The network was never shown one."""
-    if isinstance(solver, ColumnSolver):  # it has no cells: its whole state is the carry
-        return []
-    draw, digits = random.Random(0).randrange, solver.settings.digits
-    outputs, carries = [], list[int]()
-    for _ in range(SAMPLE_QUESTIONS):
-        question = Question(str(draw(10**digits)), str(draw(10**digits)))
-        trace = solver.trace(question)
-        # After the last column nothing is carried, so a cell that only counts would look good.
-        outputs.append(trace.decoder.values["output"][:, : question.digits])
-        carries += trace.true_carries[: question.digits]
-    return telling_cells(np.concatenate(outputs, axis=1), {FEATURES[0]: carries})

@@ -9,24 +9,14 @@ digit that only resembles the right one. So after its first look a head walks: i
 one place. Where to start, which way to go and when to stop are all learned.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
+from seqdemo.models import layers
 from seqdemo.models.addition.seq2seq import ALPHABET, ANSWER_ALPHABET, PAD
-from seqdemo.models.layers import (
-    CellKind,
-    Recurrent,
-    Shapes,
-    Step,
-    Weights,
-    dense,
-    one_hot,
-    outputs_of,
-    softmax,
-)
+from seqdemo.models.layers import CellKind, Recurrent, Shapes, Weights, dense, one_hot, softmax
 from seqdemo.store.folder import Settings, between
 
 MAX_DIGITS = 100  # ten times what it is trained on
@@ -59,17 +49,6 @@ class AttentionSettings(Settings):
         return shapes
 
 
-@dataclass(frozen=True)
-class Pass:
-    """All that the network did. Each list of steps begins with the state that it started from."""
-
-    forwards: list[Step]
-    backwards: list[Step]
-    decoder: list[Step]
-    attention: np.ndarray  # [question, head, decoder step, character]
-    probabilities: np.ndarray  # [question, decoder step, character written]
-
-
 class AttentionNetwork:
     def __init__(self, settings: AttentionSettings, weights: Weights) -> None:
         self.settings, self.weights = settings, weights
@@ -78,48 +57,48 @@ class AttentionNetwork:
             for name in ("forwards", "backwards", "decoder")
         )
 
-    def run(self, questions: np.ndarray, steps: int) -> Pass:
-        """Write `steps` characters for questions that are all of one length."""
-        count, length = questions.shape
-        characters, blank = one_hot(questions, len(ALPHABET)), self.forwards.blank(count)
-        forwards = list(self.forwards.read(characters, blank))
-        backwards = list(self.backwards.read(characters[:, ::-1], blank))
-        encoded = np.concatenate([outputs_of(forwards), outputs_of(backwards)[:, ::-1]], axis=-1)
-        if self.settings.heads:
+    def forward(
+        self, questions: np.ndarray, steps: int, ops: Any = layers
+    ) -> tuple[np.ndarray, np.ndarray, list[layers.Step]]:
+        """Write `steps` digits: their logits, the attention weights, and the decoder's states."""
+        (batch, length), heads = questions.shape, self.settings.heads
+        x = one_hot(questions, len(ALPHABET))  # [batch, length] → [batch, length, 12]
+        blank = self.forwards.blank(batch)
+        from_start, at_end = ops.recurrent(self.forwards, x, blank)  # [batch, length, units / 2]
+        from_end, at_start = ops.recurrent(self.backwards, x[:, ::-1], blank)
+        if heads:
+            encoded = np.concatenate([from_start, from_end[:, ::-1]], -1)  # [batch, length, units]
+            keys = dense(encoded, *self.weights["keys"]).reshape(batch, length, heads, KEY_SIZE)
             # The decoder starts blank. Given the encoders' states, it would learn to add short
             # numbers from those, and often never learn where to look.
-            keys, decoder = dense(encoded, *self.weights["keys"]), [self.decoder.blank(count)]
+            states = [self.decoder.blank(batch)]
         else:  # all it gets are the last states of both encoders, side by side
-            keys, decoder = (
-                encoded,
-                [blank._make(np.concatenate([forwards[-1], backwards[-1]], -1))],
-            )
+            states = [blank._make(np.concatenate([at_end, at_start], axis=-1))]
 
-        looks = [np.zeros((count, self.settings.heads, length), np.float32)]
-        previous, logits = np.full(count, PAD), []
+        weights = np.zeros((batch, heads, length), np.float32)
+        previous, logits, all_weights = np.full(batch, PAD), [], []
         for _ in range(steps):
-            looks.append(self._look(keys, decoder[-1].output, looks[-1]))
-            seen = (looks[-1] @ characters).reshape(count, -1)
-            x = np.concatenate([one_hot(previous, len(ALPHABET)), seen], axis=-1)
-            decoder.append(self.decoder.step(x, decoder[-1]))
-            logits.append(dense(decoder[-1].output, *self.weights["logits"]))
+            if heads:
+                weights = self._attend(keys, states[-1].output, weights)
+            attended = (weights @ x).reshape(batch, -1)  # [batch, heads × 12]
+            inputs = np.concatenate([one_hot(previous, len(ALPHABET)), attended], axis=-1)
+            states.append(self.decoder.step(inputs, states[-1]))  # [batch, units]
+            logits.append(dense(states[-1].output, *self.weights["logits"]))  # [batch, 11]
             previous = logits[-1].argmax(axis=-1)
-        attention, probabilities = np.stack(looks[1:], axis=2), softmax(np.stack(logits, axis=1))
-        return Pass([blank, *forwards], [blank, *backwards], decoder, attention, probabilities)
+            all_weights.append(weights)
+        return np.stack(logits, axis=1), np.stack(all_weights, axis=2), states
 
-    def _look(self, keys: np.ndarray, output: np.ndarray, last_look: np.ndarray) -> np.ndarray:
-        """The share of each head's attention that each character gets: [question, head, place]."""
-        count, heads, length = last_look.shape
-        if not heads:
-            return last_look
-        queries = dense(output, *self.weights["queries"]).reshape(count, heads, KEY_SIZE)
-        by_content = np.einsum("qhk,qphk->qhp", queries, keys.reshape(count, length, heads, -1))
+    def _attend(self, keys: np.ndarray, output: np.ndarray, before: np.ndarray) -> np.ndarray:
+        """The attention weights [batch, head, length] of a step, from those of the step before."""
+        batch, heads, length = before.shape
+        queries = dense(output, *self.weights["queries"]).reshape(batch, heads, KEY_SIZE)
+        by_content = np.einsum("bhk,blhk->bhl", queries, keys)
         # Each place is scored by how much the head last looked just before it, at it and after it.
         [kernel] = self.weights["location"]
-        padded = np.pad(last_look, [(0, 0), (0, 0), (REACH // 2, REACH // 2)])
+        padded = np.pad(before, [(0, 0), (0, 0), (REACH // 2, REACH // 2)])
         by_location = sum(kernel[n] * padded[..., n : n + length] for n in range(REACH))
         scores = by_content + LOCATION_GAIN * by_location
-        if self.settings.walks and last_look.any():
-            distances = abs(np.arange(length) - last_look.argmax(axis=-1, keepdims=True))
+        if self.settings.walks and before.any():
+            distances = abs(np.arange(length) - before.argmax(axis=-1, keepdims=True))
             scores = np.where(distances <= 1, scores, -np.inf)
         return softmax(scores)

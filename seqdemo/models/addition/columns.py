@@ -41,14 +41,22 @@ class ColumnNetwork:
     settings: ColumnSettings
     weights: Weights
 
+    def forward(self, columns: np.ndarray) -> np.ndarray:
+        """From digit pairs [batch, column, 2] to the logits of the sum [batch, column, 10]."""
+        state, logits = -np.ones((len(columns), self.settings.state_units), np.float32), []
+        for column in columns.swapaxes(0, 1):
+            digit, state = self.step(column, state)
+            logits.append(digit)
+        return np.stack(logits, axis=1)
+
     def step(self, column: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From two digits and the state, the scores for the sum's digit and the next state."""
-        x = np.concatenate([one_hot(column, 10).reshape(-1, 20), state], axis=-1)
+        digits = one_hot(column, 10).reshape(-1, 20)  # [batch, 2] → [batch, 20]
+        x = np.concatenate([digits, state], axis=-1)  # [batch, 20 + state units]
         for n in range(self.settings.layers):
-            x = relu(dense(x, *self.weights[f"hidden_{n}"]))
+            x = relu(dense(x, *self.weights[f"hidden_{n}"]))  # [batch, units]
         # Each unit of the state is snapped to ±1, which leaves nothing to drift in a long sum.
         state = np.where(dense(x, *self.weights["state"]) > 0, 1, -1).astype(np.float32)
-        return dense(x, *self.weights["digit"]), state
+        return dense(x, *self.weights["digit"]), state  # [batch, 10], [batch, state units]
 
 
 @dataclass(frozen=True)

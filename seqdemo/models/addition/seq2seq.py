@@ -1,27 +1,13 @@
 """An encoder-decoder that reads a question as characters and writes the answer."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from seqdemo.models import starting
-from seqdemo.models.layers import (
-    CellKind,
-    Recurrent,
-    Shapes,
-    State,
-    StateGradient,
-    Weights,
-    dense,
-    dense_backward,
-    one_hot,
-    outputs_of,
-    softmax,
-    stack_backward,
-    step_stack,
-    take_rows,
-)
+from seqdemo.models import layers, starting
+from seqdemo.models.layers import CellKind, Recurrent, Shapes, StateGradient, Weights, one_hot
+from seqdemo.models.tape import Tape
 from seqdemo.store.folder import Settings, between
 
 ALPHABET = "0123456789 +"
@@ -45,13 +31,12 @@ class Seq2SeqSettings(Settings):
     reverse_input: bool = False
 
     def shapes(self) -> Shapes:
-        inputs = [len(ALPHABET)] + [self.units] * (self.layers - 1)
-        recurrent = {
-            f"{part}_{n}": Recurrent.shapes(self.cell, size, self.units)
-            for part in ("encoder", "decoder")
-            for n, size in enumerate(inputs)
+        stack = self.cell, len(ALPHABET), self.units, self.layers
+        return {
+            **layers.stack_shapes("encoder", *stack),
+            **layers.stack_shapes("decoder", *stack),
+            "logits": [(self.units, len(ANSWER_ALPHABET)), (len(ANSWER_ALPHABET),)],
         }
-        return recurrent | {"logits": [(self.units, len(ANSWER_ALPHABET)), (len(ANSWER_ALPHABET),)]}
 
     def encode_questions(self, questions: Iterable[str]) -> np.ndarray:
         ids = encode(questions, 2 * self.digits + 1)
@@ -62,8 +47,8 @@ class Seq2SeqSettings(Settings):
 
 
 def starting_weights(settings: Seq2SeqSettings, rng: np.random.Generator) -> Weights:
-    *layers, (_, to_logits) = settings.shapes().items()
-    weights = {name: starting.recurrent(rng, settings.cell, shapes) for name, shapes in layers}
+    *recurrent, (_, to_logits) = settings.shapes().items()
+    weights = {name: starting.recurrent(rng, settings.cell, shapes) for name, shapes in recurrent}
     return weights | {"logits": starting.dense(rng, to_logits)}
 
 
@@ -86,59 +71,44 @@ class Seq2Seq:
             for part in ("encoder", "decoder")
         )
 
-    def encode(self, questions: np.ndarray) -> list[State]:
-        """The blank state, and then the state after each character."""
-        states = [[layer.blank(len(questions)) for layer in self.encoders]]
-        for ids in questions.T:
-            states.append(step_stack(self.encoders, one_hot(ids, len(ALPHABET)), states[-1]))
-        return states
+    def forward(self, questions: np.ndarray, answers: np.ndarray, ops: Any = layers) -> np.ndarray:
+        """The logits for each digit of `answers`, given the digits before it (teacher forcing)."""
+        digits_before = np.pad(answers[:, :-1], [(0, 0), (1, 0)], constant_values=PAD)
+        x = one_hot(questions, len(ALPHABET))  # [batch, character] → [batch, character, 12]
+        y = one_hot(digits_before, len(ALPHABET))  # [batch, digit] → [batch, digit, 12]
+        for encoder, decoder in zip(self.encoders, self.decoders, strict=True):
+            x, state = ops.recurrent(encoder, x, encoder.blank(len(x)))  # [batch, character, units]
+            # The encoder's last state is all that the decoder learns of the question.
+            y, _ = ops.recurrent(decoder, y, state)  # [batch, digit, units]
+        return ops.dense(y, *self.weights["logits"])  # [batch, digit, 11]
 
-    def encode_to_last(self, questions: np.ndarray) -> State:
-        """The last state of `encode`. Sums that begin alike share the work on that beginning."""
+    def answer(self, questions: np.ndarray) -> np.ndarray:
+        """The logits in use. No true digit is at hand, so each step reads the last one's pick."""
+        state, previous, logits = self._encode(questions), np.full(len(questions), PAD), []
+        for _ in range(self.settings.digits + 1):
+            state = layers.step_stack(self.decoders, one_hot(previous, len(ALPHABET)), state)
+            logits.append(layers.dense(state[-1].output, *self.weights["logits"]))  # [batch, 11]
+            previous = logits[-1].argmax(axis=-1)
+        return np.stack(logits, axis=1)
+
+    def _encode(self, questions: np.ndarray) -> layers.State:
+        """The encoders' last states. Sums that begin alike share the work on that beginning."""
         state = [layer.blank(1) for layer in self.encoders]
         rows = np.zeros(len(questions), int)  # for each question, the row that holds its state
         for ids in questions.T:
             beginnings, rows = np.unique(rows * len(ALPHABET) + ids, return_inverse=True)
             earlier_rows, new_ids = np.divmod(beginnings, len(ALPHABET))
-            before = [take_rows(step, earlier_rows) for step in state]
-            state = step_stack(self.encoders, one_hot(new_ids, len(ALPHABET)), before)
-        return [take_rows(step, rows) for step in state]
+            before = [layers.take_rows(step, earlier_rows) for step in state]
+            state = layers.step_stack(self.encoders, one_hot(new_ids, len(ALPHABET)), before)
+        return [layers.take_rows(step, rows) for step in state]
 
-    def decode(
-        self, state: State, answers: np.ndarray | None = None
-    ) -> tuple[np.ndarray, list[State]]:
-        """The probabilities [question, step, character], and `state` with those that follow it.
-
-        In training each step sees the true digit before it, from `answers`. In use there is none
-        to show, so it sees the network's own last pick.
-        """
-        previous, states, steps = np.full(len(state[0].output), PAD), [state], []
-        for n in range(self.settings.digits + 1):
-            states.append(step_stack(self.decoders, one_hot(previous, len(ALPHABET)), states[-1]))
-            steps.append(dense(states[-1][-1].output, *self.weights["logits"]))
-            previous = steps[-1].argmax(axis=-1) if answers is None else answers[:, n]
-        return softmax(np.stack(steps, axis=1)), states
-
-    def backward(
-        self,
-        d_logits: np.ndarray,
-        questions: np.ndarray,
-        answers: np.ndarray,
-        read: list[State],
-        written: list[State],
-    ) -> Weights:
-        """Undo `decode` and then `encode`, whose states are `written` and `read`."""
-        outputs = outputs_of(state[-1] for state in written[1:])
-        d_outputs, d_to_logits = dense_backward(d_logits, outputs, self.weights["logits"][0])
-
-        shown = np.pad(answers[:, :-1], [(0, 0), (1, 0)], constant_values=PAD)
-        x, nothing_later = one_hot(shown, len(ALPHABET)), [StateGradient()] * len(self.decoders)
-        d_written, d_decoders = stack_backward(d_outputs, nothing_later, self.decoders, x, written)
-
-        # The encoder's outputs are never marked. All it hears is how its last state served.
-        d_handed_over = [d_states[0] for d_states in d_written]
-        x = one_hot(questions, len(ALPHABET))
-        unmarked = np.zeros((*questions.shape, self.settings.units), np.float32)
-        _, d_encoders = stack_backward(unmarked, d_handed_over, self.encoders, x, read)
-        gradients = [*d_encoders, *d_decoders, d_to_logits]
-        return dict(zip(self.settings.shapes(), gradients, strict=True))
+    def backward(self, d_logits: np.ndarray, questions: np.ndarray, tape: Tape) -> Weights:
+        """Undo the `forward` that wrote `tape`: the gradient by each weight."""
+        gradients = {}
+        d_y, gradients["logits"] = tape.back(d_logits)
+        # The top encoder's outputs were not used. All it hears is how its last state served.
+        d_x = np.zeros((*questions.shape, self.settings.units), np.float32)
+        for n in reversed(range(self.settings.layers)):
+            d_y, [d_state, *_], gradients[f"decoder_{n}"] = tape.back(d_y, StateGradient())
+            d_x, _, gradients[f"encoder_{n}"] = tape.back(d_x, d_state)
+        return gradients

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import chain, groupby
+from typing import Any
 
 import numpy as np
 
 from seqdemo.fast.threads import map_on_all_cores, one_thread
 from seqdemo.models.addition import attention
-from seqdemo.models.addition.columns import ColumnNetwork, Machine, line_up
+from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings, Machine, line_up
 from seqdemo.models.addition.question import MAX_DIGITS, Question
 from seqdemo.models.addition.results import Answer, CarryTrace, Column, DecoderTrace
-from seqdemo.models.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, encode, spell
+from seqdemo.models.addition.seq2seq import ANSWER_ALPHABET, Seq2Seq, Seq2SeqSettings, encode, spell
 from seqdemo.models.gates import Gates
+from seqdemo.models.layers import Weights, softmax
+from seqdemo.models.tape import Tape
+from seqdemo.store.folder import ModelFolder
 
 BATCH_SIZE = 256  # a larger batch no longer fits in the processor's cache
 ATTENTION_BATCH_SIZE = 128  # its questions can be long, and it keeps every step
@@ -19,11 +23,9 @@ TRACED_COLUMNS = 60
 
 
 class Seq2SeqSolver:
-    def __init__(self, name: str, network: Seq2Seq) -> None:
-        self.name = name
-        self.network = network
-        self.settings = network.settings
-        self.max_digits = self.settings.digits
+    def __init__(self, name: str, settings: Seq2SeqSettings, weights: Weights) -> None:
+        self.name, self.settings, self.network = name, settings, Seq2Seq(settings, weights)
+        self.max_digits = settings.digits
 
     @one_thread()
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
@@ -36,19 +38,18 @@ class Seq2SeqSolver:
 
     def _answer_batch(self, batch: Sequence[Question]) -> list[Answer]:
         ids = self.settings.encode_questions(map(str, batch))
-        steps, _ = self.network.decode(self.network.encode_to_last(ids))
-        return _read_answers(self.name, batch, steps, self.settings.lowest_first)
+        return _read_answers(self.name, batch, self.network.answer(ids), self.settings.lowest_first)
 
     def trace(self, question: Question) -> DecoderTrace:
         ids = self.settings.encode_questions([str(question)])
-        encoder = self.network.encode(ids)
-        [steps], decoder = self.network.decode(encoder[-1])
+        written = self.network.answer(ids).argmax(axis=-1)
+        [steps] = softmax(self.network.forward(ids, written, tape := Tape()))
         return DecoderTrace(
             read=spell(ids)[0],
-            encoder=Gates.of(self.settings.cell, encoder),
+            encoder=Gates.of(self.settings.cell, tape.states[::2]),
             alphabet=ANSWER_ALPHABET,
             steps=steps,
-            decoder=Gates.of(self.settings.cell, decoder),
+            decoder=Gates.of(self.settings.cell, tape.states[1::2]),
             lowest_first=self.settings.lowest_first,
             true_carries=_carries_by_step(question, len(steps), self.settings.lowest_first),
         )
@@ -57,10 +58,9 @@ class Seq2SeqSolver:
 class AttentionSolver:
     max_digits = attention.MAX_DIGITS
 
-    def __init__(self, name: str, network: attention.AttentionNetwork) -> None:
-        self.name = name
-        self.network = network
-        self.settings = network.settings
+    def __init__(self, name: str, settings: attention.AttentionSettings, weights: Weights) -> None:
+        self.name, self.settings = name, settings
+        self.network = attention.AttentionNetwork(settings, weights)
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         # Questions of one size share a batch. So nothing is padded, and no answer depends on
@@ -68,18 +68,17 @@ class AttentionSolver:
         answers = {}
         for _, group in groupby(sorted(questions, key=_size), key=_size):
             for batch in _batches(list(group), ATTENTION_BATCH_SIZE):
-                steps = self._run(batch).probabilities
-                for answer in _read_answers(self.name, batch, steps, lowest_first=True):
+                logits, *_ = self._forward(batch, Tape())
+                for answer in _read_answers(self.name, batch, logits, lowest_first=True):
                     answers[answer.question] = answer
         return [answers[question] for question in questions]
 
     def trace(self, question: Question) -> DecoderTrace:
-        run, cell = self._run([question]), self.settings.cell
+        [logits], [weights], decoder_states = self._forward([question], tape := Tape())
         forwards, backwards, decoder = (
-            Gates.of(cell, [[step] for step in steps])
-            for steps in (run.forwards, run.backwards, run.decoder)
+            Gates.of(self.settings.cell, [states]) for states in (*tape.states, decoder_states)
         )
-        [steps] = run.probabilities
+        steps = softmax(logits)
         return DecoderTrace(
             read=f"{attention.START}{question}",
             encoder=forwards,
@@ -89,14 +88,14 @@ class AttentionSolver:
             lowest_first=True,
             true_carries=_carries_by_step(question, len(steps), lowest_first=True),
             backwards=backwards,
-            attention=run.attention[0] if self.settings.heads else None,
+            attention=weights if self.settings.heads else None,
         )
 
     @one_thread()
-    def _run(self, questions: Sequence[Question]) -> attention.Pass:
+    def _forward(self, questions: Sequence[Question], tape: Tape) -> tuple:
         characters, digits = _size(questions[0])
         ids = encode((f"{attention.START}{question}" for question in questions), 1 + characters)
-        return self.network.run(ids, steps=digits + 1)  # no sum is longer; it may end sooner
+        return self.network.forward(ids, digits + 1, tape)  # no sum is longer; it may end sooner
 
 
 def _size(question: Question) -> tuple[int, int]:
@@ -108,11 +107,11 @@ def _batches(questions: Sequence[Question], size: int) -> list[Sequence[Question
 
 
 def _read_answers(
-    model: str, questions: Sequence[Question], steps: np.ndarray, lowest_first: bool
+    model: str, questions: Sequence[Question], logits: np.ndarray, lowest_first: bool
 ) -> list[Answer]:
-    """From a decoder's probabilities to answers. The first space ends an answer."""
+    """From a decoder's logits to answers. The first space ends an answer."""
     answers, order = [], -1 if lowest_first else 1
-    texts, confidences = spell(steps.argmax(-1)), steps.max(-1).tolist()
+    texts, confidences = spell(logits.argmax(-1)), softmax(logits).max(-1).tolist()
     for question, text, sure in zip(questions, texts, confidences, strict=True):
         digits = text.partition(" ")[0]
         answers.append(Answer(question, model, digits[::order], (*sure[: len(digits)][::order],)))
@@ -128,10 +127,9 @@ def _carries_by_step(question: Question, steps: int, lowest_first: bool) -> tupl
 class ColumnSolver:
     max_digits = MAX_DIGITS
 
-    def __init__(self, name: str, network: ColumnNetwork) -> None:
-        self.name = name
-        self.network = network
-        self.machine = Machine.of(network)
+    def __init__(self, name: str, settings: ColumnSettings, weights: Weights) -> None:
+        self.name, self.settings, self.network = name, settings, ColumnNetwork(settings, weights)
+        self.machine = Machine.of(self.network)
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         return [self._answer(question) for question in questions]
@@ -153,6 +151,17 @@ class ColumnSolver:
 
 
 Solver = Seq2SeqSolver | AttentionSolver | ColumnSolver
+SOLVERS: dict[str, Any] = {
+    "seq2seq": Seq2SeqSolver,
+    "attention": AttentionSolver,
+    "columns": ColumnSolver,
+}
+
+
+def load_solver(folder: ModelFolder) -> Solver:
+    kinds: dict[str, Any] = {"attention": attention.AttentionSettings, "columns": ColumnSettings}
+    settings = folder.settings(kinds.get(str(folder.config.settings.get("kind")), Seq2SeqSettings))
+    return SOLVERS[settings.kind](folder.name, settings, folder.weights(settings.shapes()))
 
 
 def error_grid(solver: Solver, numbers: Sequence[int], rows: slice = slice(None)) -> np.ndarray:

@@ -1,13 +1,10 @@
-"""What the addition recipes share: making sums up, and asking them."""
+"""Pairs of numbers for the adders to learn from, and to be tested on."""
 
-from collections.abc import Iterable, Sequence
+import random
 
 import numpy as np
 
-from seqdemo.models.addition.question import Question
-from seqdemo.models.addition.solvers import Solver
-
-VALIDATION_SIZE = 2_000
+PAIRS_PER_SHAPE = 100
 
 
 def is_held_out(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -38,11 +35,43 @@ def numbers_with_runs(rng: np.random.Generator, lengths: np.ndarray) -> np.ndarr
     return numbers
 
 
-def show_answers(solver: Solver, pairs: np.ndarray) -> str:
-    answers = solver.answer([Question(str(left), str(right)) for left, right in pairs])
-    return "\n".join(f"{a.question} = {a.text} {'✓' if a.correct else '✗'}" for a in answers)
+def short_sums(
+    rng: np.random.Generator, digits: int, count: int, held_out: bool = False
+) -> np.ndarray:
+    # Uniform numbers are nearly all long, so half the pairs are drawn by length instead.
+    pool = (20 if held_out else 2) * count + 50
+    uniform = rng.integers(10**digits, size=(pool, 2))
+    by_length = numbers_of_any_length(rng, digits, pool)
+    pairs = np.where(rng.random((pool, 1)) < 0.5, uniform, by_length)
+    return pairs[is_held_out(*pairs.T) == held_out][:count]
 
 
-def exact_share(solver: Solver, pairs: Iterable[Sequence[int]]) -> float:
-    answers = solver.answer([Question(str(left), str(right)) for left, right in pairs])
-    return sum(answer.correct for answer in answers) / len(answers)
+def mixed_sums(
+    rng: np.random.Generator, digits: int, count: int, held_out: bool = False
+) -> np.ndarray:
+    pool = (20 if held_out else 2) * count + 50
+    # Short sums teach the table of digits, and only then does it pay to find the second number.
+    # With too few of them, both heads may settle on the longer number for good.
+    longer = 1 + (digits * rng.random(pool) ** 2).astype(int)
+    lengths = np.stack([longer, rng.integers(1, longer + 1)], axis=1)
+    lengths[::2, 1] = longer[::2]  # or two long numbers would seldom meet
+    pairs = rng.integers(10**lengths)
+    # Chance hardly ever repeats a digit for long, but people do: 5000000000+7777.
+    pairs[::5] = numbers_with_runs(rng, lengths[::5])
+    # Nor does it make a carry run far, so some pairs add up to nearly 99…9.
+    nines = 10 ** lengths[::7, 0] - 1
+    pairs[::7, 1] = np.minimum(nines - pairs[::7, 0] + rng.integers(3, size=len(nines)), nines)
+    return rng.permuted(pairs[is_held_out(*pairs.T) == held_out][:count], axis=1)
+
+
+def pairs_of_length(digits: int, *, held_out: bool) -> list[tuple[int, int]]:
+    """Pairs to test on. In two thirds, one number is half as long: attention fails there first."""
+    draw, half = random.Random(digits).randrange, (digits + 1) // 2
+    pairs: list[tuple[int, int]] = []
+    for shape in [(digits, digits), (digits, half), (half, digits)] * PAIRS_PER_SHAPE:
+        while True:
+            left, right = (draw(10 ** (n - 1), 10**n) for n in shape)
+            if not held_out or is_held_out(*np.array([left, right])):
+                break
+        pairs.append((left, right))
+    return pairs

@@ -1,24 +1,13 @@
 """A recurrent network that reads a letter and then many digits, and must name the letter."""
 
 import string
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
-from seqdemo.models import starting
-from seqdemo.models.layers import (
-    CellKind,
-    Recurrent,
-    Shapes,
-    State,
-    StateGradient,
-    Weights,
-    dense,
-    dense_backward,
-    one_hot,
-    stack_backward,
-    step_stack,
-)
+from seqdemo.models import layers, starting
+from seqdemo.models.layers import CellKind, Recurrent, Shapes, StateGradient, Weights, one_hot
+from seqdemo.models.tape import Tape
 from seqdemo.store.folder import Settings, between
 
 LETTERS = string.ascii_uppercase
@@ -32,12 +21,8 @@ class MemorySettings(Settings):
     layers: Annotated[int, between(1, 4)] = 1
 
     def shapes(self) -> Shapes:
-        inputs = [len(ALPHABET)] + [self.units] * (self.layers - 1)
-        recurrent = {
-            f"{self.cell}_{n}": Recurrent.shapes(self.cell, size, self.units)
-            for n, size in enumerate(inputs)
-        }
-        return recurrent | {"logits": [(self.units, len(LETTERS)), (len(LETTERS),)]}
+        stack = layers.stack_shapes(self.cell, self.cell, len(ALPHABET), self.units, self.layers)
+        return stack | {"logits": [(self.units, len(LETTERS)), (len(LETTERS),)]}
 
 
 def starting_weights(settings: MemorySettings, rng: np.random.Generator) -> Weights:
@@ -57,10 +42,8 @@ def starting_bias(settings: MemorySettings) -> np.ndarray:
     A gate that starts half open halves the gradient at every step, so it would never learn to
     keep anything. A simple RNN has no gate to set. All else starts alike for the three cells.
     """
-    keep, zeros = (
-        np.log(np.linspace(1, settings.distance, settings.units)),
-        np.zeros(settings.units),
-    )
+    keep = np.log(np.linspace(1, settings.distance, settings.units))
+    zeros = np.zeros(settings.units)
     parts = {"rnn": [zeros], "gru": [keep, zeros, zeros], "lstm": [-keep, keep, zeros, zeros]}
     return np.concatenate(parts[settings.cell])
 
@@ -80,27 +63,21 @@ class MemoryNetwork:
             for n in range(settings.layers)
         ]
 
-    def read(self, ids: np.ndarray) -> list[State]:
-        """The blank state, and then the state after each character."""
-        states = [[layer.blank(len(ids)) for layer in self.layers]]
-        for x in one_hot(ids.T, len(ALPHABET)):
-            states.append(step_stack(self.layers, x, states[-1]))
-        return states
-
-    def logits(self, state: State) -> np.ndarray:
-        return dense(state[-1].output, *self.weights["logits"])
+    def forward(self, ids: np.ndarray, ops: Any = layers) -> np.ndarray:
+        x = one_hot(ids, len(ALPHABET))  # [batch, time] → [batch, time, 36]
+        for layer in self.layers:
+            x, _ = ops.recurrent(layer, x, layer.blank(len(ids)))  # [batch, time, units]
+        return ops.dense(x[:, -1], *self.weights["logits"])  # [batch, 26], from the last output
 
     def backward(
-        self, d_logits: np.ndarray, ids: np.ndarray, states: list[State]
+        self, d_logits: np.ndarray, ids: np.ndarray, tape: Tape
     ) -> tuple[Weights, list[list[StateGradient]]]:
-        """Undo `logits` and `read`: the gradients by the weights, and by each layer's states."""
-        last_output = states[-1][-1].output
-        d_last_output, d_to_logits = dense_backward(
-            d_logits, last_output, self.weights["logits"][0]
-        )
-        d_outputs = np.zeros((*ids.shape, self.settings.units), np.float32)
-        d_outputs[:, -1] = d_last_output  # no other output is marked, so all must come from here
-        nothing_later, x = [StateGradient()] * len(self.layers), one_hot(ids, len(ALPHABET))
-        d_states, d_layers = stack_backward(d_outputs, nothing_later, self.layers, x, states)
-        gradients = {f"{self.settings.cell}_{n}": d for n, d in enumerate(d_layers)}
-        return gradients | {"logits": d_to_logits}, d_states
+        """Undo `forward`: the gradients by the weights, and by each layer's states."""
+        gradients, d_states = {}, []
+        d_x = np.zeros((*ids.shape, self.settings.units), np.float32)
+        d_x[:, -1], gradients["logits"] = tape.back(d_logits)  # no other output was used
+        for n in reversed(range(self.settings.layers)):
+            d_x, d_its_states, d_weights = tape.back(d_x, StateGradient())
+            gradients[f"{self.settings.cell}_{n}"] = d_weights
+            d_states.append(d_its_states)
+        return gradients, d_states

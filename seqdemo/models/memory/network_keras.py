@@ -1,18 +1,11 @@
-"""The memory network in Keras, and its recipe."""
-
-from typing import Any
+"""The Keras form of network.py."""
 
 import numpy as np
 
-from seqdemo.models.layers import Weights
-from seqdemo.models.layers_keras import recurrent_layer, set_weights
-from seqdemo.models.memory.course import MemoryCourse
-from seqdemo.models.memory.network import ALPHABET, LETTERS, MemoryNetwork, MemorySettings
-from seqdemo.models.memory.recaller import Recaller
+from seqdemo.models.layers_keras import recurrent_layer
+from seqdemo.models.memory.network import ALPHABET, LETTERS, MemorySettings
 from seqdemo.store.folder import ModelFolder
-from seqdemo.training.recipe import Recipe, cross_entropy, is_right
 from seqdemo.training.runtime import Tensor, keras
-from seqdemo.training.two_forms import Forms
 
 
 class KerasMemoryNetwork(keras.Model):
@@ -33,26 +26,6 @@ class KerasMemoryNetwork(keras.Model):
 
 
 def load_network(folder: ModelFolder) -> keras.Model:
-    saved = Recaller.open(folder).network
-    network = KerasMemoryNetwork(saved.settings)
-    set_weights(network, saved.weights)
+    network = KerasMemoryNetwork(folder.settings(MemorySettings))
+    folder.load_weights(network)
     return network
-
-
-class MemoryRecipe(MemoryCourse, Recipe):
-    def __init__(self, settings: MemorySettings, **options: Any) -> None:
-        super().__init__(settings, **options)
-        self.network = KerasMemoryNetwork(settings)
-
-    def measure(self, batch: tuple[Tensor, ...], training: bool) -> tuple[Tensor, Tensor]:
-        questions, letters = batch
-        logits = self.network(questions)
-        return cross_entropy(letters, logits), keras.ops.mean(is_right(letters, logits))
-
-    def forms(self) -> Forms:
-        def outputs(weights: Weights) -> tuple[Tensor, np.ndarray]:
-            # Short ones: over many steps, a simple RNN can blow a rounding error up.
-            ours, questions = MemoryNetwork(self.settings, weights), self.validation[0][0][:8, :8]
-            return self.network(questions), ours.logits(ours.read(questions)[-1])
-
-        return Forms(KerasMemoryNetwork, MemoryNetwork, self.settings.shapes(), outputs)

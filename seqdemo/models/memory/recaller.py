@@ -10,7 +10,7 @@ import numpy as np
 from seqdemo.errors import InputError
 from seqdemo.fast.threads import one_thread
 from seqdemo.models.gates import Gates
-from seqdemo.models.layers import State, softmax
+from seqdemo.models.layers import dense, outputs_of, softmax
 from seqdemo.models.memory.network import (
     ALPHABET,
     LETTERS,
@@ -18,6 +18,7 @@ from seqdemo.models.memory.network import (
     MemorySettings,
     draw_questions,
 )
+from seqdemo.models.tape import Tape
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
@@ -73,20 +74,22 @@ class Recaller:
     @one_thread()
     def recall(self, question: str) -> Recall:
         question = parse_question(question)
-        [odds] = softmax(self.network.logits(self._read(question)[-1]))
-        return Recall(question, LETTERS[odds.argmax()], float(odds.max()))
+        [probabilities] = softmax(self.network.forward(_encode(question)))
+        return Recall(question, LETTERS[probabilities.argmax()], float(probabilities.max()))
 
     @one_thread()
     def trace(self, question: str) -> Trace:
         """What happens inside the network on this question."""
         question = parse_question(question)
-        states = self._read(question)
-        odds = softmax(np.concatenate([self.network.logits(state) for state in states[1:]]))
-        held = odds[:, LETTERS.index(question[0])]
-        return Trace(question, Gates.of(self.network.settings.cell, states), (*held.tolist(),))
+        self.network.forward(_encode(question), tape := Tape())
+        [outputs] = outputs_of(tape.states[-1][1:])
+        probabilities = softmax(dense(outputs, *self.network.weights["logits"]))
+        held = probabilities[:, LETTERS.index(question[0])]
+        return Trace(question, Gates.of(self.network.settings.cell, tape.states), (*held.tolist(),))
 
-    def _read(self, question: str) -> list[State]:
-        return self.network.read(np.array([[ALPHABET.index(c) for c in question]]))
+
+def _encode(question: str) -> np.ndarray:
+    return np.array([[ALPHABET.index(character) for character in question]])
 
 
 def parse_question(typed: str) -> str:

@@ -47,19 +47,20 @@ class SpacingSettings(Settings):
 
 
 def embed(ids: np.ndarray, weights: Weights) -> np.ndarray:
+    """From the ids of a character, its pair and its triple [batch, time, 3] to their embeddings."""
     rows = [weights[name][0].take(ids[..., n], axis=0) for n, name in enumerate(TABLES)]
-    return np.concatenate(rows, axis=-1)
+    return np.concatenate(rows, axis=-1)  # [batch, time, the three widths]
 
 
 def forward(x: Any, weights: Weights, settings: SpacingSettings, ops: Any = layers) -> Any:
     """From embeddings to logits. With other `ops`, the same lines write down an ONNX graph."""
     # Convolutions see the few characters around a gap; the LSTM sees the whole sentence.
-    x = ops.convolution(x, *weights["first"])
+    x = ops.convolution(x, *weights["first"])  # [batch, time, units]
     for n in range(settings.convolutions):
         x = x + ops.convolution(x, *weights[f"convolution_{n}"])
     x = ops.layer_norm(x, *weights["norm"])
     for n in range(settings.layers):
         x = x + ops.two_way_lstm(x, *weights[f"lstm_{n}"])
     x = x + ops.convolution(x, *weights["mix"])
-    x = ops.convolution(x, *weights["last"])
-    return ops.dense(x, *weights["logits"])
+    x = ops.convolution(x, *weights["last"])  # [batch, time, units / 2]
+    return ops.dense(x, *weights["logits"])  # [batch, time, 3]

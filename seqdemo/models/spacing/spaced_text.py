@@ -66,11 +66,11 @@ class SpacedText:
         """At least `length` items: whole lines from random places."""
         starts = np.array(self._starts)
         sizes = np.diff(starts, append=len(self.items))
-        shares = sizes * np.array(self._weights)
+        chances = sizes * np.array(self._weights)
         width = min(SNIPPET, len(self.items))
         parts, drawn = [], 0
         while drawn < length:
-            source = rng.choice(len(sizes), (length - drawn) // 600 + 1, p=shares / shares.sum())
+            source = rng.choice(len(sizes), (length - drawn) // 600 + 1, p=chances / chances.sum())
             middles = starts[source] + rng.integers(sizes[source])
             rows = self.items.rows((middles - width // 2).clip(0, len(self.items) - width), width)
             # Drop what lies before the first line end and after the last. A lone line stays.

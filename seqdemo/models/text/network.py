@@ -1,32 +1,24 @@
-"""What every text network is: from the tokens so far, a score for each next token.
+"""What every text network is: from the tokens so far, a logit for each next token.
 
-All have the same two ends: a table that turns tokens into vectors, and a way from vectors back to
-scores. An architecture is what lies between them.
+All have the same two ends: `embed` turns tokens into vectors, and `logits` turns vectors back into
+scores. An architecture is what lies between them: see recurrent.py and transformer.py.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from seqdemo.fast.arrays import aligned, product
-from seqdemo.models import starting
-from seqdemo.models.layers import (
-    NO_DROPOUT,
-    Dropout,
-    Shapes,
-    State,
-    Weights,
-    dense,
-    dense_backward,
-    layer_norm,
-    layer_norm_backward,
-    take_rows,
-)
+from seqdemo.fast.arrays import aligned
+from seqdemo.models import layers, starting
+from seqdemo.models.layers import Shapes, State, Weights
+from seqdemo.models.tape import Tape
 from seqdemo.models.text.vocabulary import Unit
 from seqdemo.store.folder import Settings, between
+
+# After which tokens logits are wanted. With many words, they cost more than all the layers.
+ALL, LAST = slice(None), slice(-1, None)
 
 
 class TextSettings(Settings):
@@ -37,7 +29,7 @@ class TextSettings(Settings):
     units: Annotated[int, between(1, 2048)] = Field(default=256, description="in each layer")
     layers: Annotated[int, between(1, 4)] = Field(default=2, description="layers, or blocks")
     dropout: Annotated[float, between(0, 0.9)] = Field(
-        default=0.1, description="the share of units that training hides"
+        default=0.1, description="the fraction of units that training drops"
     )
 
     @property
@@ -80,6 +72,8 @@ S = TypeVar("S", bound=TextSettings)
 class TextNetwork(ABC, Generic[S]):
     """Its state is all that it keeps of the past: named tuples of arrays, with a row a sequence."""
 
+    same_dropout_at_every_step = False
+
     def __init__(self, settings: S, weights: Weights) -> None:
         self.settings = settings
         self.weights = {name: list(map(aligned, arrays)) for name, arrays in weights.items()}
@@ -90,68 +84,51 @@ class TextNetwork(ABC, Generic[S]):
         """A pickled copy is built anew, so that its weights are aligned too."""
         return type(self), (self.settings, self.weights)
 
-    def embed(self, ids: np.ndarray | int) -> np.ndarray:
+    def embed(self, ids: np.ndarray) -> np.ndarray:
         return self.embedding[ids] * self.settings.embedding_size**0.5
+
+    def logits(self, x: np.ndarray, ops: Any = layers) -> np.ndarray:
+        """From [..., units] to a score for each token of the vocabulary."""
+        x = ops.dropout(ops.layer_norm(x, *self.weights["norm"]), self.same_dropout_at_every_step)
+        x = ops.dense(x, *self.weights["project"])  # [..., embedding]
+        return ops.product(x, self.embedding.T)  # [..., vocabulary]
 
     @abstractmethod
     def blank(self) -> State:
         """The state of one sequence before anything is read."""
 
-    @abstractmethod
+    def forward(
+        self, ids: np.ndarray, state: State, scored: slice = ALL, ops: Any = layers
+    ) -> tuple[np.ndarray, State]:
+        """From ids [batch, time] to logits [batch, time, vocabulary], and the state after them."""
+        x, state = self.read(self.embed(ids), state)
+        return self.logits(x[:, scored]), state
+
     def read(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
-        """The outputs for the embedded tokens `x`, and a new state after the last of them.
+        """The middle of `forward`, on [batch, time, features]. A network writes one of the two."""
+        raise NotImplementedError
 
-        `x` and the outputs are [batch, time, features].
-        """
-
-    def step(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
-        """`read` for one token of [batch, features]."""
-        outputs, state = self.read(x[:, None], state)
-        return outputs[:, 0], state
-
-    def logits(self, outputs: np.ndarray) -> np.ndarray:
-        """The score of each next token, for each row of `outputs`."""
-        return self._ending(outputs, NO_DROPOUT)[-1]
-
-    def _ending(self, outputs: np.ndarray, drop: Dropout) -> tuple[np.ndarray, ...]:
-        normed = drop(layer_norm(outputs, *self.weights["norm"]))
-        vectors = dense(normed, *self.weights["project"])
-        return normed, vectors, product(vectors, self.embedding.T)
+    def step(self, ids: np.ndarray, state: State) -> tuple[np.ndarray, State]:
+        """`forward` for one token a row: from ids [batch] to logits [batch, vocabulary]."""
+        logits, state = self.forward(ids[:, None], state)
+        return logits[:, 0], state
 
 
 class LearningTextNetwork(TextNetwork[S]):
     """One that also has a backward pass, so that it can be trained without Keras."""
 
-    drops_alike_at_every_step = False
+    def backward(self, d_logits: np.ndarray, ids: np.ndarray, tape: Tape) -> Weights:
+        """Undo the `forward` that wrote `tape`: the gradient by each weight."""
+        d_x, [d_scoring, _] = tape.back(d_logits)
+        d_x, d_project = tape.back(d_x)
+        d_x = tape.back(d_x)  # dropout
+        d_x, d_norm = tape.back(d_x)
+        d_x, gradients = self.layers_backward(d_x, tape)
+        # The table both scored tokens and read them, so it learns from both.
+        d_embedding = d_scoring.T.copy()
+        np.add.at(d_embedding, ids, d_x * self.settings.embedding_size**0.5)
+        return gradients | {"embedding": [d_embedding], "norm": d_norm, "project": d_project}
 
     @abstractmethod
-    def read_and_note(self, x: np.ndarray, state: State, drop: Dropout) -> tuple[np.ndarray, Any]:
-        """The outputs as `read` gives them, and notes of all that it computed on the way."""
-
-    @abstractmethod
-    def read_backward(
-        self, d_x: np.ndarray, notes: Any, drop: Dropout
-    ) -> tuple[np.ndarray, Weights]:
-        """From the gradient by the outputs, those by the embedded tokens and by the weights."""
-
-    def forward(
-        self, ids: np.ndarray, rng: np.random.Generator | None
-    ) -> tuple[np.ndarray, Callable[[np.ndarray], Weights]]:
-        """The logits after each token, and the way back from their gradient. `rng` drops out."""
-        drop = Dropout(self.settings.dropout if rng else 0, rng, self.drops_alike_at_every_step)
-        blank = [take_rows(step, np.zeros(len(ids), int)) for step in self.blank()]
-        outputs, notes = self.read_and_note(self.embed(ids), blank, drop)
-        normed, vectors, logits = self._ending(outputs, drop)
-
-        def backward(d_logits: np.ndarray) -> Weights:
-            d_vectors, [d_scoring, _] = dense_backward(d_logits, vectors, self.embedding.T)
-            d_normed, d_project = dense_backward(d_vectors, normed, self.weights["project"][0])
-            gamma, _ = self.weights["norm"]
-            d_outputs, d_norm = layer_norm_backward(drop.backward(d_normed), outputs, gamma)
-            d_x, gradients = self.read_backward(d_outputs, notes, drop)
-            # The table both scored tokens and read them, so it learns from both.
-            d_embedding = d_scoring.T.copy()
-            np.add.at(d_embedding, ids, d_x * self.settings.embedding_size**0.5)
-            return gradients | {"embedding": [d_embedding], "norm": d_norm, "project": d_project}
-
-        return logits, backward
+    def layers_backward(self, d_x: np.ndarray, tape: Tape) -> tuple[np.ndarray, Weights]:
+        """Undo what lies between the ends: the gradients by the embedded tokens and the weights."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from seqdemo.models.layers_keras import set_weights
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.network import TextSettings
 from seqdemo.models.text.writer import Writer
@@ -52,5 +51,5 @@ def keras_network(settings: TextSettings, vocabulary_size: int) -> KerasTextNetw
 def load_network(folder: ModelFolder) -> keras.Model:
     saved = Writer.open(folder).network
     network = keras_network(saved.settings, len(saved.embedding))
-    set_weights(network, saved.weights)
+    folder.load_weights(network)
     return network

@@ -67,10 +67,10 @@ class Trace:
 
 @dataclass(frozen=True)
 class Attention:
-    """Where each head of a transformer looked as it read one token."""
+    """The attention weights of a transformer's heads as it read one token."""
 
     pieces: tuple[str, ...]  # the tokens in its window, which ends with that one
-    shares: np.ndarray  # [layer, head, token]; each head's add up to 1
+    weights: np.ndarray  # [layer, head, token]; each head's add up to 1
 
 
 @dataclass(frozen=True)

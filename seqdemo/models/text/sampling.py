@@ -20,7 +20,7 @@ class Sampling:
     temperature: float = 0.8  # 0 always takes the likeliest token
     top_k: int = 0  # keep the k likeliest tokens; 0 keeps all
     top_p: float = 1.0  # keep the likeliest tokens until they add up to p
-    repetition_penalty: float = 1.0  # divides the odds of a recent token; 1 changes nothing
+    repetition_penalty: float = 1.0  # a recent token gets so many times less likely
 
     def __post_init__(self) -> None:
         check_number("temperature", self.temperature, 0, MAX_TEMPERATURE)

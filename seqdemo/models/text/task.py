@@ -1,9 +1,11 @@
-"""Text: one recipe, which trains each of the networks in architectures.py."""
+"""Text: a recipe for each of the networks in architectures.py."""
 
 from seqdemo.errors import TrainingError
-from seqdemo.models.task import Exercise, Options, Preset, Task, corpus_options, later
+from seqdemo.models.task import Options, Task, corpus_options, later
 from seqdemo.models.text.architectures import ARCHITECTURES, USUAL
-from seqdemo.models.text.network import LearningTextNetwork
+from seqdemo.models.text.network import LearningTextNetwork, TextSettings
+from seqdemo.models.text.recipe import TextRecipe
+from seqdemo.models.text.vocabulary import Unit
 from seqdemo.models.text.writer import Writer
 from seqdemo.terminal import number
 
@@ -22,25 +24,24 @@ def complete(given: Options) -> Options:
                 f"--recipe {given['recipe']} can't be used with --from: that is a {recipe} network."
             )
         given = FINE_TUNING | given | {"parent": parent}
-    defaults = READING[unit] | ARCHITECTURES[recipe].defaults[unit]
-    return defaults | {"recipe": recipe, "unit": unit} | given
+    defaults = READING[unit] | dict(default_settings(recipe, unit))
+    return defaults | {"recipe": recipe} | given
 
 
-def preset(name: str) -> Preset:
-    it = ARCHITECTURES[name]
-    by_character = it.settings(architecture=name, **it.defaults["char"])
-    by_word = it.settings(architecture=name, unit="word", **it.defaults["word"])
-    learns_in_numpy = issubclass(it.numpy_form, LearningTextNetwork)
-    return Preset(
-        about=f"a {it.title.lower()} network",
-        settings=it.settings(architecture=name),
-        recipe=later("seqdemo.models.text.recipe:make_recipe"),
-        course=later("seqdemo.models.text.course:TextCourse.of") if learns_in_numpy else None,
-        plan={"steps": 5_000, "batch_size": 32, "learning_rate": 3e-3, "weight_decay": 0.1},
-        variants={name: by_character, "word" if name == USUAL else f"word {name}": by_word},
-        title=it.title,
-        small=it.small,
-    )
+def recipe_for(name: str) -> type[TextRecipe]:
+    architecture = ARCHITECTURES[name]
+
+    class ItsRecipe(TextRecipe):
+        about = f"a {architecture.title.lower()} network"
+        settings = default_settings(name, "char")
+        has_backward_pass = issubclass(architecture.numpy_form, LearningTextNetwork)
+
+    return ItsRecipe
+
+
+def default_settings(name: str, unit: Unit) -> TextSettings:
+    architecture = ARCHITECTURES[name]
+    return architecture.settings(architecture=name, unit=unit, **architecture.defaults[unit])
 
 
 def network_options() -> dict[str, str]:
@@ -63,10 +64,9 @@ TEXT = Task(
     load_keras=later("seqdemo.models.text.network_keras:load_network"),
     pipeline_tag="text-generation",
     usage="seqdemo generate --model MODEL",
-    summary="a language model, by character or by word, on text in any language",
-    presets={name: preset(name) for name in ARCHITECTURES},
+    recipes={name: recipe_for(name) for name in ARCHITECTURES},
     network_options=network_options(),
-    recipe_options={
+    data_options={
         **corpus_options("download Shakespeare from Project Gutenberg"),
         "window": {"type": number(int, 2, 4096), "help": f"tokens a row; {by_unit('window')}"},
         "min_count": {
@@ -75,17 +75,5 @@ TEXT = Task(
         },
     },
     complete=complete,
-    exercise=Exercise(
-        title="A text model",
-        choices={
-            "recipe": USUAL,
-            "cell": "lstm",
-            "units": 128,
-            "layers": 1,
-            "learning_rate": 0.012,
-        },
-        fixed={"window": 48, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
-        fixed_in_browser={"batch_size": 8},
-        shortcuts_in_browser={"validation_size": 2_000},
-    ),
+    variants={f"word {name}": default_settings(name, "word") for name in ARCHITECTURES},
 )

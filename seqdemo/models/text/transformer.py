@@ -1,31 +1,19 @@
-"""A decoder-only transformer (Vaswani et al., 2017): each token looks back at those before it.
+"""A decoder-only transformer (Vaswani et al., 2017): each token attends to those before it.
 
 It knows their order from a learned bias for each distance (Raffel et al., 2020), and not from
 their places in the text. So a cached key stays right as the window slides on, in a text of any
 length.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from seqdemo.models import starting
-from seqdemo.models.layers import (
-    NO_DROPOUT,
-    Dropout,
-    Shapes,
-    State,
-    Weights,
-    attention,
-    attention_backward,
-    dense,
-    dense_backward,
-    relu,
-    rms_norm,
-    rms_norm_backward,
-)
-from seqdemo.models.text.network import LearningTextNetwork, TextSettings
+from seqdemo.models import layers, starting
+from seqdemo.models.layers import Shapes, State, Weights
+from seqdemo.models.tape import Tape
+from seqdemo.models.text.network import ALL, LearningTextNetwork, TextSettings
 from seqdemo.store.folder import between
 
 EXPANSION = 4  # how much wider the feed-forward layer is
@@ -81,30 +69,6 @@ class Cache(NamedTuple):
 
     keys: np.ndarray  # [batch, head, token, head size]
     values: np.ndarray
-    shares: np.ndarray  # [batch, head, token]: the attention that the last token gave to each
-
-
-class Looking(NamedTuple):
-    """All that the first half of a block computes. It adds what each token finds in the others."""
-
-    x: np.ndarray
-    normed: np.ndarray
-    queries: np.ndarray
-    keys: np.ndarray
-    values: np.ndarray
-    shares: np.ndarray  # [batch, head, query, key]
-    seen: np.ndarray  # what the heads found, side by side
-
-
-class Thinking(NamedTuple):
-    """All that the second half computes. It adds what follows from each token by itself."""
-
-    x: np.ndarray
-    normed: np.ndarray
-    wide: np.ndarray
-
-
-Notes = list[tuple[Looking, Thinking]]  # of each block
 
 
 class Transformer(LearningTextNetwork[TransformerSettings]):
@@ -120,48 +84,34 @@ class Transformer(LearningTextNetwork[TransformerSettings]):
 
     def blank(self) -> State:
         nothing = np.zeros((1, self.settings.heads, 0, self.settings.head_size), np.float32)
-        return [Cache(nothing, nothing, nothing[..., 0])] * self.settings.layers
+        return [Cache(nothing, nothing)] * self.settings.layers
 
-    def read(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
-        outputs, notes = self.read_and_note(x, state, NO_DROPOUT)
-        window = slice(-self.settings.context, None)
-        return outputs, [
-            Cache(it.keys[:, :, window], it.values[:, :, window], it.shares[:, :, -1, window])
-            for it, _ in notes
-        ]
+    def forward(
+        self, ids: np.ndarray, state: State, scored: slice = ALL, ops: Any = layers
+    ) -> tuple[np.ndarray, State]:
+        (batch, time), heads, context = ids.shape, self.settings.heads, self.settings.context
+        distances = self._distances(cached=state[0].keys.shape[2], new=time)
+        biases = self.distance_bias.take(distances, axis=-1)  # [layer, head, query, key]
 
-    def read_and_note(self, x: np.ndarray, state: State, drop: Dropout) -> tuple[np.ndarray, Notes]:
-        distances = self._distances(cached=state[0].keys.shape[2], new=x.shape[1])
-        biases, notes = self.distance_bias.take(distances, axis=-1), []
+        x, after = self.embed(ids), []  # [batch, time] → [batch, time, units]
         for block, bias, cache in zip(self.blocks, biases, state, strict=True):
-            looking = self._look(x, block, bias, cache)
-            x = x + drop(dense(looking.seen, *block["join_heads"]))
-            normed = rms_norm(x, *block["feed_forward_norm"])
-            thinking = Thinking(x, normed, relu(dense(normed, *block["expand"])))
-            x = x + drop(dense(thinking.wide, *block["shrink"]))
-            notes.append((looking, thinking))
-        return x, notes
+            # Attention: each token gathers from those before it.
+            normed = ops.rms_norm(x, *block["attention_norm"])
+            qkv = ops.dense(normed, *block["queries_keys_values"])  # [batch, time, 3 × units]
+            qkv = qkv.reshape(batch, time, 3, heads, -1)
+            queries, keys, values = qkv.transpose(2, 0, 3, 1, 4)  # [batch, head, time, head size]
+            keys = np.concatenate([cache.keys, keys], axis=2)  # the earlier tokens' go in front
+            values = np.concatenate([cache.values, values], axis=2)
+            after.append(Cache(keys[:, :, -context:], values[:, :, -context:]))
+            attended, _ = ops.attention(queries, keys, values, bias)  # shaped like the queries
+            attended = attended.swapaxes(1, 2).reshape(batch, time, -1)  # [batch, time, units]
+            x = x + ops.dropout(ops.dense(attended, *block["join_heads"]))
 
-    def read_backward(
-        self, d_x: np.ndarray, notes: Notes, drop: Dropout
-    ) -> tuple[np.ndarray, Weights]:
-        """Each half only added to x, so the gradient by x passes it whole, and is added to."""
-        gradients: Weights = {}
-        for n in reversed(range(self.settings.layers)):
-            block, (looking, (x, normed, wide)), d = self.blocks[n], notes[n], {}
-            d_wide, d["shrink"] = dense_backward(drop.backward(d_x), wide, block["shrink"][0])
-            d_normed, d["expand"] = dense_backward(d_wide * (wide > 0), normed, block["expand"][0])
-            more, d["feed_forward_norm"] = rms_norm_backward(
-                d_normed, x, *block["feed_forward_norm"]
-            )
-            d_x = d_x + more
-            d_seen, d["join_heads"] = dense_backward(
-                drop.backward(d_x), looking.seen, block["join_heads"][0]
-            )
-            more, d_looking = self._look_backward(d_seen, looking, block)
-            d_x = d_x + more
-            gradients |= {f"{name}_{n}": arrays for name, arrays in (d | d_looking).items()}
-        return d_x, gradients
+            # Feed-forward: each token by itself.
+            normed = ops.rms_norm(x, *block["feed_forward_norm"])
+            hidden = ops.relu(ops.dense(normed, *block["expand"]))  # [batch, time, 4 × units]
+            x = x + ops.dropout(ops.dense(hidden, *block["shrink"]))  # [batch, time, units]
+        return self.logits(x[:, scored], ops), after  # [batch, time, vocabulary]
 
     def _distances(self, cached: int, new: int) -> np.ndarray:
         """[query, key]. A query sees neither later tokens, nor beyond its window."""
@@ -170,29 +120,25 @@ class Transformer(LearningTextNetwork[TransformerSettings]):
         distances[(distances < 0) | (distances > hidden)] = hidden
         return distances
 
-    def _look(self, x: np.ndarray, block: Weights, bias: np.ndarray, cache: Cache) -> Looking:
-        (batch, time, _), normed = x.shape, rms_norm(x, *block["attention_norm"])
-        parts = dense(normed, *block["queries_keys_values"])
-        by_head = parts.reshape(batch, time, 3, self.settings.heads, -1).transpose(2, 0, 3, 1, 4)
-        queries, keys, values = by_head  # each is [batch, head, time, head size]
-        keys = np.concatenate([cache.keys, keys], axis=2)
-        values = np.concatenate([cache.values, values], axis=2)
-        found, shares = attention(queries, keys, values, bias)
-        seen = found.swapaxes(1, 2).reshape(batch, time, -1)
-        return Looking(x, normed, queries, keys, values, shares, seen)
-
-    def _look_backward(
-        self, d_seen: np.ndarray, it: Looking, block: Weights
-    ) -> tuple[np.ndarray, Weights]:
-        """For a row that was read from its start, with nothing in the cache."""
-        (batch, time, _), d = d_seen.shape, {}
-        d_found = d_seen.reshape(batch, time, self.settings.heads, -1).swapaxes(1, 2)
-        *d_by_head, d_bias = attention_backward(d_found, it.queries, it.keys, it.values, it.shares)
-        # All pairs of tokens that are equally far apart used the same bias.
+    def layers_backward(self, d_x: np.ndarray, tape: Tape) -> tuple[np.ndarray, Weights]:
+        """For rows that were read from their start, with nothing in the cache."""
+        (batch, time, _), gradients = d_x.shape, {}
         has_distance = self._distances(0, time)[..., None] == np.arange(self.settings.context)
-        d["distance_bias"] = [np.tensordot(d_bias.sum(axis=0), has_distance)]
-        d_parts = np.stack(d_by_head).transpose(1, 3, 0, 2, 4).reshape(batch, time, -1)
-        kernel, _ = block["queries_keys_values"]
-        d_normed, d["queries_keys_values"] = dense_backward(d_parts, it.normed, kernel)
-        d_x, d["attention_norm"] = rms_norm_backward(d_normed, it.x, *block["attention_norm"])
-        return d_x, d
+        for n in reversed(range(self.settings.layers)):
+            # Feed-forward. It only added to x, so the gradient by x passes whole, and is added to.
+            d_hidden, gradients[f"shrink_{n}"] = tape.back(tape.back(d_x))  # dropout, then dense
+            d_normed, gradients[f"expand_{n}"] = tape.back(tape.back(d_hidden))  # ReLU, then dense
+            d_input, gradients[f"feed_forward_norm_{n}"] = tape.back(d_normed)
+            d_x = d_x + d_input
+
+            # Attention, likewise.
+            d_attended, gradients[f"join_heads_{n}"] = tape.back(tape.back(d_x))
+            d_attended = d_attended.reshape(batch, time, self.settings.heads, -1).swapaxes(1, 2)
+            *d_by_head, d_bias = tape.back(d_attended)
+            # All pairs of tokens that are equally far apart used the same bias.
+            gradients[f"distance_bias_{n}"] = [np.tensordot(d_bias.sum(axis=0), has_distance)]
+            d_qkv = np.stack(d_by_head).transpose(1, 3, 0, 2, 4).reshape(batch, time, -1)
+            d_normed, gradients[f"queries_keys_values_{n}"] = tape.back(d_qkv)
+            d_input, gradients[f"attention_norm_{n}"] = tape.back(d_normed)
+            d_x = d_x + d_input
+        return d_x, gradients

@@ -33,10 +33,10 @@ class KerasTransformer(KerasTextNetwork):
 
     def read(self, x: Tensor, training: bool) -> Tensor:
         for block in self.blocks:
-            seen = self._attend(block["attention_norm"](x), block)
-            x = x + self.dropout(block["join_heads"](seen), training=training)
-            wide = block["expand"](block["feed_forward_norm"](x))
-            x = x + self.dropout(block["shrink"](wide), training=training)
+            attended = self._attend(block["attention_norm"](x), block)
+            x = x + self.dropout(block["join_heads"](attended), training=training)
+            hidden = block["expand"](block["feed_forward_norm"](x))
+            x = x + self.dropout(block["shrink"](hidden), training=training)
         return x
 
     def _attend(self, x: Tensor, block: dict[str, keras.Layer]) -> Tensor:
@@ -46,8 +46,8 @@ class KerasTransformer(KerasTextNetwork):
         places = ops.arange(time)
         bias = block["distance_bias"](places[:, None] - places)
         scores = ops.matmul(queries / size**0.5, ops.swapaxes(keys, 2, 3)) + bias
-        seen = ops.matmul(ops.softmax(scores), values)
-        return ops.reshape(ops.swapaxes(seen, 1, 2), (-1, time, heads * size))
+        attended = ops.matmul(ops.softmax(scores), values)
+        return ops.reshape(ops.swapaxes(attended, 1, 2), (-1, time, heads * size))
 
 
 class DistanceBias(keras.Layer):

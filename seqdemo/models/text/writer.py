@@ -1,7 +1,6 @@
 """The Writer: continue a prompt, score a text, or look inside the network."""
 
 import secrets
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,10 +13,11 @@ from seqdemo.errors import InputError, check_whole_number
 from seqdemo.fast.arrays import likeliest_ids
 from seqdemo.fast.threads import one_thread
 from seqdemo.models.gates import Gates
-from seqdemo.models.layers import State, Weights, softmax, take_rows
+from seqdemo.models.layers import State, Step, Weights, outputs_of, softmax, take_rows
+from seqdemo.models.tape import Tape
 from seqdemo.models.text import results
 from seqdemo.models.text.architectures import ARCHITECTURES, settings_of
-from seqdemo.models.text.network import TextNetwork, TextSettings
+from seqdemo.models.text.network import LAST, TextNetwork, TextSettings
 from seqdemo.models.text.recurrent import RecurrentNetwork
 from seqdemo.models.text.sampling import PENALTY_WINDOW, Sampling, distribution, draw
 from seqdemo.models.text.transformer import Transformer
@@ -30,7 +30,7 @@ DEFAULT_LENGTH = 400
 MAX_LENGTH = 1_000_000
 MAX_SEED = 2**32 - 1
 CHUNK = 256  # a long text is read so many tokens at a time, which keeps memory flat
-STRIDE = 16  # tokens written in one go: working out their odds together is quicker
+STRIDE = 16  # tokens written in one go: working out their probabilities together is quicker
 ALTERNATIVES = 5
 INFLUENCE_TOKENS = 48
 MAX_TRACED = 10_000  # tokens; a trace holds every gate of every unit for each
@@ -152,14 +152,14 @@ class Writer:
         network = self.network
         if len(draft.unread):
             chunk, draft.unread = draft.unread[:CHUNK], draft.unread[CHUNK:]
-            _, draft.state = network.read(network.embed(chunk[None]), draft.state)
+            _, draft.state = network.forward(chunk[None], draft.state, LAST)
             return []
         count, ids = min(STRIDE, draft.remaining), draft.recent
         logits = np.empty((count, len(self.vocabulary)), np.float32)
         for n in range(count):
             # The state holds all that came before, so each pass reads only the new token.
-            output, draft.state = network.step(network.embed(ids[-1])[None], draft.state)
-            logits[n] = self._next_logits(output)
+            [logits[n]], draft.state = network.step(np.array(ids[-1:]), draft.state)
+            logits[n, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
             ids.append(draw(distribution(logits[n], draft.sampling, ids), draft.rng))
         draft.recent, draft.remaining = ids[-PENALTY_WINDOW:], draft.remaining - count
         return self._as_tokens(ids[-count:], logits, draft.speller)
@@ -168,11 +168,11 @@ class Writer:
         self, ids: list[int], logits: np.ndarray, speller: Speller
     ) -> list[results.Token]:
         names, tokens = self.vocabulary.tokens, []
-        for chosen, odds, top in zip(
+        for chosen, likely, top in zip(
             ids, softmax(logits), likeliest_ids(logits, ALTERNATIVES), strict=True
         ):
-            others = tuple([(names[i], odds.item(i)) for i in top])
-            tokens.append(results.Token(speller.append(names[chosen]), odds.item(chosen), others))
+            others = tuple([(names[i], likely.item(i)) for i in top])
+            tokens.append(results.Token(speller.append(names[chosen]), likely.item(chosen), others))
         return tokens
 
     def suggest_prompt(self) -> str:
@@ -192,8 +192,7 @@ class Writer:
     ) -> list[results.Candidate]:
         """The likeliest tokens after `prompt`, before and after the sampling controls."""
         ids, spell = self._encode(prompt), self._speller(prompt).spell
-        output, _ = self._read_to_end(ids)
-        [logits] = self._next_logits(output)
+        [logits] = self._next_logits(ids[None, -1:], self._state_after(ids[:-1]))
         before, after = softmax(logits), distribution(logits, sampling, ids.tolist())
         return [
             results.Candidate(spell(self.vocabulary.tokens[i]), float(before[i]), float(after[i]))
@@ -214,17 +213,20 @@ class Writer:
         ids = self._encode(text)
         if len(ids) == 1:
             raise InputError("There is no text to score.")
-        for (outputs, _), targets in zip(self._read(ids[:-1]), _chunks(ids[1:]), strict=True):
-            yield self.network.logits(outputs), targets
+        state = self.network.blank()
+        for chunk, targets in zip(_chunks(ids[:-1]), _chunks(ids[1:]), strict=True):
+            [logits], state = self.network.forward(chunk[None], state)
+            yield logits, targets
 
     @one_thread()
     def activity(self, text: str) -> results.Activity:
         """What every unit puts out as it reads `text`."""
-        chunks = [
-            np.array([[step.output[0] for step in state] for state in states])
-            for states in self._unroll(self._encode(text))
-        ]
-        return results.Activity(self.pieces(text), np.concatenate(chunks)[1:].swapaxes(0, 1))
+        state, chunks = self.network.blank(), []
+        for chunk in _chunks(self._encode(text)):
+            by_layer = self._cell_states(chunk, state)
+            state = [steps[-1] for steps in by_layer]
+            chunks.append(np.concatenate([outputs_of(steps) for steps in by_layer]))
+        return results.Activity(self.pieces(text), np.concatenate(chunks, axis=1)[:, 1:])
 
     @one_thread()
     def trace(self, text: str) -> results.Trace:
@@ -232,7 +234,7 @@ class Writer:
         ids = self._encode(text)
         if len(ids) - 1 > MAX_TRACED:
             raise InputError("A trace takes {limit:,} tokens at most.", limit=MAX_TRACED)
-        states = [state for chunk in self._unroll(ids) for state in chunk]
+        states = self._cell_states(ids, self.network.blank())
         return results.Trace(self.pieces(text), Gates.of(self.network.settings.cell, states))
 
     @one_thread()
@@ -250,9 +252,10 @@ class Writer:
             raise InputError("Type some text first.")
         last = len(ids) - 1
         end = 1 + check_whole_number("token", last if token is None else token, 1, last)
-        _, state = self._read_to_end(ids[:end])
-        shares = np.array([cache.shares[0] for cache in state])
-        return results.Attention(pieces[end - shares.shape[-1] : end], shares)
+        tape, context = Tape(), self.network.settings.context
+        self.network.forward(ids[None, end - 1 : end], self._state_after(ids[: end - 1]), ops=tape)
+        weights = np.concatenate(tape.attention_weights)[:, :, 0, -context:]
+        return results.Attention(pieces[:end][-context:], weights)
 
     @one_thread()
     def influence(
@@ -272,10 +275,8 @@ class Writer:
         variants = np.tile(ids[-count:], (count + 1, 1))
         np.fill_diagonal(variants, UNKNOWN_ID)  # the last row stays whole
         copies = np.zeros(len(variants), int)
-        _, shared = self._read_to_end(ids[:-count])
-        start = [take_rows(step, copies) for step in shared]
-        outputs, _ = self.network.read(self.network.embed(variants), start)
-        likely = softmax(self._next_logits(outputs[:, -1]))
+        start = [take_rows(step, copies) for step in self._state_after(ids[:-count])]
+        likely = softmax(self._next_logits(variants, start))
         best, spell = int(likely[-1].argmax()), self._speller(text + "".join(written)).spell
         chosen = best if chosen is None else chosen
         return results.Influence(
@@ -300,31 +301,23 @@ class Writer:
     def _speller(self, written: str) -> Speller:
         return Speller(self.vocabulary.unit, written)
 
-    def _read(self, ids: np.ndarray) -> Iterator[tuple[np.ndarray, State]]:
-        """A chunk at a time: the output for each of its tokens, and the state after it."""
+    def _state_after(self, ids: np.ndarray) -> State:
         state = self.network.blank()
         for chunk in _chunks(ids):
-            [outputs], state = self.network.read(self.network.embed(chunk[None]), state)
-            yield outputs, state
+            _, state = self.network.forward(chunk[None], state, LAST)
+        return state
 
-    def _read_to_end(self, ids: np.ndarray) -> tuple[np.ndarray, State]:
-        """The last token's output, as one row, and the state after it."""
-        [(outputs, state)] = deque(self._read(ids), maxlen=1)
-        return outputs[-1:], state
+    def _next_logits(self, rows: np.ndarray, state: State) -> np.ndarray:
+        logits, _ = self.network.forward(rows, state, LAST)
+        logits[..., UNKNOWN_ID] = -np.inf
+        return logits[:, 0]
 
-    def _unroll(self, ids: np.ndarray) -> Iterator[list[State]]:
-        """The cells' state after each token, a chunk at a time."""
-        if not isinstance(self.network, RecurrentNetwork):
+    def _cell_states(self, ids: np.ndarray, state: State) -> list[list[Step]]:
+        """Each layer's state after each token."""
+        if not self.has_cells:
             raise InputError("This model has no recurrent cells to look into.")
-        states = [self.network.blank()]
-        for chunk in _chunks(ids):
-            _, states = self.network.unroll(self.network.embed(chunk[None]), states[-1])
-            yield states
-
-    def _next_logits(self, outputs: np.ndarray) -> np.ndarray:
-        logits = self.network.logits(outputs)
-        logits[:, UNKNOWN_ID] = -np.inf  # the unknown token is read, but never written
-        return logits
+        self.network.forward(ids[None], state, LAST, tape := Tape())
+        return [states[1:] for states in tape.states]
 
 
 def total_loss(logits: np.ndarray, targets: np.ndarray) -> float:

@@ -1,18 +1,41 @@
 """A small training as the Train tab orders it, and what its process reports. It needs no Keras."""
 
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from seqdemo.errors import InputError, Phrase, check_number, check_whole_number
+from seqdemo.languages import label
 from seqdemo.models.layers import CELL_NAMES
-from seqdemo.models.task import Options, Order, Preset, flag, pick
+from seqdemo.models.task import Options, flag, pick
+from seqdemo.models.text.architectures import ARCHITECTURES, USUAL
 from seqdemo.store.history import History, Point
-from seqdemo.tasks import TASKS, add_usage
-from seqdemo.training.course import Course
+from seqdemo.tasks import add_usage, task_named
+from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import Recipe
 
-EXERCISES = {name: task.exercise for name, task in TASKS.items() if task.exercise}
+TITLES = {
+    "addition": label("An adder"),
+    "text": label("A text model"),
+    "memory": label("A memory test"),
+}
+# What a visitor may choose. These defaults are small, so that a minute on one core shows it learn.
+_ONE_LSTM: Options = {"cell": "lstm", "layers": 1}
+CHOICES: dict[str, Options] = {
+    "addition": dict(_ONE_LSTM, units=64, learning_rate=0.03, digits=2, reverse_input=False),
+    "text": dict(_ONE_LSTM, recipe=USUAL, units=128, learning_rate=0.012),
+    "memory": dict(_ONE_LSTM, distance=100, units=32, learning_rate=0.02),
+}
+FIXED: dict[str, Options] = {
+    "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0.08, "patience": 10},
+    "text": {"window": 48, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
+    "memory": {"steps": 800, "batch_size": 16, "patience": 0},
+}
+# A browser is many times slower.
+BATCH_IN_BROWSER = {"addition": 64, "text": 8, "memory": 16}
+VALIDATION_SIZE_IN_BROWSER = {"addition": 1_000, "text": 2_000, "memory": 256}
 RANGES: dict[str, tuple[Any, Any]] = {
     "units": (1, 256),
     "layers": (1, 3),
@@ -27,17 +50,17 @@ TEXT_FILE = "my-text.txt"
 @dataclass(frozen=True)
 class Experiment:
     task: str
-    choices: dict[str, Any]  # a value for each name in the exercise's choices that the network has
+    choices: dict[str, Any]  # a value for each name in the task's CHOICES that the network has
     in_browser: bool = False
 
     @classmethod
     def of(cls, task: str, in_browser: bool = False, **chosen: Any) -> "Experiment":
         """Check a visitor's choices. Those that the task doesn't have are ignored."""
-        _check_among(Phrase("What to train"), task, EXERCISES)
-        choices = EXERCISES[task].choices | pick(chosen, EXERCISES[task].choices)
+        _check_among(Phrase("What to train"), task, TITLES)
+        choices = CHOICES[task] | pick(chosen, CHOICES[task])
         for name, value in choices.items():
             if name == "recipe":
-                _check_among(Phrase("Kind of network"), value, networks(task, in_browser))
+                _check_among(Phrase("Kind of network"), value, networks(in_browser))
             elif name == "cell":
                 _check_among(Phrase("Kind of cell"), value, CELL_NAMES)
             elif name == "reverse_input":
@@ -51,40 +74,42 @@ class Experiment:
         return cls(task, choices, in_browser)
 
     @property
-    def preset(self) -> Preset:
-        return _preset(self.task, self.choices.get("recipe"))
+    def network_title(self) -> str:
+        return ARCHITECTURES[self.choices["recipe"]].title
 
     @property
-    def options(self) -> dict[str, Any]:
+    def options(self) -> Options:
         """Each is also an option of `seqdemo train TASK`."""
-        exercise = EXERCISES[self.task]
-        options = self.choices | self.preset.small | exercise.fixed | {"validations": VALIDATIONS}
+        small = ARCHITECTURES[self.choices["recipe"]].small if self.task == "text" else {}
+        options = self.choices | small | FIXED[self.task] | {"validations": VALIDATIONS}
         if self.in_browser:
-            options |= exercise.fixed_in_browser | {"validations": VALIDATIONS_IN_BROWSER}
+            options["batch_size"] = BATCH_IN_BROWSER[self.task]
+            options["validations"] = VALIDATIONS_IN_BROWSER
         return options
 
-    def order(self, folder: Path, minutes: float) -> Order:
-        """It reads the folder's TEXT_FILE, if it needs a text."""
-        corpus = {"corpus": [folder / TEXT_FILE]} if needs_text(self.task) else {}
-        run: Options = {"out": folder / "model", "minutes": minutes}
-        return TASKS[self.task].order(self.options | corpus | run)
-
-    def prepare(self, order: Order, minutes: float) -> Any:
-        """The order's recipe, or in a browser its course, with what the card needs."""
-        exercise = EXERCISES[self.task]
+    def prepare(self, folder: Path, minutes: float) -> tuple[Callable[[], Recipe], Plan]:
+        """As `Task.prepare`. The recipe reads the folder's TEXT_FILE, if it needs a text."""
+        run = {"out": folder / "model", "minutes": minutes, "corpus": [folder / TEXT_FILE]}
+        make_recipe, plan = task_named(self.task).prepare(self.options | run)
+        # Asking a large network a million sums would take longer than its training.
+        shortcuts = {"checked_digits": 2} if self.task == "addition" else {}
+        commands = [self.command(minutes)]
         if self.in_browser:
-            course = order.make_course(**exercise.shortcuts, **exercise.shortcuts_in_browser)
-            course.history.commands.append("# It trained in a browser. With Keras, the same is:")
-        else:
-            course = order.make_recipe(**exercise.shortcuts)
-        add_usage(course.history, self.task)
-        course.history.commands.append(self.command(minutes))
-        return course
+            shortcuts["validation_size"] = VALIDATION_SIZE_IN_BROWSER[self.task]
+            commands.insert(0, "# It trained in a browser. With Keras, the same is:")
+
+        def described_recipe() -> Recipe:
+            recipe = make_recipe(**shortcuts)
+            add_usage(recipe.history, self.task)
+            recipe.history.commands += commands
+            return recipe
+
+        return described_recipe, plan
 
     def command(self, minutes: float) -> str:
         """The same training at a terminal."""
         words = ["seqdemo", "train", self.task, "--out", "my-model"]
-        if needs_text(self.task):
+        if self.task == "text":
             words += ["--corpus", TEXT_FILE]
         for name, value in (self.options | {"minutes": minutes}).items():
             if not isinstance(value, bool):
@@ -100,36 +125,31 @@ class Report(Point):
     kept: bool = False  # true for that last line, whose step may be an earlier one
 
     @classmethod
-    def of_saved(cls, history: History, course: Course) -> "Report":
-        """The best weights are kept, not the last. By now the course holds them."""
+    def of_saved(cls, history: History, recipe: Recipe) -> "Report":
+        """The best weights are kept, not the last. By now the recipe holds them."""
         kept = next(point for point in history.curve if point.step == history.kept_step)
         loss, accuracy, *_ = history.figures  # measured again after rounding the weights
         saved: dict[str, Any] = {
             "validation_loss": loss.value,
             "validation_accuracy": accuracy.value,
-            "sample": course.sample(),
+            "sample": recipe.sample(),
         }
         return cls(**kept.model_dump() | saved, kept=True)
 
 
-def networks(task: str, in_browser: bool) -> dict[str, Preset]:
-    """Those that can be trained. In a browser, a network needs a backward pass."""
-    return {name: it for name, it in TASKS[task].presets.items() if it.course or not in_browser}
+def networks(in_browser: bool) -> dict[str, str]:
+    """The titles of the text networks that can be trained. A browser needs a backward pass."""
+    return {
+        name: ARCHITECTURES[name].title
+        for name, recipe in task_named("text").recipes.items()
+        if recipe.has_backward_pass or not in_browser
+    }
 
 
 def has_cell(task: str, recipe: Any) -> bool:
     """Whether the network has a kind of cell to choose."""
-    return task not in EXERCISES or "cell" in dict(_preset(task, recipe).settings)
-
-
-def _preset(task: str, recipe: Any) -> Preset:
-    presets = TASKS[task].presets
-    is_chosen = "recipe" in EXERCISES[task].choices and recipe in list(presets)
-    return presets[recipe] if is_chosen else next(iter(presets.values()))
-
-
-def needs_text(task: str) -> bool:
-    return "corpus" in TASKS[task].recipe_options
+    architecture = ARCHITECTURES.get(str(recipe)) if task == "text" else None
+    return architecture is None or "cell" in architecture.settings.model_fields
 
 
 def _check_among(name: Phrase, value: object, allowed: Any) -> None:

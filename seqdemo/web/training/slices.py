@@ -12,9 +12,8 @@ from seqdemo.store.history import Point
 from seqdemo.store.save import model_files
 from seqdemo.training import numpy_loop
 from seqdemo.training.adam import Adam
-from seqdemo.training.course import NumpyCourse, by_layer, in_a_row
 from seqdemo.training.monitor import Monitor, Progress, Saved, Watcher
-from seqdemo.training.plan import Plan
+from seqdemo.training.recipe import by_layer, in_a_row
 from seqdemo.web.training.experiment import TEXT_FILE, Experiment, Report
 from seqdemo.web.training.job import zipped_model
 
@@ -36,21 +35,20 @@ class SlicedTraining(Watcher):
     ) -> None:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, TEXT_FILE).write_bytes(text.encode())
-            order = experiment.order(Path(folder), minutes)
-            self.course: NumpyCourse = experiment.prepare(order, minutes)
-        self.name, plan = name, Plan.of(order.plan)
-        self.course.begin(plan.starting_rng())
-        self.optimizer = Adam(self.course.get_weights(), plan.weight_decay)
+            make_recipe, plan = experiment.prepare(Path(folder), minutes)
+            self.name, self.recipe = name, make_recipe()
+        self.recipe.begin(plan.starting_rng())
+        self.optimizer = Adam(self.recipe.get_weights(), plan.weight_decay)
         self.monitor = Monitor(
-            self.course,
+            self.recipe,
             plan,
             self,
-            measure=lambda *batch: numpy_loop.measure(self.course, batch),
+            measure=lambda *batch: numpy_loop.measure(self.recipe, batch),
             resumed=self._restore(checkpoint) if checkpoint else None,
             clock=AwakeClock(),
             steps_per_tick=1,  # a step can take seconds here
         )
-        self._steps = numpy_loop.learn(self.course, self.optimizer, plan, self.monitor)
+        self._steps = numpy_loop.learn(self.recipe, self.optimizer, plan, self.monitor)
         self._news, self._stop = News(), False
 
     @np.errstate(all="ignore")  # the Monitor sees for itself when the numbers overflow
@@ -74,22 +72,16 @@ class SlicedTraining(Watcher):
         return self._stop
 
     def _finish(self) -> News:
-        course, history = self.course, self.monitor.conclude(HARDWARE)
-        files = model_files(
-            self.name,
-            task=course.task,
-            settings=course.settings,
-            weights=course.get_weights(),
-            vocabulary=course.vocabulary,
-            history=history,
-        )
-        last = Report.of_saved(history, course).model_dump_json()
+        recipe, history = self.recipe, self.monitor.conclude(HARDWARE)
+        weights = recipe.get_weights()
+        files = model_files(self.name, weights=weights, history=history, **recipe.parts())
+        last = Report.of_saved(history, recipe).model_dump_json()
         return News([*self._news.reports, last], archive=zipped_model(self.name, files))
 
     def _checkpoint(self) -> bytes:
         """Four rows of arrays that are as long as each other, and how far the run has got."""
         adam, monitor, packed = self.optimizer, self.monitor, io.BytesIO()
-        weights = in_a_row(self.course.get_weights())
+        weights = in_a_row(self.recipe.get_weights())
         arrays = [*weights, *adam.means, *adam.squares, *monitor.kept_weights]
         np.savez(packed, *arrays, np.frombuffer(monitor.state.model_dump_json().encode(), np.uint8))
         return packed.getvalue()
@@ -98,7 +90,7 @@ class SlicedTraining(Watcher):
         *arrays, progress = np.load(io.BytesIO(checkpoint)).values()
         count, adam = len(self.optimizer.means), self.optimizer
         weights, adam.means, adam.squares, kept = (arrays[n * count :][:count] for n in range(4))
-        self.course.set_weights(by_layer(weights, self.course.get_weights()))
+        self.recipe.set_weights(by_layer(weights, self.recipe.get_weights()))
         return Progress.model_validate_json(progress.tobytes()), kept
 
 

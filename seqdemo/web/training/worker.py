@@ -13,7 +13,6 @@ from pathlib import Path
 
 from seqdemo.store.history import Point
 from seqdemo.terminal import run_command
-from seqdemo.training.plan import Plan
 from seqdemo.training.recipe import Recipe
 from seqdemo.training.run import Watcher, train
 from seqdemo.web.training.experiment import Experiment, Report
@@ -38,8 +37,8 @@ class PipeWatcher(Watcher):
 def main() -> None:
     task, folder, minutes = sys.argv[1], Path(sys.argv[2]), float(sys.argv[3])
     experiment = Experiment.of(task, **json.loads(sys.argv[4]) if sys.argv[4:] else {})
-    order, watcher = experiment.order(folder, minutes), PipeWatcher()
-    if history := train(lambda: experiment.prepare(order, minutes), Plan.of(order.plan), watcher):
+    watcher = PipeWatcher()
+    if history := train(*experiment.prepare(folder, minutes), watcher):
         print(Report.of_saved(history, watcher.recipe).model_dump_json(), flush=True)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from seqdemo.errors import InputError
-from seqdemo.models.addition.adder import DEFAULT_MODELS, Adder, load_solver
-from seqdemo.models.addition.solvers import Solver
+from seqdemo.models.addition.adder import DEFAULT_MODELS, Adder
+from seqdemo.models.addition.solvers import Solver, load_solver
 from seqdemo.models.text.writer import Writer
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model

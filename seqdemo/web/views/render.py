@@ -4,7 +4,6 @@ Views carry all three languages, and CSS shows the one that <html lang> names. S
 know a visitor's language, and switching it loses nothing on the page.
 """
 
-import math
 from typing import Any
 
 import jinja2
@@ -13,7 +12,7 @@ from markupsafe import Markup, escape
 from seqdemo.errors import InputError, SeqdemoError
 from seqdemo.languages import catalog, translate
 from seqdemo.store.card import format_figure
-from seqdemo.web.views import pictures
+from seqdemo.web.views import pictures, plots
 
 CATALOGS = {language: catalog(language) for language in ("ja", "ko")}
 
@@ -55,7 +54,7 @@ environment = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals.update(t=t, pictures=pictures, zip=zip, log=math.log, SHOWN_DIGITS=SHOWN_DIGITS)
+environment.globals.update(t=t, pictures=pictures, plots=plots, zip=zip, SHOWN_DIGITS=SHOWN_DIGITS)
 environment.filters.update(percent=percent, visible=visible, shorten=shorten, figure=format_figure)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from seqdemo import Adder, InputError
 from seqdemo.models.addition.columns import line_up, prove
 from seqdemo.models.addition.question import MAX_DIGITS
-from seqdemo.models.addition.seq2seq_keras import ClassicQuestions
+from seqdemo.models.addition.recipes import ClassicRecipe
 from seqdemo.models.addition.sums import is_held_out
 from seqdemo.web.views.tabs.addition import EXAMPLES
 from tests.helpers import ROOT, run
@@ -109,7 +109,7 @@ def test_a_tenth_is_held_out_in_both_orders():
 
 
 def test_no_model_trained_on_the_pages_examples(adder):
-    classic = {frozenset(pair) for pair in ClassicQuestions.draw(3).training.tolist()}
+    classic = set(map(frozenset, ClassicRecipe(ClassicRecipe.settings).training_pairs.tolist()))
     for question in map(adder.parse, EXAMPLES):
         pair = np.array([int(question.left), int(question.right)])
         assert question.digits > 8 or is_held_out(*pair)

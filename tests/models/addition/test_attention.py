@@ -52,8 +52,9 @@ def test_a_head_that_walks_moves_one_place_at_most_whatever_its_weights(walks):
         layer: [rng.normal(size=shape).astype(np.float32) for shape in shapes]
         for layer, shapes in settings.shapes().items()
     }
-    run = AttentionNetwork(settings, weights).run(encode(questions([(9, 9)], 20), 19), steps=10)
-    assert (abs(np.diff(run.attention.argmax(axis=-1))).max() == 1) == walks
+    ids = encode(questions([(9, 9)], 20), 19)
+    _, attention, _ = AttentionNetwork(settings, weights).forward(ids, steps=10)
+    assert (abs(np.diff(attention.argmax(axis=-1))).max() == 1) == walks
 
 
 def test_a_head_rests_where_its_number_ends(attentive):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from seqdemo.models.memory.course import gradient_sizes
 from seqdemo.models.memory.network import (
     MemoryNetwork,
     MemorySettings,
     draw_questions,
     starting_weights,
 )
+from seqdemo.models.memory.recipe import gradient_sizes
 
 
 def test_the_gradient_shrinks_by_the_factor_that_the_weights_set():

@@ -29,16 +29,16 @@ def untrained(layers=2, unit="char", **fixed):
     return Writer.of(chosen, weights | fixed, Vocabulary([UNKNOWN, "\n", *"abc"], unit))
 
 
-def odds(writer, prompt):
+def probabilities(writer, prompt):
     return {candidate.text: candidate.before for candidate in writer.next_tokens(prompt)}
 
 
 def test_attention_is_the_textbooks():
     queries, keys, values = np.ones((1, 4)), np.outer([0, 1, 9], np.ones(4)), np.eye(3) * 10
-    seen, shares = attention(queries, keys, values, np.array([0, 0, -np.inf]))
+    seen, weights = attention(queries, keys, values, np.array([0, 0, -np.inf]))
     second = np.exp(4 / 4**0.5)
-    np.testing.assert_allclose(shares, [[1 / (1 + second), second / (1 + second), 0]])
-    np.testing.assert_allclose(seen, 10 * shares)
+    np.testing.assert_allclose(weights, [[1 / (1 + second), second / (1 + second), 0]])
+    np.testing.assert_allclose(seen, 10 * weights)
 
 
 @settings(max_examples=15)
@@ -46,14 +46,18 @@ def test_attention_is_the_textbooks():
 def test_writing_from_the_cache_equals_reading_afresh_past_the_window_too(prompt, seed):
     writer, text = untrained(), prompt
     for token in writer.generate(prompt, length=4 * CONTEXT, seed=seed).tokens:
-        assert token.probability == pytest.approx(odds(writer, text)[token.text], abs=1e-4)
+        assert token.probability == pytest.approx(probabilities(writer, text)[token.text], abs=1e-4)
         text += token.text
 
 
 def test_a_layer_sees_its_window_and_no_more():
     writer, window = untrained(layers=1), "abcab"
-    assert odds(writer, "aaa" + window) == pytest.approx(odds(writer, "c" + window), abs=1e-6)
-    assert odds(writer, "c" + window[1:]) != pytest.approx(odds(writer, window), abs=1e-3)
+    assert probabilities(writer, "aaa" + window) == pytest.approx(
+        probabilities(writer, "c" + window), abs=1e-6
+    )
+    assert probabilities(writer, "c" + window[1:]) != pytest.approx(
+        probabilities(writer, window), abs=1e-3
+    )
 
 
 def test_the_cache_does_not_grow_with_the_text():
@@ -65,18 +69,18 @@ def test_the_cache_does_not_grow_with_the_text():
 
 
 @given(text=TEXTS, data=st.data())
-def test_each_head_shares_its_attention_among_the_window(text, data):
+def test_each_heads_attention_weights_add_up_over_the_window(text, data):
     token = data.draw(st.integers(1, len(text)))
     found = untrained().attention(text, token)
     assert found.pieces == tuple("\n" + text[:token])[-CONTEXT:]
-    assert found.shares.shape == (2, 2, len(found.pieces))
-    np.testing.assert_allclose(found.shares.sum(axis=-1), 1, atol=1e-5)
+    assert found.weights.shape == (2, 2, len(found.pieces))
+    np.testing.assert_allclose(found.weights.sum(axis=-1), 1, atol=1e-5)
 
 
 def test_a_head_that_is_made_to_look_back_is_shown_to():
     one_and_three_back = 50 * np.eye(CONTEXT, dtype=np.float32)[[1, 3]]
     found = untrained(unit="word", distance_bias_1=[one_and_three_back]).attention("a a b a c a")
-    assert [found.pieces[head.argmax()] for head in found.shares[1]] == [" c", " b"]
+    assert [found.pieces[head.argmax()] for head in found.weights[1]] == [" c", " b"]
 
 
 def test_each_network_says_what_it_has_no_view_of(char_writer):

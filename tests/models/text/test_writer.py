@@ -42,8 +42,8 @@ def test_carrying_the_state_equals_reading_it_all_at_once(writer):
     prompt = PASSAGE * 4
     ids = writer.vocabulary.ids(["\n", *writer.vocabulary.split(prompt)])
     assert len(ids) > CHUNK
-    [outputs], _ = writer.network.read(writer.network.embed(ids[None]), writer.network.blank())
-    at_once = np.log(softmax(writer.network.logits(outputs).astype(float)))
+    [logits], _ = writer.network.forward(ids[None], writer.network.blank())
+    at_once = np.log(softmax(logits.astype(float)))
     expected = -at_once[np.arange(len(ids) - 1), ids[1:]].mean()
     assert writer.score(prompt).loss == pytest.approx(expected, abs=1e-4)
     best = np.exp(at_once[-1, 1:])

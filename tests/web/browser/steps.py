@@ -22,13 +22,13 @@ def download(page, control):
 
 
 def assert_heads_shown(page, view, attention):
-    """Each head has a row of the window's tokens, coloured by their shares."""
-    rows, shares = page.locator(f"{view} .window"), np.concatenate(attention.shares)
-    expect(rows).to_have_text(["".join(attention.pieces).replace("\n", "↵")] * len(shares))
+    """Each head has a row of the window's tokens, coloured by their weights."""
+    rows, weights = page.locator(f"{view} .window"), np.concatenate(attention.weights)
+    expect(rows).to_have_text(["".join(attention.pieces).replace("\n", "↵")] * len(weights))
     colours = rows.evaluate_all(
         "rows => rows.map(row => [...row.children].map(it => +it.style.getPropertyValue('--v')))"
     )
-    np.testing.assert_allclose(colours, shares / shares.max(axis=1, keepdims=True), atol=0.01)
+    np.testing.assert_allclose(colours, weights / weights.max(axis=1, keepdims=True), atol=0.01)
 
 
 def settle(page):

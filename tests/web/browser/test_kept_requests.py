@@ -49,18 +49,18 @@ def test_the_text_tab_keeps_its_results(either_page, char_writer):
     page.get_by_role("slider", name="Temperature").fill("1.5")
     page.get_by_label("Prompt", exact=True).fill("half a th")
     page.get_by_label("Length in tokens").fill("7")
-    [odds] = shown(page, "#text-odds")
+    [bars] = shown(page, "#text-probabilities")
     link = page.evaluate("seqdemo.link()")
     page.reload()
     expect(page.locator("#text-influence h3")).to_be_attached()
-    assert shown(page, *views, "#text-odds") == [*before, odds]
+    assert shown(page, *views, "#text-probabilities") == [*before, bars]
     expect(page.locator(".written span").nth(30)).to_have_class(re.compile("now"))
     expect(page.get_by_label("Length in tokens")).to_have_value("7")
 
     follow(page, "text")
     expect(page.locator("#text-influence")).to_be_empty()
     follow(page, link.partition("#")[2])
-    assert shown(page, *views, "#text-odds") == [*before, odds]
+    assert shown(page, *views, "#text-probabilities") == [*before, bars]
 
     # As on a phone, where a tap on a button comes before the box hears that it was left.
     page.get_by_label("Seed").fill("3")

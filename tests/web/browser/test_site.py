@@ -268,7 +268,7 @@ def test_text_streams_until_it_is_stopped(page, char_writer):
     press(page, "Write")
     expect(tokens.nth(20)).to_be_attached()
     page.get_by_role("slider", name="Top-k").fill("1")  # others get their turn meanwhile
-    expect(page.locator("#text-odds button small").nth(1)).to_have_text("100%")
+    expect(page.locator("#text-probabilities button small").nth(1)).to_have_text("100%")
     expect(page.get_by_role("spinbutton", name="Top-k")).to_have_value("1")
     press(page, "Stop")
     expect(page.locator("#text-written [role=status]")).to_contain_text("Stopped")

@@ -70,7 +70,7 @@ def test_a_click_explains_the_token_that_was_clicked(visit, word_writer):
     rarest = min(tokens, key=lambda token: token.probability)
     page.locator(".written span").nth(tokens.index(rarest)).click()
     title = page.locator("#text-influence h3")
-    expect(title).to_contain_text(f"It gave “{rarest.text.strip()}” odds")
+    expect(title).to_contain_text(f"It gave “{rarest.text.strip()}” a probability")
     expect(title).to_contain_text("Its favourite was")
     expect(page.locator("#text-influence .weights")).to_be_in_viewport(ratio=1)
 
@@ -100,13 +100,13 @@ def test_the_explanation_after_a_lone_apostrophe_has_the_odds_that_were_used(vis
 
 def test_the_sliders_move_the_odds_of_the_first_prompt(visit):
     page = visit("Text")
-    best, opening = page.locator("#text-odds button").first, prompt(page).input_value()
+    best, opening = page.locator("#text-probabilities button").first, prompt(page).input_value()
     assert float(best.locator("small").first.inner_text().rstrip("%")) < 50
     for top_k in "4321":
         page.get_by_label("number input for Top-k").fill(top_k)
     expect(best.locator("small").last).to_have_text("100%")
     settle(page)
-    expect(page.locator("#text-odds button").nth(1)).to_contain_text("cut")
+    expect(page.locator("#text-probabilities button").nth(1)).to_contain_text("cut")
     token = best.get_attribute("data-token")
     best.click()
     expect(prompt(page)).to_have_value(opening + token)

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 from seqdemo import Recaller
-from seqdemo.store import card
 from seqdemo.store.find import open_model
 from seqdemo.web.training import slices
 from seqdemo.web.training.experiment import Experiment, Report
@@ -45,10 +44,9 @@ def test_a_resumed_run_ends_exactly_like_an_unbroken_one(task, tmp_path):
     assert [point.step for point in models[1].history().curve] == [1, 2, 4, 8, 16, 17]
 
 
-def test_it_learns_and_its_card_says_how(tmp_path, monkeypatch):
+def test_it_learns_and_its_card_says_how(tmp_path):
     from huggingface_hub import ModelCard
 
-    monkeypatch.setattr(card, "find_spec", lambda name: None)  # as in a browser
     training = begin("memory", cell="gru", distance=4)
     until(training, 200)
     model = unzipped(training.advance(stop=True), tmp_path)

@@ -82,7 +82,7 @@ def test_part_5():
 def test_part_7(transformer_writer, char_writer):
     def favourites(token):
         """How far back each head looks most, as [layer, head]."""
-        return transformer_writer.attention(PASSAGE, token).shares[..., ::-1].argmax(-1)
+        return transformer_writer.attention(PASSAGE, token).weights[..., ::-1].argmax(-1)
 
     assert favourites(132)[0].max() < 5
     within_lines = [n for n in range(1, len(PASSAGE)) if PASSAGE[n - 1] != "\n"]

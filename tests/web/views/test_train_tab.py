@@ -18,7 +18,7 @@ from seqdemo.web import limits
 from seqdemo.web.site.training import BrowserRuns
 from seqdemo.web.training import processes
 from seqdemo.web.training.processes import ServerRuns
-from seqdemo.web.views import training_plots
+from seqdemo.web.views import plots
 from seqdemo.web.views.controls import File
 from seqdemo.web.views.tabs import train, train_result
 from seqdemo.web.views.visitors import AWAY_SECONDS, RELOAD_SECONDS, Visitors
@@ -241,8 +241,8 @@ def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
 
 @given(st.lists(st.just(0.0) | st.floats(0, 1e38), min_size=1, max_size=5))
 def test_any_values_fit_in_a_plot(values):
-    plot = training_plots.plot([training_plots.Line(1, "", list(enumerate(values)))])
-    assert 2 <= len(plot.ticks) <= training_plots.MAX_TICKS
+    plot = plots.plot([plots.Line(1, "", list(enumerate(values)))])
+    assert 2 <= len(plot.ticks) <= plots.MAX_TICKS
     assert (plot.ticks[0][1], plot.ticks[-1][1]) == (100, 0)
     assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in plot.lines[0].points)
 

@@ -11,7 +11,6 @@ from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.proofreader.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
-from seqdemo.web.training.experiment import EXERCISES
 from seqdemo.web.views.render import CATALOGS, t
 
 TRANSLATED = {
@@ -30,7 +29,6 @@ TRANSLATED = {
 def english_texts():
     yield from [*adder.FEATURES, *text_cells.FEATURES]
     yield from (architecture.title for architecture in ARCHITECTURES.values())
-    yield from (exercise.title for exercise in EXERCISES.values())
     yield from (kind.reason for kind in LABELS if kind.reason)
     english_only = {
         *PACKAGE.glob("cli/**/*.py"),

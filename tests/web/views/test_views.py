@@ -119,8 +119,8 @@ def test_a_clicked_candidate_is_read_as_the_token_that_it_was(page, monkeypatch)
     offered = [Candidate(text, 0.3, 0.3) for text in ("'", ",", " is")]
     writer = page.models.writers.get("shakespeare-word")
     monkeypatch.setattr(writer, "next_tokens", lambda *_, **__: offered)
-    reply = ask(page, "text.show_odds", model="shakespeare-word", prompt="the king")
-    added = re.findall('data-token="(.*?)"', unescape(reply["changes"]["odds"]["value"]))
+    reply = ask(page, "text.show_probabilities", model="shakespeare-word", prompt="the king")
+    added = re.findall('data-token="(.*?)"', unescape(reply["changes"]["probabilities"]["value"]))
     assert added == [" '", ",", " is"]
 
 

@@ -18,7 +18,7 @@
       seqdemo.set("text", { explained: writtenTokens().indexOf(token) + 1 });
       explain(token, false);
     }
-    const candidate = target.closest("#text-odds [data-token]");
+    const candidate = target.closest("#text-probabilities [data-token]");
     if (candidate) seqdemo.set("text", { prompt: seqdemo.get("text", "prompt") + candidate.dataset.token });
   }
 

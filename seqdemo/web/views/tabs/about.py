@@ -126,7 +126,7 @@ def _text_diagram(settings: TextSettings) -> tuple[Markup, list[Layer]]:
         Layer(t("Words") if settings.unit == "word" else t("Characters")),
         Layer(t("Embedding"), str(settings.embedding_size)),
         *middle,
-        Layer(t("Next-token scores")),
+        Layer(t("Next-token logits")),
     ]
 
 

@@ -57,5 +57,5 @@ def show_attention(models: Models, long_question: str) -> Updates:
 
 def show_breaks(models: Models) -> Updates:
     folders = [models.adders.folders(name)[0] for name in compared(models)]
-    shares = {folder.name: folder.history().accuracy_by_digits for folder in folders}
-    return {"breaks": render("addition.breaks", shares, folders[0].config.settings["digits"])}
+    accuracies = {folder.name: folder.history().accuracy_by_digits for folder in folders}
+    return {"breaks": render("addition.breaks", accuracies, folders[0].config.settings["digits"])}

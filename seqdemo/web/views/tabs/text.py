@@ -62,7 +62,7 @@ TEMPERATURES = (0.3, 0.8, 1.4)
 def tab(models: Models) -> Tab:
     intro = t(
         "Give the network a beginning, and it writes on, one token at a time. Move the sliders "
-        "and watch the odds of the next token change, or click a token to see what led to it."
+        "and watch the next token's probabilities change, or click a token to see what led to it."
     )
     usual, openings = DEFAULT_SAMPLING, _all_openings(models)
     sliders = [
@@ -95,7 +95,7 @@ def tab(models: Models) -> Tab:
     parts = [
         note("intro", intro, "intro"),
         cards(controls, [View("written"), View("influence")]),
-        cards(sliders, [View("odds")]),
+        cards(sliders, [View("probabilities")]),
         Fold(
             "temperatures",
             label("One prompt at three temperatures"),
@@ -133,7 +133,7 @@ def tab(models: Models) -> Tab:
         ),
         Action(handler=show_influence, on=["written"], shows=["influence"]),
         Action(handler=describe_model, on=["model"], shows=["model_line"], at_start=True),
-        Action(handler=show_odds, on=moved, shows=["odds"], at_start=True),
+        Action(handler=show_probabilities, on=moved, shows=["probabilities"], at_start=True),
         Action(
             handler=write_three,
             on=["again", *starts],
@@ -206,7 +206,7 @@ def describe_model(models: Models, model: str) -> Updates:
     }
 
 
-def show_odds(
+def show_probabilities(
     models: Models,
     model: str,
     prompt: str,
@@ -221,7 +221,7 @@ def show_odds(
         dataclasses.replace(candidate, text=_kept_apart(writer, prompt, candidate.text))
         for candidate in writer.next_tokens(prompt, sampling, count=8)
     ]
-    return {"odds": render("text.bars", candidates)}
+    return {"probabilities": render("text.bars", candidates)}
 
 
 def _kept_apart(writer: Writer, prompt: str, token: str) -> str:

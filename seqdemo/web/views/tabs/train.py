@@ -19,17 +19,17 @@ from seqdemo.textfiles import BOM, decode
 from seqdemo.training.corpus import plain_blocks
 from seqdemo.web import limits
 from seqdemo.web.training.experiment import (
-    EXERCISES,
+    CHOICES,
     RANGES,
+    TITLES,
     Experiment,
     has_cell,
-    needs_text,
     networks,
 )
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.training.runs import Runs
-from seqdemo.web.views import training_plots
+from seqdemo.web.views import plots
 from seqdemo.web.views.controls import (
     Action,
     Button,
@@ -58,7 +58,6 @@ from seqdemo.web.views.tabs.train_result import pack_model, redraw, try_model
 MIN_MINUTES, MAX_MINUTES = 0.25, 5
 MIN_CHARACTERS = 1_000
 FIRST_TASK = "addition"
-CHOICES = {task: exercise.choices for task, exercise in EXERCISES.items()}
 FIRST_CHOICES = dict(ChainMap(CHOICES[FIRST_TASK], *CHOICES.values()))
 SETTINGS = ["task", "minutes", *FIRST_CHOICES]
 TEXT_CONTROLS = ["text", "upload", "upload_problem"]
@@ -173,8 +172,8 @@ def _ordering(in_browser: bool) -> list[Part]:
         low, high = RANGES[name]
         return Slider(name, words, FIRST_CHOICES[name], low=low, high=high, step=1, visible=visible)
 
-    tasks = [(exercise.title, task) for task, exercise in EXERCISES.items()]
-    recipes = [(it.title, name) for name, it in networks("text", in_browser).items()]
+    tasks = [(title, task) for task, title in TITLES.items()]
+    recipes = [(title, name) for name, title in networks(in_browser).items()]
     cells = [(label("Simple RNN"), "rnn"), ("GRU", "gru"), ("LSTM", "lstm")]
     memory = t(
         "The network reads a letter, then many digits, and must name the letter. "
@@ -235,9 +234,9 @@ def switch_task(
     for name in FIRST_CHOICES:
         if not all(name in choices for choices in CHOICES.values()):
             updates[name] = Change(visible=name in CHOICES[task])
-    updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=needs_text(task)))
+    updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=task == "text"))
     updates["memory_note"] = Change(visible=task == "memory")
-    if not needs_text(task):  # its text stays in the box. A refused file must stop no other task
+    if task != "text":  # its text stays in the box. A refused file must stop no other task
         updates["upload"] = None
     if task == "memory" and event != "start":  # its whole point is the choice of cell
         updates["network"] = True
@@ -287,7 +286,7 @@ def start(
     runs: Runs, experiment: Experiment, minutes: object, text: str, upload: File | None, nonce: int
 ) -> Updates:
     """While a file's name is shown, that file is the text: it may be refused, or not yet read."""
-    if needs_text(experiment.task):
+    if experiment.task == "text":
         text = _text_of(upload) if upload else _check_corpus(text)
     else:
         text = ""
@@ -345,7 +344,7 @@ def watch(
 
 
 def _progress(job: TrainingJob, state: str, alike: list[TrainingJob], going: bool) -> str:
-    plot = training_plots.losses(alike, job)
+    plot = plots.losses({it.number: it.curve for it in alike}, job.number)
     error = error_view(job.error) if state == "failed" and job.error else ""
     return render("train.progress", job, state, job.place_in_line, error, plot, going)
 
@@ -353,6 +352,9 @@ def _progress(job: TrainingJob, state: str, alike: list[TrainingJob], going: boo
 def _gradients(jobs: list[TrainingJob], chosen: TrainingJob | None) -> str:
     if chosen is None or not any(job.gradients for job in jobs):
         return ""
-    before = training_plots.gradients(jobs, chosen, "before training")
-    after = training_plots.gradients(jobs, chosen, "after training")
-    return render("train.gradients", jobs, before, after)
+
+    def plot(moment: str) -> plots.Plot | None:
+        sizes = {job.number: list(enumerate(job.gradients.get(moment, ()))) for job in jobs}
+        return plots.plot(plots.lines_of(sizes, chosen.number))
+
+    return render("train.gradients", jobs, plot("before training"), plot("after training"))

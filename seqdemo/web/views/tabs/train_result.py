@@ -6,7 +6,7 @@ from seqdemo.errors import InputError
 from seqdemo.models.addition.adder import Adder
 from seqdemo.models.memory.recaller import Recaller
 from seqdemo.models.text.writer import Writer
-from seqdemo.tasks import TASKS
+from seqdemo.tasks import task_named
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views.controls import File, Updates
@@ -29,7 +29,7 @@ def try_model(
     if job is None:
         reply = render("page.note", t("Train a model first."), "hint")
         return {"reply": reply} if model is None else {"reply": reply, **redraw()}
-    loaded, updates = TASKS[job.experiment.task].open(job.folder()), {}
+    loaded, updates = task_named(job.experiment.task).open(job.folder()), {}
     # A query that the visitor typed stays, so that they can put it to one model after another.
     untouched = event in ("model", "start") and query in ("", suggested)
     if untouched or (event == "model" and not _understands(loaded, query)):
@@ -59,7 +59,7 @@ def pack_model(runs: Runs, model: object, event: str) -> Updates:
 
 def usage(job: TrainingJob) -> str:
     """A command that tries the unzipped model. It holds no text of the visitor's."""
-    return TASKS[job.experiment.task].usage.replace("MODEL", job.name)
+    return task_named(job.experiment.task).usage.replace("MODEL", job.name)
 
 
 def _finished(runs: Runs, number: object) -> TrainingJob | None:

@@ -1,4 +1,6 @@
-"""The memory network's course. It also measures how far back the gradient gets."""
+"""The memory network's recipe. It also measures how far back the gradient gets."""
+
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,19 +12,22 @@ from seqdemo.models.memory.network import (
     starting_weights,
 )
 from seqdemo.models.memory.recaller import Recaller
+from seqdemo.models.tape import Tape
 from seqdemo.store.history import Figure, History
-from seqdemo.training.course import Backward, Batch, NumpyCourse
 from seqdemo.training.numpy_loop import cross_entropy_backward
+from seqdemo.training.recipe import Backward, Batch, Recipe
 
 ROWS = 64  # in a validation batch, whose every state is held in memory
 
 
-class MemoryCourse(NumpyCourse):
-    task = "memory"
-    settings: MemorySettings
+class MemoryRecipe(Recipe):
+    task, about = "memory", "a recurrent network"
+    plan: ClassVar = {"steps": 1_200, "batch_size": 32, "learning_rate": 0.01, "patience": 0}
+    settings = MemorySettings()
+    has_backward_pass = True
 
     def __init__(self, settings: MemorySettings, validation_size: int = 512) -> None:
-        self.settings = settings
+        self.settings, self.shapes = settings, settings.shapes()
         rng = np.random.default_rng(0)
         self.validation = [self.batch(rng, ROWS) for _ in range(validation_size // ROWS)]
         self.history = History(
@@ -34,6 +39,11 @@ class MemoryCourse(NumpyCourse):
             license="mit",
         )
 
+    def keras_form(self) -> Any:
+        from seqdemo.models.memory.network_keras import KerasMemoryNetwork
+
+        return KerasMemoryNetwork(self.settings)
+
     def begin(self, rng: np.random.Generator) -> None:
         self.set_weights(starting_weights(self.settings, rng))
         self.history.gradients["before training"] = self._gradient_sizes()
@@ -43,13 +53,17 @@ class MemoryCourse(NumpyCourse):
         return questions, questions[:, 0]
 
     def forward(self, batch: Batch, rng: object) -> tuple[np.ndarray, Backward]:
-        network, questions = self._as_it_is(), batch[0]
-        states = network.read(questions)
-        odds = softmax(network.logits(states[-1]))
-        return odds, lambda d_logits: network.backward(d_logits, questions, states)[0]
+        network, questions, tape = self.numpy_form(), batch[0], Tape()
+        probabilities = softmax(network.forward(questions, tape))
+        return probabilities, lambda d_logits: network.backward(d_logits, questions, tape)[0]
+
+    def both_outputs(self) -> tuple[Any, np.ndarray]:
+        # Short ones: over many steps, a simple RNN can blow a rounding error up.
+        questions = self.validation[0][0][:8, :8]
+        return self.network(questions), self.numpy_form().forward(questions)
 
     def sample(self) -> str:
-        recaller = Recaller(self._as_it_is())
+        recaller = Recaller(self.numpy_form())
         answers = [recaller.recall(recaller.example(seed)) for seed in range(5)]
         return "\n".join(
             f"{_shortened(a.question)} → {a.text} {'✓' if a.correct else '✗'}" for a in answers
@@ -60,11 +74,11 @@ class MemoryCourse(NumpyCourse):
         name = "gradient at the letter, as a share of that at the last step"
         return [Figure(name=name, value=sizes[-1], data=f"{ROWS} validation questions")]
 
-    def _as_it_is(self) -> MemoryNetwork:
+    def numpy_form(self) -> MemoryNetwork:
         return MemoryNetwork(self.settings, self.get_weights())
 
     def _gradient_sizes(self) -> list[float]:
-        return gradient_sizes(self._as_it_is(), self.validation[0][0])
+        return gradient_sizes(self.numpy_form(), self.validation[0][0])
 
 
 @np.errstate(all="ignore")  # a wild learning rate can overflow a gradient
@@ -73,17 +87,17 @@ def gradient_sizes(network: MemoryNetwork, questions: np.ndarray) -> list[float]
 
     Where it is near 0, training can't tell the network what it should have kept.
     """
-    states = network.read(questions)
-    d_logits = cross_entropy_backward(softmax(network.logits(states[-1])), questions[:, 0])
-    _, d_states = network.backward(d_logits, questions, states)
+    probabilities = softmax(network.forward(questions, tape := Tape()))
+    d_logits = cross_entropy_backward(probabilities, questions[:, 0])
+    _, d_states = network.backward(d_logits, questions, tape)
     by_time = list(zip(*d_states, strict=True))[:0:-1]  # from the answer back to the letter
     squares = [
         sum(np.square(part, dtype=np.float64).sum() for layer in layers for part in layer)
         for layers in by_time
     ]
-    shares = np.sqrt(np.divide(squares, squares[0] or 1))
-    finite = np.nan_to_num(shares, nan=1e38, posinf=1e38)  # JSON has no infinity
-    return [float(f"{share:.3g}") for share in finite]
+    sizes = np.sqrt(np.divide(squares, squares[0] or 1))
+    finite = np.nan_to_num(sizes, nan=1e38, posinf=1e38)  # JSON has no infinity
+    return [float(f"{size:.3g}") for size in finite]
 
 
 def _shortened(question: str) -> str:

@@ -1,10 +1,10 @@
-"""The Train tab's plots: a line for each run, on a log scale that they share."""
+"""Plots of training: a line for each run, on a log scale that they share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from seqdemo.web.training.job import TrainingJob
+from seqdemo.store.history import Point
 
 MAX_TICKS = 6
 LABEL_WIDTH, LABEL_HEIGHT = 8, 11  # in hundredths of a plot on a phone
@@ -44,29 +44,19 @@ class Plot:
         return placed
 
 
-def losses(jobs: Sequence[TrainingJob], chosen: TrainingJob) -> Plot | None:
-    lines = [
-        Line(job.number, _style(job, chosen), [(p.step, p.validation_loss) for p in job.curve])
-        for job in jobs
-    ]
-    return plot([Line(chosen.number, "dashed", [(p.step, p.loss) for p in chosen.curve]), *lines])
+def losses(curves: Mapping[int, Sequence[Point]], chosen: int) -> Plot | None:
+    """Each run's validation loss, by the run's number, and the chosen one's training loss."""
+    training = Line(chosen, "dashed", [(point.step, point.loss) for point in curves[chosen]])
+    validation = {run: [(p.step, p.validation_loss) for p in curves[run]] for run in curves}
+    return plot([training, *lines_of(validation, chosen)])
 
 
-def gradients(jobs: Sequence[TrainingJob], chosen: TrainingJob, moment: str) -> Plot | None:
-    return plot(
-        [
-            Line(job.number, _style(job, chosen), list(enumerate(job.gradients.get(moment, ()))))
-            for job in jobs
-        ]
-    )
-
-
-def _style(job: TrainingJob, chosen: TrainingJob) -> str:
-    return "chosen" if job is chosen else ""
+def lines_of(points: Mapping[int, Sequence[tuple[float, float]]], chosen: int) -> list[Line]:
+    return [Line(run, "chosen" if run == chosen else "", points[run]) for run in points]
 
 
 def plot(lines: Sequence[Line]) -> Plot | None:
-    lines = [line for line in lines if line.points]
+    lines = [it for it in lines if it.points and all(math.isfinite(y) for _, y in it.points)]
     if not lines:
         return None
     values = [y for line in lines for _, y in line.points]
