@@ -4,23 +4,28 @@ import json
 import re
 from urllib.parse import parse_qsl
 
+import pytest
 from playwright.sync_api import expect
 
+from seqdemo.languages import translate
 from tests.helpers import ROOT
 from tests.web.browser.steps import settle
 
-LESSON = (ROOT / "docs/lesson.md").read_text(encoding="utf-8")
 LINK = re.compile(r"\(http://127\.0\.0\.1:7860/#(\w+)\?([^)]+)\)")
 
 
-def test_each_link_sets_the_page_up_and_shows_what_the_answer_says(visit, server):
-    exercises = LESSON.split("\n### ")[1:]
-    assert len(exercises) == len(LINK.findall(LESSON)) == LESSON.count("](http") > 10
+@pytest.mark.parametrize(("language", "folder"), [("en", "docs"), ("ko", "docs/ko")])
+def test_each_link_sets_the_page_up_and_shows_what_the_answer_says(language, folder, visit, server):
+    lesson = (ROOT / folder / "lesson.md").read_text(encoding="utf-8")
+    exercises = lesson.split("\n### ")[1:]
+    assert len(exercises) == len(LINK.findall(lesson)) == lesson.count("](http") > 10
     page = visit()
+    page.locator(f"[data-language={language}]").click()
     for exercise in exercises:
         [(tab, query)] = LINK.findall(exercise)
         page.goto(f"{server.url}/#{tab}?{query}")
-        expect(page.get_by_role("tab", selected=True)).to_have_text(tab.capitalize())
+        title = translate(tab.capitalize(), language)
+        expect(page.get_by_role("tab", selected=True)).to_have_text(title)
         page.wait_for_function("location.hash === ''")
         settle(page)
         for name, given in parse_qsl(query):

@@ -3,6 +3,8 @@
 Those in `this type` are looked for on the page, by the browser tests.
 """
 
+import re
+
 import numpy as np
 
 from seqdemo import Adder, Sampling
@@ -23,9 +25,16 @@ def cell_that_follows(writer, feature):
     return writer.trace(PASSAGE).gates.unit(cell.layer, cell.unit)
 
 
+def test_the_korean_lesson_has_the_same_links_and_figures():
+    korean = (ROOT / "docs/ko/lesson.md").read_text(encoding="utf-8")
+    for pattern in (r"\(http[^)]+\)", r"(?:seqdemo|train)/[\w/]+\.py", r"\d+\.\d+"):
+        assert re.findall(pattern, korean) == re.findall(pattern, LESSON)
+
+
 def test_part_1():
     classic, modern = Adder.load("addition-classic"), Adder.load("addition")
     assert classic.add("7+8").correct and classic.add("27+66").correct
+    assert "123+456" in exercise("1.2") and not classic.add("123+456").correct
     assert len({it.solvers[0].settings.units for it in (classic, modern)}) == 1
     columns = Adder.load("addition-long").trace("99999999999+1").columns
     assert all(len(it.state) == 3 and (it.state[1] > 0) == it.true_carry for it in columns)
