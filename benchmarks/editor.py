@@ -5,7 +5,7 @@ python -m benchmarks.editor FOLDER [--characters 100000] [--keystrokes 100]
 The folder's Markdown files are joined into one. A real `seqdemo lsp` is sent a syllable or a space
 at a random place in its Korean. The time runs from the end of the server's pause until the
 diagnostics are read, so it includes sending the text. Afterwards they are compared with those of
-a check of the whole file.
+a check of the whole file, which also has any new ones in the word that was being typed.
 """
 
 import argparse
@@ -31,7 +31,7 @@ def main() -> None:
     text = "\n\n".join(map(read_text, sorted(args.folder.rglob("*.md"))))[: args.characters]
     if len(text) < args.characters:
         parser.error(f"the folder has only {len(text):,} characters of Markdown")
-    rng, delays, equal = random.Random(0), [], 0
+    rng, delays, equal, held_back = random.Random(0), [], 0, 0
     with tempfile.TemporaryDirectory() as folder, Editor() as editor:
         start = time.perf_counter()
         uri = editor.open(Path(folder, "long.md"), text, "markdown")
@@ -44,10 +44,15 @@ def main() -> None:
             shown = editor.current(uri)
             delays.append(1000 * (time.perf_counter() - start - PAUSE))
             editor.save(uri)  # which checks the whole file
-            equal += shown == editor.current(uri)
+            whole, line = editor.current(uri), text.count("\n", 0, at)
+            later = [one for one in whole if one not in shown]
+            lines = {one["range"]["start"]["line"] for one in later}
+            equal += shown == whole
+            held_back += lines == {line} and len(shown) + len(later) == len(whole)
     median, p95, worst = np.percentile(delays, [50, 95, 100])
     print(f"after the pause of {PAUSE} s: median {median:.0f} ms, p95 {p95:.0f}, worst {worst:.0f}")
     print(f"equal to a check of the whole file: {equal} of {args.keystrokes}")
+    print(f"equal but for new underlines held back in the typed line: {held_back}")
 
 
 if __name__ == "__main__":
