@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from unicodedata import east_asian_width
 
 import numpy as np
 
+from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader.judge.judge import judge
@@ -16,6 +17,7 @@ from seqdemo.proofreader.names import find_names
 MIN_WIDTH = 30  # in Latin letters; a narrower block is a list or a poem
 FULL = 0.7  # a line that fills less of its block's width was ended on purpose
 UNLIKELY = 0.02
+HABITS = {(2, 2): 1.0, (2, 1): 0.5, (1, 2): 0.5}  # a weight, by the characters before and after
 LONGEST_NAME = 2_000
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
 _BEGINS_ITEM = re.compile(
@@ -26,8 +28,11 @@ _STANDS_ALONE = re.compile(r"\s*(?:#{1,6}\s|\||```|[-=_*]{3,}\s*$)|.*\S\t")  # h
 _ITEM_AFTER_NA = re.compile(r"\s*다\.\s")
 # Only Korean and Chinese break inside a word. Other words and numbers are moved down whole.
 _WHOLE = r"[^\W\u1100-\u11ff\u2e80-\ud7ff]"
-_FOREIGN_BREAK = re.compile(
-    rf"{_WHOLE}[;!?)%]?\n\(?{_WHOLE}|(?!\d){_WHOLE}[,.:]\n\(?{_WHOLE}|\d,\n\d|[a-z]/\n[가-힣]"
+_NEEDS_SPACE = re.compile(
+    rf"""{_WHOLE}[;!?)%]? \n \(?{_WHOLE} | (?!\d){_WHOLE}[,.:] \n \(?{_WHOLE} | \d, \n \d
+       | [가-힣][.,?!] \n \.?\w  # after a sentence or clause
+       | [a-z]/ \n [가-힣]       # or it would become part of the URL""",
+    re.VERBOSE,
 )
 # But a number with signs inside, or an address, is cut wherever the line ends.
 _NUMBER = re.compile(
@@ -46,34 +51,35 @@ _MORE_ADDRESS = re.compile(r"\S*[\\/_=&?#%@][\w%]|\S*\w\.[a-z]{2}|[a-z0-9.:/-][!
 def unwrap(text: str, tagger: Tagger) -> str:
     paragraphs = _paragraphs([(line[1], line[2]) for line in _LINE.finditer(text)])
     joined = []
-    for start in range(0, len(paragraphs), 200):  # a few at a time, to bound the memory
-        joined += _join(paragraphs[start : start + 200], tagger)
+    for start in range(0, len(paragraphs), 400):  # a few at a time, to bound the memory
+        joined += _join(paragraphs[start : start + 400], tagger)
     return "".join(joined)
 
 
 def _paragraphs(lines: list[tuple[str, str]]) -> list[list[tuple[str, str]]]:
     """Group (line, its line end) pairs."""
-    widths = [_width(line) for line, _ in lines]
-    block_widths, start = [0] * len(lines), 0
-    for end, (line, _) in enumerate([*lines, ("", "")]):
-        if not line.strip():
-            # The upper quartile: one overlong line, such as a URL, must not set the width.
-            ordered = sorted(widths[start:end]) or [0]
-            block_widths[start:end] = [ordered[len(ordered) * 3 // 4]] * (end - start)
-            start = end + 1
-
     paragraphs: list[list[tuple[str, str]]] = []
-    for n, (line, _) in enumerate(lines):
-        is_full = n > 0 and widths[n - 1] >= max(MIN_WIDTH, FULL * block_widths[n - 1])
-        if not (is_full and _continues(paragraphs[-1], line)):
-            paragraphs.append([])
-        paragraphs[-1].append(lines[n])
+    for _, group in groupby(lines, lambda line: bool(line[0].strip())):
+        block = list(group)
+        widths = [_width(line) for line, _ in block]
+        # Some programs wrap by width, and others by the count of characters.
+        is_full = _are_full(widths) | _are_full([len(line.rstrip()) for line, _ in block])
+        for n, line in enumerate(block):
+            is_broken = n > 0 and is_full[n - 1] and widths[n - 1] >= MIN_WIDTH
+            if not (is_broken and _continues(paragraphs[-1], line[0])):
+                paragraphs.append([])
+            paragraphs[-1].append(line)
     return paragraphs
+
+
+def _are_full(sizes: list[int]) -> np.ndarray:
+    # The upper quartile: one overlong line, such as a URL, must not set the measure.
+    return np.array(sizes) >= FULL * sorted(sizes)[len(sizes) * 3 // 4]
 
 
 def _continues(paragraph: list[tuple[str, str]], line: str) -> bool:
     first, last = paragraph[0][0], paragraph[-1][0]
-    if not line.strip() or _STANDS_ALONE.match(last) or _STANDS_ALONE.match(line):
+    if _STANDS_ALONE.match(last) or _STANDS_ALONE.match(line):
         return False
     # 다. is a list's third mark, but more often the end of the sentence above.
     if _BEGINS_ITEM.match(line) or (_ITEM_AFTER_NA.match(line) and first.lstrip()[:2] == "나."):
@@ -120,7 +126,7 @@ def _breaks_with_space(lines: list[str], chances: list[float]) -> Iterator[bool]
         if not (edges_tell and has_space) and _is_cut_in_two(above, below):
             yield False
         else:
-            yield chance > threshold or bool(_FOREIGN_BREAK.search(f"{above[-2:]}\n{below[:2]}"))
+            yield chance > threshold or bool(_NEEDS_SPACE.search(f"{above[-2:]}\n{below[:2]}"))
 
 
 def _is_cut_in_two(above: str, below: str) -> bool:
@@ -137,7 +143,7 @@ def _is_cut_in_two(above: str, below: str) -> bool:
     if start is None or not _MORE_ADDRESS.match(below):
         return False
     # One that begins below would swallow the word above.
-    is_begun = re.search(r"[\\/_@]|www\.|\w[.-]$", left) or re.fullmatch(
+    is_begun = re.search(r"[\\/_@]|www\.|[A-Za-z0-9][.-]$", left) or re.fullmatch(
         "[a-z]{1,5}:?|[A-Z]:", left
     )
     is_new = _NEW_ADDRESS.match(right) and (left[-1] not in "._-" or "@" not in right)
@@ -154,7 +160,28 @@ def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[f
         return [1.0] * len(positions)
     gaps = np.searchsorted(layout.positions, positions).clip(max=len(layout) - 2)
     logits = tagger.logits(layout.codes, layout.lines)
-    return judge().weigh(layout, logits, gaps, lost=True)[0].tolist()
+    chances = judge().weigh(layout, logits, gaps, lost=True)[0]
+    return sigmoid(np.log(chances / (1 - chances)) + _habits_at(layout, gaps)).tolist()
+
+
+def _habits_at(layout: Layout, gaps: np.ndarray) -> np.ndarray:
+    """Logits for a space, by how the text spaces the same characters elsewhere.
+
+    Most breaks that go wrong lie where both spacings are right, and a writer keeps to one.
+    """
+    is_seen, logits = ~layout.ends_line, np.zeros(len(gaps))
+    is_seen[gaps] = False
+    for (before, after), weight in HABITS.items():
+        keys = np.zeros(len(layout), np.uint64)
+        for step in range(1 - before, after + 1):
+            keys = keys * np.uint64(65_537) + np.roll(layout.codes, -step).astype(np.uint64)
+        distinct, which = np.unique(keys, return_inverse=True)
+        apart, joined = (
+            np.bincount(which[is_seen & spaced], minlength=len(distinct))[which[gaps]]
+            for spaced in (layout.typed, ~layout.typed)
+        )
+        logits += weight * np.log((apart + 0.5) / (joined + 0.5))
+    return logits
 
 
 def _width(line: str) -> int:

@@ -103,3 +103,15 @@ def test_a_number_or_address_is_mended_wherever_it_was_cut(spacer, whole):
 )
 def test_what_only_follows_a_number_or_address_stays_apart(spacer, above, below):
     assert unwrapped(spacer, above, below) == f"{above} {below}"
+
+
+def test_a_sentence_is_not_joined_to_a_latin_word_as_to_an_extension(spacer):
+    assert unwrapped(spacer, "됩니다.", "class") == "됩니다. class"
+
+
+@pytest.mark.parametrize("term", ["배송 조회", "배송조회"])
+def test_a_break_where_both_are_right_follows_the_rest_of_the_text(spacer, term):
+    sentence = f"주문한 물건이 어디쯤 왔는지 궁금하면 {term} 화면을 열어 본다."
+    broken = sentence.replace(term, "배송\n조회")
+    text = "\n\n".join([broken, *[sentence.replace("을 열어", "을\n열어")] * 8])
+    assert spacer.unwrap(text).startswith(sentence)
