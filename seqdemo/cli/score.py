@@ -74,7 +74,7 @@ def _score_spacer(folder: "ModelFolder", args: Namespace) -> str:
         text = read_text(args.file, args.encoding)
         if format == "tsv" or holds_pairs(text):
             pairs = read_pairs(text, name)
-            return _describe_pairs(score_pairs(Spacer(folder), pairs))
+            return _describe_pairs(score_pairs(Spacer(folder).space, pairs))
 
     document = documents.read(
         args.file.read_bytes(),

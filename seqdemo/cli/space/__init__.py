@@ -24,8 +24,6 @@ def run(args: Namespace) -> int:
             name = "The input" if path == STDIN else path
             raise InputError("{name} is both input and output. Write to another file.", name=name)
 
-    if args.suggestions and not args.json:
-        raise InputError("--suggestions goes with --json.")
     if args.changed is not None and (STDIN in args.files or args.unwrap or args.tags):
         raise InputError("--changed needs a file or folder, and can't go with --unwrap or --tags.")
 

@@ -102,7 +102,7 @@ class Batch:
         data = origin.data if origin else sys.stdin.buffer.read()
         document, result = self._space(job, format, data, frozenset())
         # Only now, so that a check that finds nothing needn't read the whole repository.
-        has_findings = result.changed or (self.args.suggestions and result.suggestions)
+        has_findings = result.changed or (self.args.json and result.suggestions)
         if origin and has_findings and (linked := self.linked.headings(job, format)):
             document, result = self._space(job, format, data, linked)
         return document, replace(result, origin=origin)
@@ -220,7 +220,7 @@ def choose_report(args: Namespace) -> Report:
     if args.report == "github":
         return Annotations(level)
     if args.json:
-        return Json(args.suggestions)
+        return Json()
     if args.diff:
         return Diff()
     return Findings() if args.check else Report()

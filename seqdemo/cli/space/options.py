@@ -91,7 +91,6 @@ def add_options(parser: ArgumentParser) -> None:
     add("--report", choices=("github", "sarif"), help="print the changes as annotations, or SARIF")
     add("--tags", action="store_true", help="print each character's tag: 1 if a space follows")
     add = group.add_argument
-    add("--suggestions", action="store_true", help="with --json, also the changes in doubt")
     add("--track-changes", action="store_true", help="in a DOCX, make each fix a tracked change")
     add("--language", choices=LANGUAGES, help="of the reasons and Word's comments; default: en")
 

@@ -81,16 +81,16 @@ def _command(name: str, properties: dict[str, Any], text: str) -> str:
 class Json(Report):
     """One array for all files, an item a line."""
 
-    def __init__(self, with_suggestions: bool = False) -> None:
-        self._with_suggestions, self._has_items = with_suggestions, False
+    def __init__(self) -> None:
+        self._has_items = False
 
     def start(self) -> Iterator[str]:
         yield "["
 
     def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
-        yield from self.items(_record(result.name, one, False) for one in result.changes)
-        if self._with_suggestions:  # only if asked, as a reader may take each item for a change
-            yield from self.items(_record(result.name, one, True) for one in result.suggestions)
+        yield from self.items(_record(result.name, one) for one in result.changes)
+        # With actions of their own, so that no reader takes one for a change to make.
+        yield from self.items(_record(result.name, one, "suggest-") for one in result.suggestions)
 
     def items(self, items: Iterable[object]) -> Iterator[str]:
         for item in items:
@@ -105,15 +105,14 @@ def as_json(value: object) -> str:
     return as_text(json.dumps(value, ensure_ascii=False))  # whose escapes are JSON's too
 
 
-def _record(name: str, change: FileChange, is_suggestion: bool) -> dict[str, Any]:
+def _record(name: str, change: FileChange, prefix: str = "") -> dict[str, Any]:
     return {
         "file": name,
         "place": change.place,
         "line": change.line,
         "column": change.column,
-        "action": "remove" if change.removed else "add",
+        "action": prefix + ("remove" if change.removed else "add"),
         "removed": change.removed,
-        "suggestion": is_suggestion,
         "before": shown(change.before),
         "after": shown(change.after),
         "confidence": round(change.confidence, 4),

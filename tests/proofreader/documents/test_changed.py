@@ -73,7 +73,7 @@ def test_a_line_is_read_as_a_part_of_its_file(space):
     commit({"a.md": text("", "")})
     write({"a.md": text(SLIP, SLIP)})
     assert space("a.md", "--changed", "HEAD")[1:] == (text(SLIP, FIXED), "")
-    assert found(space, "a.md", "--suggestions", "--min-confidence", "1") == {("a.md", 10)}
+    assert found(space, "a.md", "--min-confidence", "1") == {("a.md", 10)}
 
 
 def test_line_ends_and_gits_own_settings_make_no_difference(space, monkeypatch):

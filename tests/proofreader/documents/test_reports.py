@@ -99,17 +99,13 @@ def test_the_slips_in_one_word_are_one_finding_with_the_word_all_fixed(space, fo
     assert len(json.loads(space("a.txt", "--json")[1])) == 3
 
 
-def test_suggestions_come_only_if_asked_for_and_change_nothing(space):
+def test_suggestions_have_their_own_actions_and_fail_no_check(space):
     write({"a.md": f"# {SLIP}\n\n[a](#이것을-바꿀수-있습니다)\n\n`a` {SLIP}"})
-    doubting = "a.md", "--check", "--json", "--min-confidence", "1"
-    assert space(*doubting)[:2] == (0, "[]\n")
-    status, out, _ = space(*doubting, "--suggestions")
+    status, out, _ = space("a.md", "--check", "--json", "--min-confidence", "1")
     [change] = json.loads(space("a.md", "--json")[1])
-    assert status == 0 and not change["suggestion"]
-    assert change | {"suggestion": True, "confidence": ANY, "decided_by": ANY} in json.loads(out)
-    assert {one["line"] for one in json.loads(out)} == {5}
-    with pytest.raises(InputError, match="goes with --json"):
-        space("a.md", "--suggestions")
+    assert status == 0 and change["action"] == "add"
+    suggested = change | {"action": "suggest-add", "confidence": ANY, "decided_by": ANY}
+    assert json.loads(out) == [suggested]
 
 
 def test_a_run_of_spaces_is_counted_and_shown_whole(space):
