@@ -17,7 +17,7 @@ _PROSE_SIGNS = ".,?!'\"()[]<>%~-^"  # and all beyond ASCII, such as · … and e
 _OTHER = f"[{re.escape(''.join(sign for sign in punctuation if sign not in _PROSE_SIGNS))}]"
 _LETTER = r"[^\W_ㄱ-ㅣ]"  # so ㅠ_ㅠ is no name
 _SIGN_OF_NAME = re.compile(
-    rf"""(?<=[가-힣]){_OTHER}++(?<!;;){_LETTER} | (?<=[가-힣])/
+    rf"""(?<=[가-힣])>?{_OTHER}++(?<!;;)<?{_LETTER} | (?<=[가-힣])/
        | {_OTHER}(?<!;;)(?<![A-Za-z+][+\#])[가-힣]       # but not C++를, nor a sweating ;;
        | (?<![^(\["])(?:--|\.)[가-힣] | [가-힣]\(\)  # signs of prose, out of place
        | (?:[가-힣]-|-(?=[가-힣]))\w{{1,30}}+-\w""",
@@ -86,7 +86,8 @@ def find_names(text: str, word_ends: np.ndarray, markup: list[Span]) -> list[Spa
 
 def _blanked(text: str, spans: list[Span]) -> str:
     """Hide what is already found, or the .com of an address would pass for an extension."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in sorted(spans):
         if end > done:
             pieces += text[done:start], "!" * (end - max(start, done))
