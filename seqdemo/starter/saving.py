@@ -80,18 +80,20 @@ def save_spacer(folder: str | Path, network: Network, weights: Arrays, tokens: l
         )
         # Our spacer also reads pairs and triples of characters. Here their weights are zeros.
         characters, first, *middle = weights[:-2]
-        nothing, first = np.zeros((2, 1)), np.pad(first, [(0, 0), (0, 2), (0, 0)])
+        nothing, first = np.zeros((len(tokens), 1)), np.pad(first, [(0, 0), (0, 2), (0, 0)])
         # It also answers for each spacing of the gap before. Here that makes no difference.
         logits = [np.repeat(array, 3, axis=-1) for array in weights[-2:]]
     widened = [characters, nothing, nothing, first, *middle, *logits]
-    named = _by_layer(widened, settings.shapes([len(tokens), 2, 2]))
+    named = _by_layer(widened, settings.shapes([len(tokens)] * 3))
+    # The triples are of real characters, because the 8-bit network is scaled to fit them.
+    grams = [[token * length for token in tokens[1:]] for length in (1, 2, 3)]
 
     def difference(saved: Path) -> np.ndarray:
         tagger, text = Spacer.load(saved, full_precision=True).tagger, "".join(tokens[1:][-40:])
         ours = tagger.run(tagger.features.ids(to_codes(text)[None]))[..., :1]
         return sigmoid(ours) - sigmoid(np.asarray(network(np.array([[*map(tokens.index, text)]]))))
 
-    _save(Path(folder), "spacing", settings, named, [tokens[1:], ["\n\n"], ["\n\n\n"]], difference)
+    _save(Path(folder), "spacing", settings, named, grams, difference)
 
 
 def _cell_and_units(recurrent_kernel: np.ndarray) -> dict[str, Any]:

@@ -188,7 +188,7 @@ axes.set(xlabel="step", ylabel="loss on the training text (nats a character)")
 # Saving prints the command that opens the page, where you can watch `i`, `f` and `o` at work.
 
 # %%
-temperature, written = 0.5, list(ids[:WINDOW])
+temperature, written = 0.4, list(ids[:WINDOW])
 for _ in range(SAMPLE_LENGTH):
     logits = forward(np.array([written[-WINDOW:]]))[0][0, -1]
     logits[0] = -np.inf  # never write the unknown character

@@ -136,7 +136,7 @@ def write(length: int, temperature: float) -> str:
     return "".join(vocabulary[i] for i in written[WINDOW:])
 
 
-sample = write(SAMPLE_LENGTH, temperature=0.5)
+sample = write(SAMPLE_LENGTH, temperature=0.4)
 print(sample)
 
 known_words = set(re.findall(r"\w+", text.lower()))
