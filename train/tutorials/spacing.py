@@ -142,7 +142,8 @@ axes.legend()
 #
 # Most gaps hold no space, so a network that never put one would often be right. F1 is a harder
 # measure. It is the harmonic mean of *precision*, the share of our spaces that are right, and
-# *recall*, the share of the right spaces that we found.
+# *recall*, the share of the right spaces that we found. The held-out lines are in the style of the
+# rest, so expect less on other text.
 
 
 # %%
