@@ -34,7 +34,8 @@ _TAIL = re.compile(
     "(?:[이인일임입였었라예여며면다하한할함합해했되된될됨됩돼됐].*)?"
 )
 _NO_TERM = re.compile(
-    r" [안밖속위앞뒤옆밑내외상중간전후시때등](?:에서|으로|[에엔의은는을를])*$"  # 객체 안에, 실행 시
+    # A noun of place or time: 객체 안에, 실행 시
+    r" [안밖속위앞뒤옆밑내외상중간전후시때등측](?:에서|으로|[에엔의은는을를])*$"
     r"|\b[a-z]\b"  # a variable: x 값
     r"|[A-Za-z] [A-Za-z]"  # English, which has its own rules
 )
@@ -57,11 +58,11 @@ def find_terms(text: str) -> list[Term]:
     for joined, *apart in sorted(_written_both_ways(view), key=lambda found: len(found[0].text)):
         if any((one.starts[0], one.text.count(" ")) in taken for one in apart):
             continue
-        # All, because a word list would also rewrite the spelling that means something else.
-        if not all(_is_compound(view, one, joined) for one in apart):
+        if any(_NO_TERM.search(one.text) for one in apart):
             continue
+        apart = [one for one in apart if _is_compound(view, one, joined)]
         term = sorted([*apart, joined], key=lambda one: (-len(one.starts), -len(one.text)))
-        if all(_is_whole(view, one) for one in term):
+        if apart and all(_is_whole(view, one) for one in term):
             taken.update((start, one.text.count(" ")) for one in apart for start in one.starts)
             terms.append([Spelling(one.text, offsets[one.starts].tolist()) for one in term])
     return sorted(terms, key=lambda term: -sum(len(one.starts) for one in term))
@@ -104,8 +105,6 @@ def _stems(word: str) -> list[str]:
 
 def _is_compound(view: str, apart: Spelling, joined: Spelling) -> bool:
     """Whether each space of `apart` lies between two nouns of a term, and would in `joined`."""
-    if _NO_TERM.search(apart.text):
-        return False
     for number, space in enumerate(re.finditer(" ", apart.text)):
         for spelling, gap in (apart, space.start()), (joined, space.start() - number):
             gaps = [start + gap for start in spelling.starts[:SAMPLE]]

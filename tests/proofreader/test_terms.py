@@ -33,6 +33,10 @@ def test_a_term_ends_where_its_noun_does(term, tail):
     assert counts(text) == [{term: 1, joined: 1}]
 
 
+def test_a_stray_space_hides_no_term():
+    assert counts(f"{BOTH_WAYS} 둘째 매개변 수는 없다.") == [{"매개 변수": 2, "매개변수": 1}]
+
+
 def test_the_most_used_come_first():
     text = f"운영 체제를 고른다. 운영체제가 많다. {BOTH_WAYS}"
     assert [term[0].text for term in find_terms(text)] == ["매개 변수", "운영 체제"]
