@@ -1,128 +1,207 @@
 """A review forgets no choice, and tells the truth about a visitor's text: on both pages."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.proofreader.documents.samples import docx, run, unzipped
+from tests.proofreader.test_terms import BOTH_WAYS
+from tests.web.browser.spacing_steps import (
+    DESKTOP,
+    HALF,
+    PHONE,
+    RIGHT,
+    WRONG,
+    afresh,
+    box,
+    changes,
+    copied,
+    downloaded,
+    fix,
+    reject,
+    result,
+    shared_page,
+)
 from tests.web.browser.steps import follow, press, settle, upload
-from tests.web.browser.test_spacing_tab import RIGHT, WRONG, downloaded, fix
 
-HALF = "나는학교에 간다"
-CLIPBOARD = ["clipboard-read", "clipboard-write"]
-
-
-def reject(page, row):
-    settle(page)
-    page.locator(".proposal:not(.suggestion) [data-accept=false]").nth(row).click()
+TYPED, CHOSEN = f"{WRONG}. 감사 합니다.", f"{HALF}. 감사합니다."
+FORGET = "seqdemo.set('spacing', { ticket: 'forgotten' })"  # as a restarted server has
 
 
-def copied(page):
-    page.locator("#copy-result").click()
-    expect(page.locator("#copy-result.copied")).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
+@pytest.fixture(scope="module", params=["server", "site"])
+def shared(request):
+    with shared_page(request, request.param, **DESKTOP) as opened:
+        yield opened
 
 
-def test_choices_and_requests_are_kept(either_page):
-    page = either_page(f"spacing?options=true&text={WRONG}. 감사 합니다.")
-    box, result = page.locator("#spacing-text textarea"), page.locator(".spaced-text")
-    rejected = page.locator(".proposal[data-accepted=false] del")
-    expect(result).to_have_text(f"{RIGHT}. 감사합니다.")
-    expect(page.locator(".proposal .context").first).to_have_text(
-        "나는학교에→나는 학교에간다. 감사 합니다."
-    )
-    expect(page.locator(".proposal .probability").first).to_contain_text("probability of a space: ")
+@pytest.fixture
+def page(shared):
+    yield from afresh(shared, f"spacing?options=true&text={TYPED}")
+
+
+@pytest.fixture
+def chosen(page):
+    """The page, with its first change rejected."""
     reject(page, 0)
+    expect(result(page)).to_have_text(CHOSEN)
+    return page
 
-    # The same slip comes before it, and is another change.
-    text, chosen = (
-        f"너는학교에간다. {WRONG}. 감사 합니다.",
-        f"너는 학교에 간다. {HALF}. 감사합니다.",
-    )
-    fix(page, text)
-    expect(result).to_have_text(chosen)
-    expect(rejected).to_have_text(["나는학교에"])
 
-    # What is half typed reaches neither a changed option nor a reload.
-    box.fill("아직 쓰는")
-    page.get_by_label("Separate words").check()
-    expect(result).to_contain_text(f"너는학교에간다. {WRONG}.")
-    page.get_by_label("Separate words").uncheck()
-    expect(result).to_have_text(chosen)
-    page.reload()
-    expect(result).to_have_text(chosen)
-    expect(box).to_have_value("아직 쓰는")
-    expect(page.locator(".edited")).to_be_visible()
-    box.fill(text)
-    expect(page.locator(".edited")).to_be_hidden()
+def test_a_row_quotes_the_typed_text_and_gives_its_probability(page):
+    expect(result(page)).to_have_text(f"{RIGHT}. 감사합니다.")
+    row = page.locator(".proposal").first
+    expect(row.locator(".context")).to_have_text("나는학교에→나는 학교에간다. 감사 합니다.")
+    expect(row.locator(".probability")).to_contain_text("probability of a space: ")
 
-    page.evaluate("seqdemo.set('spacing', { ticket: 'forgotten' })")
-    reject(page, -1)
-    chosen = chosen.replace("감사합", "감사 합")
-    expect(result).to_have_text(chosen)
 
+def test_a_choice_follows_an_edit_and_leaves_the_same_slip_elsewhere(chosen):
+    fix(chosen, f"너는학교에간다. {TYPED}")
+    expect(result(chosen)).to_have_text(f"너는 학교에 간다. {CHOSEN}")
+    expect(chosen.locator(".proposal[data-accepted=false] del")).to_have_text(["나는학교에"])
+
+
+def test_what_is_half_typed_reaches_no_changed_option(chosen):
+    box(chosen).fill("아직 쓰는")
+    chosen.get_by_label("Separate words").check()
+    expect(result(chosen)).to_contain_text(f"{WRONG}.")
+    chosen.get_by_label("Separate words").uncheck()
+    expect(result(chosen)).to_have_text(CHOSEN)
+
+
+def test_a_reload_keeps_what_is_half_typed_apart_from_the_result(chosen):
+    box(chosen).fill("아직 쓰는")
+    chosen.reload()
+    expect(result(chosen)).to_have_text(CHOSEN)
+    expect(box(chosen)).to_have_value("아직 쓰는")
+    expect(chosen.locator(".edited")).to_be_visible()
+    box(chosen).fill(TYPED)
+    expect(chosen.locator(".edited")).to_be_hidden()
+
+
+def test_a_forgotten_review_is_made_again_with_its_choices(chosen):
+    chosen.evaluate(FORGET)
+    reject(chosen, -1)
+    expect(result(chosen)).to_have_text(f"{HALF}. 감사 합니다.")
+
+
+def test_choices_come_back_with_ones_own_text_after_an_example(page):
+    fix(page, f"{TYPED} 끝.")
+    reject(page, 0)
     page.locator("#spacing-text_examples button").first.click()
-    expect(result).to_contain_text("읽어 주셔서 감사합니다.")
+    expect(result(page)).to_contain_text("읽어 주셔서 감사합니다.")
     press(page, "Back to my text")
-    expect(result).to_have_text(chosen)
+    expect(result(page)).to_have_text(f"{CHOSEN} 끝.")
 
-    follow(page, "spacing?text=밥을먹었다")
-    press(page, "Reject all")
-    expect(result).to_have_text("밥을먹었다")
-    page.go_back()
-    expect(result).to_have_text(chosen)
-    assert downloaded(page).decode() == chosen
 
-    # A test ends with the next request that isn't one.
-    box.fill(RIGHT)
-    press(page, "Test the model")
+def test_each_text_keeps_its_choices_through_a_link_and_back(chosen):
+    follow(chosen, "spacing?text=밥을먹었다")
+    press(chosen, "Reject all")
+    expect(result(chosen)).to_have_text("밥을먹었다")
+    chosen.go_back()
+    expect(result(chosen)).to_have_text(CHOSEN)
+    assert downloaded(chosen).decode() == CHOSEN
+    fix(chosen, "밥을먹었다")
+    expect(chosen.locator(".proposal[data-accepted=false] del")).to_have_text(["밥을먹었다"])
+
+
+def test_a_test_lasts_until_the_next_request_that_is_none(page):
+    fix(page, RIGHT, "Test the model")
     page.get_by_label("Separate words").check()
     settle(page)
     expect(page.locator(".score")).to_have_text("F1 1.000")
-    page.get_by_label("Separate words").uncheck()
     page.reload()
     expect(page.locator(".score")).to_have_text("F1 1.000")
-    box.fill("밥을먹었다")
-    box.press("Shift+Enter")
-    expect(rejected).to_have_text(["밥을먹었다"])
+    box(page).press("Shift+Enter")
     expect(page.locator(".score")).to_have_count(0)
 
 
-def test_files_in_korean_on_a_phone(either_page):
-    phone = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
-    page = either_page("spacing?options=true", locale="ko-KR", permissions=CLIPBOARD, **phone)
-    result, ticks = page.locator(".spaced-text"), page.locator("#spacing-columns label")
-    table = f"Model,Text,Text\n1,{WRONG},{WRONG}\n2,,ok\n"
-    upload(page, "spacing-upload", "seed", b"")
-    expect(page.get_by_role("alert")).to_have_text(
-        "! seed 파일에는 띄어쓰기를 고칠 글이 없습니다.", use_inner_text=True
-    )
-    upload(page, "spacing-upload", "a.csv", table.encode())
-    expect(ticks).to_have_text(["Model", "Text (B)", "Text (C)"])
-    ticks.nth(2).tap()
-    expect(result).to_have_text(RIGHT)
-    reject(page, 0)
-    ticks.nth(1).tap()
-    expect(result).to_have_text(f"{RIGHT}\n{HALF}")
-    assert copied(page) == f"Model\tText\tText\n1\t{RIGHT}\t{HALF}\n2\t\tok\n"
-    targets = page.locator("#spacing-columns label, .view :is(button, a):visible")
-    sizes = [target.bounding_box() for target in targets.all()]
-    assert min(min(size["width"], size["height"]) for size in sizes) >= 44
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_a_run_of_reset_spaces_is_rejected_as_a_whole(page):
+    fix(page, "나는   학  교에 간다")
+    page.get_by_label("Ignore my spaces").check()
+    expect(changes(page).locator("ins")).to_have_count(2)
+    assert downloaded(page).decode() == RIGHT
+    reject(page, 1)
+    assert downloaded(page).decode() == "나는 학  교에 간다"
 
-    upload(page, "spacing-upload", "a.docx", b"no zip")
-    expect(page.get_by_role("alert")).to_contain_text("파일이 아닙니다(압축을 풀 수 없음).")
-    expect(ticks.first).to_be_hidden()
-    upload(
-        page, "spacing-upload", "a.docx", docx(f"<w:p>{run(WRONG)}<w:r><w:drawing/></w:r></w:p>")
-    )
-    expect(result).to_have_text(f"{RIGHT}▫")
-    page.evaluate("seqdemo.set('spacing', { ticket: 'forgotten' })")
-    assert copied(page) == f"{RIGHT}\n"
-    page.locator("#spacing-track input").check()
-    assert "예: " in unzipped(downloaded(page))["word/comments.xml"].decode()
-    press(page, "English")
-    assert "Example: " in unzipped(downloaded(page))["word/comments.xml"].decode()
 
-    upload(page, "spacing-words_file", "words.txt", "김철수".encode())
-    expect(page.locator("#spacing-words_added")).to_contain_text("added to the list: 1")
-    page.locator("#spacing-words textarea").fill("")
-    expect(page.locator("#spacing-words_added")).to_be_empty()
+def test_a_link_can_reset_the_spaces(page):
+    follow(page, "spacing?reset=true&text=나 는  학 교 에  간 다")
+    assert downloaded(page).decode() == RIGHT
+
+
+def test_a_click_on_a_spelling_applies_it_everywhere_and_another_undoes_that(page):
+    fix(page, BOTH_WAYS)
+    apart, joined = page.locator(".terms button").all()
+    for button, text in [
+        (joined, BOTH_WAYS.replace("매개 변수", "매개변수")),
+        (apart, BOTH_WAYS.replace("매개변수", "매개 변수")),
+        (apart, BOTH_WAYS),
+    ]:
+        settle(page)
+        button.click()
+        expect(result(page)).to_have_text(text)
+
+
+class TestFilesInKoreanOnAPhone:
+    @pytest.fixture(scope="class", params=["server", "site"])
+    @classmethod
+    def shared(cls, request):
+        with shared_page(request, request.param, locale="ko-KR", **PHONE) as opened:
+            yield opened
+
+    @pytest.fixture
+    def ticks(self, page):
+        table = f"Model,Text,Text\n1,{WRONG},{WRONG}\n2,,ok\n"
+        upload(page, "spacing-upload", "a.csv", table.encode())
+        ticks = page.locator("#spacing-columns label")
+        expect(ticks).to_have_text(["Model", "Text (B)", "Text (C)"])
+        ticks.nth(2).tap()
+        expect(result(page)).to_have_text(RIGHT)
+        return ticks
+
+    @pytest.fixture
+    def with_picture(self, page):
+        content = docx(f"<w:p>{run(WRONG)}<w:r><w:drawing/></w:r></w:p>")
+        upload(page, "spacing-upload", "a.docx", content)
+        expect(result(page)).to_have_text(f"{RIGHT}▫")
+
+    def test_a_files_name_is_not_translated(self, page):
+        upload(page, "spacing-upload", "seed", b"")
+        expect(page.get_by_role("alert")).to_have_text(
+            "! seed 파일에는 띄어쓰기를 고칠 글이 없습니다.", use_inner_text=True
+        )
+
+    def test_a_choice_stays_with_its_cell_and_copy_has_every_cell(self, page, ticks):
+        reject(page, 0)
+        ticks.nth(1).tap()
+        expect(result(page)).to_have_text(f"{RIGHT}\n{HALF}")
+        assert copied(page) == f"Model\tText\tText\n1\t{RIGHT}\t{HALF}\n2\t\tok\n"
+
+    def test_everything_fits_the_screen_and_a_finger(self, page, ticks):
+        settle(page)
+        targets = page.locator("#spacing-columns label, .view :is(button, a):visible")
+        sizes = [target.bounding_box() for target in targets.all()]
+        assert min(min(size["width"], size["height"]) for size in sizes) >= 44
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+    def test_a_damaged_file_takes_the_ticks_away(self, page, ticks):
+        upload(page, "spacing-upload", "a.docx", b"no zip")
+        expect(page.get_by_role("alert")).to_contain_text("파일이 아닙니다(압축을 풀 수 없음).")
+        expect(ticks.first).to_be_hidden()
+
+    def test_copy_gives_a_documents_text_even_of_a_forgotten_review(self, page, with_picture):
+        page.evaluate(FORGET)
+        assert copied(page) == f"{RIGHT}\n"
+
+    def test_comments_follow_the_pages_language(self, page, with_picture):
+        page.locator("#spacing-track input").check()
+        assert "예: " in unzipped(downloaded(page))["word/comments.xml"].decode()
+        press(page, "English")
+        comments = unzipped(downloaded(page))["word/comments.xml"].decode()
+        press(page, "한국어")
+        assert "Example: " in comments
+
+    def test_the_count_of_added_words_goes_when_the_list_is_edited(self, page):
+        upload(page, "spacing-words_file", "words.txt", "김철수".encode())
+        expect(page.locator("#spacing-words_added")).to_contain_text("added to the list: 1")
+        page.locator("#spacing-words textarea").fill("")
+        expect(page.locator("#spacing-words_added")).to_be_empty()
