@@ -22,7 +22,8 @@ TOP_ROWS = 100  # a header is looked for among this many rows that aren't empty
 SAMPLE_ROWS = 20  # and a column is judged by this many
 NOTE_CELLS = 8  # a block above a wider one is a note on it, unless it has more
 ENDS_TABLE = label(
-    "It is read as the header of another table. If it is data, remove the empty row."
+    "It is read as the header of another table, so the one above ends here. "
+    "If it is data, remove the empty row."
 )
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
