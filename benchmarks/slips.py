@@ -3,8 +3,8 @@
 import argparse
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from kiwipiepy import Kiwi
@@ -12,66 +12,65 @@ from kiwipiepy import Kiwi
 from seqdemo import Spacer
 from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
 from seqdemo.models.spacing.tags import split_tags
+from seqdemo.proofreader.scoring import Pair, score_pairs
 
-System = Callable[[list[str]], list[str]]
+System = Callable[[str], object]
 CONFIDENCES = (0.5, 0.7, 0.85, 0.95, 0.99, 1)
+HALVES = {"even": slice(1, None, 2), "odd": slice(0, None, 2), "all": slice(None)}
 
 
-def tags(lines: list[str]) -> np.ndarray:
-    return np.concatenate([split_tags(line)[1] for line in lines])
+class Marked:
+    """⟨+⟩ and ⟨-⟩ mark a missing and a wrong space, and ⟨0⟩ and ⟨1⟩ a free gap."""
 
+    def __init__(self, rows: list[str]) -> None:
+        self.lines = [row.split("\t")[1] for row in rows]
+        self.typed = self.spaced_at("-1")
 
-class Sample(NamedTuple):
-    """Lines as typed, and for each gap whether it is a slip, and whether it is free."""
+    def spaced_at(self, marks: str) -> list[str]:
+        return [re.sub("⟨.⟩", "", re.sub(f"⟨[{marks}]⟩", " ", line)) for line in self.lines]
 
-    typed: list[str]
-    is_slip: np.ndarray
-    is_free: np.ndarray
-
-    @classmethod
-    def from_marks(cls, rows: list[str]) -> "Sample":
-        """⟨+⟩ and ⟨-⟩ mark a missing and a wrong space, and ⟨0⟩ and ⟨1⟩ a free gap."""
-        marked = [row.split("\t")[1] for row in rows]
-
-        def with_spaces_at(pattern: str) -> list[str]:
-            return [re.sub("⟨.⟩", "", re.sub(pattern, " ", line)) for line in marked]
-
-        def gaps_marked(marks: str) -> np.ndarray:
-            bare = (re.sub(f"⟨[^{marks}]⟩| ", "", line) for line in marked)
-            return tags([re.sub("⟨.⟩", " ", line) for line in bare])
-
-        return cls(with_spaces_at("⟨[-1]⟩"), gaps_marked("+-"), gaps_marked("01"))
-
-    @classmethod
-    def from_pairs(cls, rows: list[str]) -> "Sample":
-        typed, right = map(list, zip(*(row.split("\t") for row in rows), strict=True))
-        return cls(typed, tags(typed) != tags(right), np.zeros(len(tags(typed)), bool))
-
-    def changed_by(self, system: System) -> np.ndarray:
-        return tags(system(self.typed)) != tags(self.typed)
+    def differs(self, marks: str) -> np.ndarray:
+        """The gaps at which the typing differs from the text with a space at these marks."""
+        return tags("\n".join(self.typed)) != tags("\n".join(self.spaced_at(marks)))
 
     def shares(self, system: System) -> str:
-        changed = self.changed_by(system)
-        found, needless = changed[self.is_slip].mean(), self.is_free[changed].mean()
-        wrong = (~self.is_slip & ~self.is_free)[changed].mean()
-        return f"{found:.1%}, {wrong:.1%}, {needless:.1%}"
+        # A needless change is one that is "found" if every free gap is taken for a slip.
+        slips, free = (
+            score_pairs(system, list(map(Pair, self.typed, self.spaced_at(marks))))
+            for marks in ("+1", "0-")
+        )
+        wrong, needless = (n / slips.changes for n in (slips.wrong - free.found, free.found))
+        return f"{slips.found / slips.slips:.1%}, {wrong:.1%}, {needless:.1%}"
 
-    def per_thousand(self, system: System) -> float:
-        """Changes at other gaps than the slips, in 1,000 words."""
-        words = sum(len(line.split()) for line in self.typed)
-        return 1000 * (self.changed_by(system) & ~self.is_slip).sum() / words
+    def errors_when_unspaced(self, system: System) -> np.ndarray:
+        """For each line, at the gaps that aren't free."""
+        guesses = str(system("\n".join(self.typed).replace(" ", ""))).split("\n")
+        lines = zip(guesses, self.spaced_at("+"), self.spaced_at("+01"), strict=True)
+        return np.array(
+            [
+                ((tags(guess) != tags(fewest)) & (tags(guess) != tags(most))).sum()
+                for guess, fewest, most in lines
+            ]
+        )
 
-    def errors_when_unspaced(self, system: System) -> int:
-        guess = tags(system([line.replace(" ", "") for line in self.typed]))
-        return int(((guess != tags(self.typed) ^ self.is_slip) & ~self.is_free).sum())
+
+def tags(text: str) -> np.ndarray:
+    return split_tags(text)[1]
 
 
-def print_confidences(spacer: Spacer, samples: list[Sample]) -> None:
+def found_and_others(system: System, pairs: list[Pair]) -> tuple[float, float]:
+    """The share of the slips found, and the other changes in 1,000 words."""
+    score, words = score_pairs(system, pairs), sum(len(pair.typed.split()) for pair in pairs)
+    return score.found / max(score.slips, 1), 1000 * score.wrong / words
+
+
+def print_confidences(spacer: Spacer, samples: list[Marked]) -> None:
     confidences, right = [], []
     for sample in samples:
-        result = spacer.space("\n".join(sample.typed), min_confidence=0.5)
+        text = "\n".join(sample.typed)
+        result = spacer.space(text, min_confidence=0.5)
         confidences += [change.confidence for change in result.changes]
-        right += sample.is_slip[result.tags != tags(sample.typed)].tolist()
+        right += sample.differs("+1")[tags(result.text) != tags(text)].tolist()
     bins = np.searchsorted(CONFIDENCES[:-1], confidences, side="right") - 1
     print("\n| confidence | changes | their mean confidence | right |\n|---|---|---|---|")
     for n in np.unique(bins):
@@ -82,40 +81,40 @@ def print_confidences(spacer: Spacer, samples: list[Sample]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("slips", type=Path, help="a folder with marked-*.tsv and real.tsv")
+    parser.add_argument("slips", type=Path, help="a folder: marked-*.tsv, short-*.tsv, real.tsv")
     parser.add_argument("correct", type=Path, help="a corpus file: its held-out lines should stay")
     parser.add_argument("--model")
-    parser.add_argument("--odd", action="store_true", help="the odd lines, which are for tuning")
+    parser.add_argument("--lines", choices=HALVES, default="even", help="odd ones are for tuning")
     args = parser.parse_args()
 
-    def half(name: str) -> list[str]:
-        return (args.slips / name).read_text(encoding="utf-8").splitlines()[not args.odd :: 2]
+    def rows(name: str, half: str = args.lines) -> list[str]:
+        return (args.slips / f"{name}.tsv").read_text("utf-8").splitlines()[HALVES[half]]
 
-    marked = [Sample.from_marks(half(f"marked-{name}.tsv")) for name in ("edited", "hasty")]
-    real = Sample.from_pairs(half("real.tsv"))
-    lines = file_lines(args.correct)
-    correct = Sample.from_pairs([f"{line}\t{line}" for line in filter(is_held_out, lines)])
+    marked = [Marked(rows(f"marked-{name}")) for name in ("edited", "hasty")]
+    short = [Marked(rows(f"short-{name}", "all")) for name in ("messages", "whole")]
+    real = [Pair(*row.split("\t")) for row in rows("real")]
+    correct = [Pair(line, line) for line in file_lines(args.correct) if is_held_out(line)]
     spacer, kiwi = Spacer.load(args.model), Kiwi()
 
-    def ours(**options: float) -> System:
-        return lambda lines: [str(result) for result in spacer.space_many(lines, **options)]
+    def by_kiwi(text: str, reset: bool) -> str:
+        return "\n".join(kiwi.space(text.split("\n"), reset_whitespace=reset))
 
     systems: dict[str, System] = {
-        "seqdemo": ours(),
-        "`--min-confidence 0.5`": ours(min_confidence=0.5),
-        "`--min-confidence 0.99`": ours(min_confidence=0.99),
-        "Kiwi": lambda lines: list(kiwi.space(lines)),
-        "Kiwi, spaces reset": lambda lines: list(kiwi.space(lines, reset_whitespace=True)),
+        "seqdemo": spacer.space,
+        "`--min-confidence 0.5`": partial(spacer.space, min_confidence=0.5),
+        "`--min-confidence 0.99`": partial(spacer.space, min_confidence=0.99),
+        "Kiwi": partial(by_kiwi, reset=False),
+        "Kiwi, spaces reset": partial(by_kiwi, reset=True),
     }
-    print(
-        "| system | edited | hasty | real | correct text | errors, unspaced |\n" + "|---" * 6 + "|"
-    )
+    print("| system | edited | hasty | real | correct | unspaced | messages | single words |")
+    print("|---" * 8 + "|")
     for name, system in systems.items():
         cells = [
             *(sample.shares(system) for sample in marked),
-            f"{real.changed_by(system)[real.is_slip].mean():.1%}, {real.per_thousand(system):.1f}",
-            f"{correct.per_thousand(system):.1f}",
-            str(sum(sample.errors_when_unspaced(system) for sample in marked)),
+            "{:.1%}, {:.1f}".format(*found_and_others(system, real)),
+            f"{found_and_others(system, correct)[1]:.1f}",
+            str(sum(sample.errors_when_unspaced(system).sum() for sample in marked)),
+            *(f"{(sample.errors_when_unspaced(system) == 0).mean():.1%}" for sample in short),
         ]
         print(f"| {name} |", " | ".join(cells), "|")
     print_confidences(spacer, marked)

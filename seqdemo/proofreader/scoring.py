@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -134,12 +134,13 @@ def score_text(spacer: Spacer, lines: Sequence[str]) -> TextScore | None:
     return TextScore(len(lines), words, spaces, restored, misplaced, needless_changes)
 
 
-def score_pairs(spacer: Spacer, pairs: Sequence[Pair]) -> PairScore:
+def score_pairs(proofread: Callable[[str], object], pairs: Sequence[Pair]) -> PairScore:
+    """`proofread` is `Spacer.space`, or any other system whose result prints as the new text."""
     slips = found = changes = 0
     for batch in _batches(pairs):
         typed, corrected = ("\n".join(side) for side in zip(*batch, strict=True))
         is_slip = _tags(typed) != _tags(corrected)
-        is_changed = _tags(typed) != _tags(spacer.space(typed).text)
+        is_changed = _tags(typed) != _tags(str(proofread(typed)))
         slips += int(is_slip.sum())
         found += int((is_slip & is_changed).sum())
         changes += int(is_changed.sum())

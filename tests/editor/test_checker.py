@@ -44,13 +44,13 @@ def sure(findings):
 
 def found_by_the_command(path, capsys):
     args = check_of(path)
-    args.json = args.suggestions = True
+    args.json = True
     batch = Batch(args)
     batch.tree.spacer = load
     if batch.run() == 2:
         return capsys.readouterr() and None
     return sorted(
-        (one["line"] - 1, one["column"] - 1, one["action"] == "remove", not one["suggestion"])
+        (one["line"] - 1, one["column"] - 1, one["removed"] > 0, "suggest" not in one["action"])
         for one in json.loads(capsys.readouterr().out)
     )
 

@@ -40,7 +40,7 @@ def score(file, *options, model="spacing"):
 
 @pytest.mark.parametrize("copies", [1, 1_500])
 def test_counts_slips_and_wrong_changes(copies):
-    result = score_pairs(StandIn(), PAIRS * copies)
+    result = score_pairs(lambda text: StandIn().space(text).text, PAIRS * copies)
     assert result == PairScore(2 * copies, slips=2 * copies, found=copies, changes=2 * copies)
     assert result.wrong == copies
 
@@ -76,7 +76,7 @@ def test_reads_pairs_as_people_save_them(text):
 
 def test_the_command_scores_pairs_in_a_text_file_too(spacer, tmp_path):
     (tmp_path / "pairs.txt").write_bytes(TSV.encode("utf-16"))
-    expected = score_pairs(spacer, PAIRS)
+    expected = score_pairs(spacer.space, PAIRS)
     output = score(tmp_path / "pairs.txt").stdout
     assert f"slips found: {expected.found} of 2 (" in output
     assert f"wrong changes: {expected.wrong} of {expected.changes}" in output
