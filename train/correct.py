@@ -2,20 +2,22 @@
 
 text/ gets the corrected lines, to train a spacer on. practice/ gets lines as typed, with the kind
 of each gap, to train the judge on: NAME.tsv has those that text/ lacks, and NAME.seen.tsv more.
+NAME.alike.tsv has lines in which a right space looks like a slip.
 """
 
 import argparse
-from collections.abc import Iterator
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from seqdemo.errors import TrainingError
-from seqdemo.models.spacing.spaced_text import file_lines
+from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
 from seqdemo.terminal import note, run_command
 from seqdemo.training.corpus import corpus_files
 from train.judge.headwords import read_dictionary
-from train.judge.labelled_text import LabelledLine
+from train.judge.labels.labeller import Labeller, analysed
+from train.judge.look_alikes import LookAlikes
 
 USAGE_LINES = 40_000  # of each file, to learn how people usually write two pieces
 WELL_EDITED = 5  # such a file's usage counts so many times
@@ -24,19 +26,33 @@ RUN, PRACTICE_ONE_IN = 200, 12
 SEEN_LINES = 25_000  # a small file of a rare style would give the judge too little otherwise
 
 
-def write(out: Path, name: str, lines: Iterator[LabelledLine]) -> None:
+def is_practice(number: int) -> bool:
+    return number // RUN % PRACTICE_ONE_IN == 1
+
+
+def write(out: Path, file: Path, labeller: Labeller, alikes: LookAlikes, whole: bool) -> None:
+    """Unless the `whole` file is wanted, the lines that only text/ would get are left out."""
+
+    def opened(folder: str, suffix: str) -> TextIO:
+        return open(out / folder / (file.name.partition(".")[0] + suffix), "w", encoding="utf-8")
+
+    numbered = enumerate(file_lines(file))
+    lines = {n: line for n, line in numbered if whole or is_practice(n) or n < SEEN_LINES}
     with (
-        open(out / "text" / f"{name}.txt", "w", encoding="utf-8") as text,
-        open(out / "practice" / f"{name}.tsv", "w", encoding="utf-8") as practice,
-        open(out / "practice" / f"{name}.seen.tsv", "w", encoding="utf-8") as seen,
+        opened("text", ".txt") as text,
+        opened("practice", ".tsv") as practice,
+        opened("practice", ".seen.tsv") as seen,
+        opened("practice", ".alike.tsv") as alike,
     ):
-        for number, line in enumerate(lines):
-            if number // RUN % PRACTICE_ONE_IN == 1:
-                print(line.as_row(), file=practice)
-            else:
+        for number, (typed, morphemes) in zip(lines, analysed(lines.values()), strict=True):
+            line = labeller.label(typed, morphemes)
+            if not is_practice(number):
                 print(line.corrected(), file=text)
-                if number < SEEN_LINES:
-                    print(line.as_row(), file=seen)
+            if is_practice(number) or number < SEEN_LINES:
+                print(line.as_row(), file=practice if is_practice(number) else seen)
+                # A variant of a validation line must not be trained on.
+                for variant in () if is_held_out(typed) else alikes.of(line, morphemes):
+                    print(variant.as_row(), file=alike)
 
 
 def main() -> None:
@@ -45,25 +61,25 @@ def main() -> None:
     add("--corpus", type=Path, nargs="+", required=True, metavar="PATH", help="published text")
     add("--dictionary", type=Path, required=True, metavar="FILE", help="headword, part of speech")
     add("--well-edited", nargs="+", default=[], metavar="PATTERN", help="files to trust more")
+    add("--practice-only", action="store_true", help="far quicker, to fine-tune a judge")
     add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder")
     args = parser.parse_args()
     files = corpus_files(args.corpus)
     if args.out.exists():
         raise TrainingError(f"{args.out} exists already. Name a new folder.")
 
-    from train.judge.labels.labeller import Labeller, analysed
-
-    labeller = Labeller(read_dictionary(args.dictionary))
+    dictionary = read_dictionary(args.dictionary)
+    labeller = Labeller(dictionary)
     for file in files:
         is_trusted = any(fnmatch(file.name, pattern) for pattern in args.well_edited)
         sample = analysed(islice(file_lines(file), USAGE_LINES))
         labeller.read_usage(sample, WELL_EDITED if is_trusted else 1)
     for folder in ("text", "practice"):
         (args.out / folder).mkdir(parents=True)
+    alikes = LookAlikes(labeller, dictionary)
     for file in files:
         note(file.name)
-        labelled = (labeller.label(*pair) for pair in analysed(file_lines(file)))
-        write(args.out, file.name.partition(".")[0], labelled)
+        write(args.out, file, labeller, alikes, whole=not args.practice_only)
 
 
 if __name__ == "__main__":

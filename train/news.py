@@ -18,7 +18,8 @@ from seqdemo.models.spacing.spaced_text import clean_lines, is_held_out
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, read_corpus
-from train.judge.labels.grammar import SURNAMES, TITLES, ends_in_vowel
+from train.judge.labels.grammar import ends_in_vowel
+from train.judge.labels.people import SURNAMES, TITLES
 
 BUCKETS = 4_000_037  # triples are counted by their remainder, so memory is fixed; a prime
 MIN_SCORE = 0.04  # in nats a character; about one line of Wikipedia in 14 reaches it

@@ -16,17 +16,24 @@ from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.proofreader.changes import kinds_of
 from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 from seqdemo.proofreader.judge.judge import judge
-from seqdemo.proofreader.kinds import IS_FREE, KINDS
+from seqdemo.proofreader.kinds import IS_FREE, KINDS, LABELS, UNSURE
 from seqdemo.proofreader.layout import Layout, is_korean
 from seqdemo.proofreader.rules import Rules
 from seqdemo.proofreader.words import WordList
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
-# A wrong change costs more than a missed one. BARS[n] is the confidence that a change must reach
-# near n other SURE slips. The last also holds where there are more of those than spaces.
-BARS, SURE = np.array([0.85, 0.85, 0.6, 0.6, 0.5]), 0.95
+# A wrong change costs more than a missed one, and a typed space is seldom an accident. These are
+# the confidences that a change must reach near 0, 1, 2, … other SURE slips. The last also holds
+# where there are more of those than spaces.
+TO_ADD = np.array([0.65, 0.65, 0.6, 0.6, 0.5])
+TO_REMOVE = np.array([0.85, 0.85, 0.6, 0.6, 0.5])
+SURE = 0.95
+# A line with no space at all is no careful writing. So its first space needs only 0.5 from the
+# judge, or a spacer that is sure. Nouns that may be joined, as on a button, need a little of both.
+EVIDENT, PLAUSIBLE = 0.93, 0.25
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
+_MAY_JOIN = [kind.space is None and kind is not UNSURE for kind in LABELS]
 _OTHER_CHARACTER = 0xFFFD  # for emoji and all else that takes more than 16 bits
 
 
@@ -111,6 +118,9 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     if len(asked):
         chances[asked], kinds = judge().weigh(layout, logits, asked)
         is_free[asked] = kinds @ IS_FREE > FREE
+        hurried = _in_hurried_lines(layout, asked, chances[asked], unaided[asked], kinds)
+        chances[hurried], is_free[hurried] = sigmoid(unaided[hurried]), False
+        asked = asked[~hurried[asked]]
     changes = in_question & ((chances > options.threshold) != typed)
     if options.min_confidence is not None:
         changes &= np.where(typed, 1 - chances, chances) >= options.min_confidence
@@ -132,13 +142,24 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     return gaps
 
 
+def _in_hurried_lines(
+    layout: Layout, asked: np.ndarray, judged: np.ndarray, unaided: np.ndarray, kinds: np.ndarray
+) -> np.ndarray:
+    """Short lines that are a message, such as 밥먹자, and no single word: the spacer decides."""
+    is_plausible = (kinds @ _MAY_JOIN < 0.5) | (judged > PLAUSIBLE)
+    is_missing = np.zeros(len(layout), bool)
+    is_missing[asked] = (judged > 0.5) | ((sigmoid(unaided) > EVIDENT) & is_plausible)
+    return layout.in_lines_with(is_missing) & ~layout.in_lines_with(layout.typed)
+
+
 def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndarray:
     """The chance of a space at each asked gap, tilted towards the typing where that is careful."""
     typed, chance, is_slip = layout.typed[asked], chances[asked], np.zeros(len(layout), bool)
     is_slip[asked] = np.where(typed, 1 - chance, chance) > SURE
     slips, spaces = layout.nearby_sums(np.stack([is_slip, layout.typed]), asked)
     other_slips = slips - is_slip[asked]
-    bar = np.where(other_slips > spaces, BARS[-1], BARS.take(other_slips, mode="clip"))
+    sloppiness = np.where(other_slips > spaces, len(TO_ADD), other_slips).clip(max=len(TO_ADD) - 1)
+    bar = np.where(typed, TO_REMOVE[sloppiness], TO_ADD[sloppiness])
     caution = bar / (1 - bar)
     for_space = chance * np.where(typed, caution, 1 / caution)
     return for_space / (for_space + 1 - chance)

@@ -35,7 +35,7 @@ _IS_SENTENCE = re.compile(
     rf"(?:니다|니까|[세어아해에예네려]요|[가-힣][.?!])\W*$|[다요까죠][.?!][가-힣]|{_EXTENSION}[가-힣]{{3}}"
 )
 # Beside a sign that is less sure, this is too much of a sentence to be part of a name.
-_PHRASE = re.compile(rf"(?:(?!{_OTHER})[^-]){{16}}|[가-힣]{{5}}[다요]$")
+_PHRASE = re.compile(rf"(?:(?!{_OTHER})[^-]){{16}}|[가-힣]{{5}}[다요함됨음]$")
 
 # Only a run of text with one of these marks can hold a name. The rest is skipped quickly.
 _MARK = re.compile(rf"{_OTHER}|\.[A-Za-z0-9]{{0,2}}[A-Za-z]|\.(?<![^\s(\[\"].)|-\w{{0,30}}+-|\(\)")

@@ -59,6 +59,21 @@ def test_the_writers_choice_stands_where_both_are_right(spacer, both, frame):
         assert spacer.space(text).text == text
 
 
+@pytest.mark.parametrize("right", ["엄마 사랑해", "밥 먹자", "확인 부탁드려요", "잘 자요"])
+def test_a_short_message_is_spaced(spacer, right):
+    assert spacer.space(right.replace(" ", "")).text == right
+
+
+@pytest.mark.parametrize("word", ["김하늘", "서울특별시", "환경설정", "고맙습니다", "크로아티아"])
+def test_a_single_word_or_name_on_its_line_stays(spacer, word):
+    assert spacer.space(word).text == word
+
+
+def test_a_space_before_a_noun_of_place_is_not_called_a_free_choice(spacer):
+    first = spacer.space("표안의내용을모두지운다").changes[0]
+    assert (first.before, first.kind) == ("표", "word")
+
+
 def test_a_free_gap_is_still_decided_where_nobody_typed_spaces(spacer):
     assert "여행 계획" in spacer.space("동생은어제부터여행계획을세우느라바쁘다").text
 
@@ -103,6 +118,10 @@ def test_a_dictionary_words_reason_names_it(spacer, typed, right, word):
         "이번에 정 교수가 새 책을 냈다.",
         "국회 의원이 고속 도로를 달렸다.",
         "식당을 운영하는데 손님이 없다.",
+        "세 수를 모두 곱한다.",
+        "집에 갈 준비 하고 있어.",
+        "무슨 생각 하고 있니?",
+        "그 어 제가 말씀드린 것은 그게 아닙니다.",
     ],
 )
 def test_text_that_only_looks_like_a_spacing_slip_stays(spacer, text):

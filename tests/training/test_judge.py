@@ -68,6 +68,19 @@ def test_disguised_and_mistyped_text_keeps_its_labels_in_step(label):
     assert (meant != text.right)[text.kinds == LABELS.index(COMPOUND)].any()
 
 
+def test_look_alikes_keep_their_space_and_their_labels_in_step(label):
+    from train.judge.labels.labeller import Labeller, analysed
+    from train.judge.look_alikes import LookAlikes
+
+    dictionary = Dictionary(["세수"], ["생각하다"])
+    labeller = Labeller(dictionary)
+    lines = list(analysed(["세 수를 더했다.", "놀러 갈 생각을 하지 마라.", "그는 생각을 했다."]))
+    alikes = LookAlikes(labeller, dictionary)
+    found = [one for pair in lines for one in alikes.of(labeller.label(*pair), pair[1])]
+    assert [one.corrected() for one in found] == ["세 수를 더했다.", "놀러 갈 생각 하지 마라."]
+    assert all(LabelledLine.from_row(one.as_row()) == one for one in found)
+
+
 def test_the_scripts_make_a_judge_that_opens(label, tmp_path, monkeypatch):
     from train import correct
     from train.judge import __main__ as judge

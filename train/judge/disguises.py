@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from seqdemo.proofreader import kinds
+from seqdemo.proofreader.rules import UNSPACED
 from train.judge.labelled_text import LETTERS, LabelledLine
 from train.judge.labels.grammar import ends_in_vowel
 
@@ -17,6 +18,10 @@ FOREIGN_TERMS = 0.25  # of the new terms
 MISSPELT_WORDS = 0.01
 # Shares of the lines.
 SPOKEN_LINES, HEADINGS, FRAGMENTS, NO_FULL_STOP, PARAGRAPHS = 0.25, 0.2, 0.1, 0.15, 0.2
+SHORT_LINES, LONE_NAMES = 0.15, 0.08  # these are added: a message's last words, and a bare name
+FILLED_PAUSES = 0.015  # of the words in a spoken line
+_FILLERS = ["그", "그", "어", "어", "음", "저", "뭐", "아", "막", "좀", "이제", "인제", "그냥"]
+_JOINS_FILLER = "것곳날놈다동들때래러런렇리만분사이중쪽해"  # 그 중 and 저 것 would be slips
 _MISSPELLINGS = """
 며칠>몇일 오랜만>오랫만 어떡해>어떻해 금세>금새 왠지>웬지 웬만>왠만 할게>할께 거야>꺼야 돼요>되요
 예요>에요 역할>역활 굳이>구지 희한>희안 어이>어의 일부러>일부로 설거지>설겆이 바람>바램
@@ -51,18 +56,30 @@ class Disguiser:
             reworded = list(self._reworded(_words_of(line)))
             if self.rng.random() < HEADINGS and (heading := self._heading(reworded)):
                 yield heading
+            yield from self._short_lines(reworded)
             words += reworded
             if words[-1][0].endswith(".") and self.rng.random() < PARAGRAPHS:
                 words[-1] = words[-1][0], words[-1][1][:-1] + LETTERS[kinds.WORD]
                 continue
             if self.rng.random() < FRAGMENTS:
                 words = words[self.rng.randrange(len(words)) :][: self.rng.randint(1, 4)]
-            texts, letters = zip(*words, strict=True)
-            typed, words = " ".join(texts), []
-            cut = texts[-1][1:].endswith(".") and self.rng.random() < NO_FULL_STOP
-            yield LabelledLine(
-                typed[: -1 if cut else None], "".join(letters)[: -1 if cut else None]
-            )
+            yield self._as_line(words, NO_FULL_STOP)
+            words = []
+
+    def _as_line(self, words: list[Word], no_full_stop: float) -> LabelledLine:
+        texts, letters = zip(*words, strict=True)
+        end = -1 if texts[-1][1:].endswith(".") and self.rng.random() < no_full_stop else None
+        return LabelledLine(" ".join(texts)[:end], "".join(letters)[:end])
+
+    def _short_lines(self, words: list[Word]) -> Iterator[LabelledLine]:
+        """A few syllables with no space may be a hurried message, or one word that is right."""
+        last = words[-self.rng.randint(1, 3) :]
+        if self.rng.random() < SHORT_LINES and sum(len(text) for text, _ in last) <= UNSPACED:
+            yield self._as_line(last, 0.7)
+        if self.rng.random() < LONE_NAMES and (nouns := list(filter(None, map(_noun_of, words)))):
+            noun = max(nouns, key=len)
+            name = self._new_term(noun) if self.rng.random() < 0.4 else noun
+            yield LabelledLine(name, _INSIDE * len(name))
 
     def _heading(self, words: list[Word]) -> LabelledLine | None:
         """A few of the nouns, bare, as on a button or in a table's head."""
@@ -82,6 +99,9 @@ class Disguiser:
             if rng.random() < MISSPELT_WORDS:
                 text = self._mistyped(text)
             text = _MISSPELLABLE.sub(self._misspelt, text)
+            if is_spoken and rng.random() < FILLED_PAUSES and text[0] not in _JOINS_FILLER:
+                for filler in rng.sample(_FILLERS, rng.randint(1, 2)):
+                    yield filler, _INSIDE * (len(filler) - 1) + LETTERS[kinds.WORD]
             if is_spoken and rng.random() < 0.7:
                 # 밥을 먹다 becomes 밥 먹다. But 공부 하다 would be a slip.
                 ends_in_particle = letters[-2:-1] == _PARTICLE and text[-1] in "을를이가에"

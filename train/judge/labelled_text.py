@@ -23,6 +23,18 @@ class LabelledLine(NamedTuple):
     def as_row(self) -> str:
         return f"{self.typed}\t{self.kinds}"
 
+    def letter_before(self, place: int) -> str:
+        """The kind of the gap after the character that ends at this place in `typed`."""
+        return self.kinds[self._characters_before(place) - 1]
+
+    def replaced(self, start: int, end: int, text: str, letters: str) -> "LabelledLine":
+        first, last = map(self._characters_before, (start, end))
+        typed = self.typed[:start] + text + self.typed[end:]
+        return LabelledLine(typed, self.kinds[:first] + letters + self.kinds[last:])
+
+    def _characters_before(self, place: int) -> int:
+        return place - self.typed.count(" ", 0, place)
+
     def corrected(self) -> str:
         letters, pieces = iter(self.kinds), []
         for word in self.typed.split(" "):

@@ -7,6 +7,7 @@ import numpy as np
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.kinds import IS_FREE, LABELS
 from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.rules import UNSPACED
 from train.judge.labelled_text import LabelledLine
 
 # How often an average writer slips at a gap of each kind, beyond what the corpus's writers did.
@@ -34,10 +35,13 @@ CARELESSNESS = (0, 0.3, 1, 1.5, 3.5)  # a line draws one of these, and it multip
 OTHER_CHOICES = (0, 0.05, 0.1, 0.5)
 # The share of the lines, and in each how many spaces at most are lost, and how many gaps get one.
 DAMAGE = [(0.92, 0, 0), (0.035, 1, 0), (0.015, 100, 0), (0.025, 0.4, 0.12), (0.005, 0, 1)]
+HURRIED = 0.3  # the share of short messages that have no space at all
 
 _RATES = np.array([SLIP_RATES.get(kind, 0) for kind in LABELS], np.float32)
 _NEEDS_SPACE = np.array([kind.space is True for kind in LABELS])
 _IS_BOUND = np.array([kind in (kinds.PARTICLE, kinds.SUFFIX) for kind in LABELS])
+_MAKES_SENTENCE = _NEEDS_SPACE | [kind is kinds.ENDING for kind in LABELS]
+_MAY_JOIN = np.array([kind in (kinds.FREE_AUXILIARY, kinds.AFTER_DIGITS) for kind in LABELS])
 _HABITS = 1_000_003  # a kind and two characters are counted by their remainder; a prime
 
 
@@ -94,7 +98,14 @@ class Typist:
         meant = text.right ^ (is_other & is_free & is_intact)
         rates = self._rates(text) * by_line(rng.choice(CARELESSNESS, len(starts)))
         typed = meant ^ (happens(rates.clip(max=0.7)) & ~is_free)
-        return Typing(np.where(typed, ~happens(lost), happens(added)), meant)
+        typed = np.where(typed, ~happens(lost), happens(added))
+
+        # Bare nouns may be joined, as on a button. So may 알려 줘 and 7 층, in any line.
+        has_verb = text.layout.in_lines_with(is_gap & _MAKES_SENTENCE[text.kinds])
+        is_short = by_line((ends - starts <= UNSPACED) & (rng.random(len(starts)) < HURRIED))
+        is_hurried = has_verb & is_short
+        meant = np.where(is_hurried, text.right & ~_MAY_JOIN[text.kinds], meant)
+        return Typing(typed & ~is_hurried, meant)
 
     def _rates(self, text: LabelledText) -> np.ndarray:
         right, foreign = text.right, ~is_korean(text.layout.codes)

@@ -3,60 +3,38 @@
 The tags are the Sejong corpus's: J particle, E ending, XS suffix, NNB dependent noun, and so on.
 """
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.kinds import Kind
-
-# Common surnames, commonest first, and titles that follow a name.
-SURNAMES = (
-    "김이박최정강조윤장임한오서신권황안송전홍유고문양손배백허남심노하곽성차주우구민나진지엄채원천"
-)
-TITLES = re.findall(
-    r"\w+",
-    """씨 대통령 총리 부총리 장관 차관 의원 의장 대표 원내대표 위원장 대변인 후보 후보자 지사
-    교육감 회장 부회장 사장 원장 총장 청장 실장 국장 과장 부장 팀장 본부장 교수 박사 연구원 감독
-    코치 선수 판사 변호사 기자 작가 목사 경감 경위 순경 병장 일병 대령""",
-)
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from train.judge.labels.morphemes import word_set
+from train.judge.labels.people import is_title
 
 NOUN_TAGS = ("NNG", "NNP", "SL", "SH")  # common, proper, in Latin letters, in Chinese characters
 MODIFIER_TAGS = ("ETM", "MM", "JKG")
 # Kiwi tags these as nouns, but they form no term with a noun beside them: 오늘 아침, 방학 동안.
-TIME_NOUNS = _set(
+TIME_NOUNS = word_set(
     """오늘 내일 어제 모레 올해 작년 내년 지난해 요즘 최근 지금 현재 당시 이번 다음 처음 결국 얼마
     매일 오랫동안 그동안 향후 만약 혼자 각종"""
 )
-RELATION_NOUNS = _set(
+RELATION_NOUNS = word_set(
     """동안 때 경우 이후 이전 이상 이하 이내 미만 정도 사이 대신 자체 후 뒤 앞 옆 아래 속 내
     직후 직전"""
 )
-COUNTS = _set("한 두 세 네 스무 몇 여러 첫 한두 두세 서너 몇몇")
+COUNTS = word_set("한 두 세 네 스무 몇 여러 첫 한두 두세 서너 몇몇")
 # Kiwi seldom takes anything else for one of these, so here its tag outweighs the writer's space.
-SURE_PARTICLES = _set(
+SURE_PARTICLES = word_set(
     "부터 까지 마다 처럼 조차 마저 에서 에게 으로 으로부터 로부터 뿐 만큼 끼리 밖에"
 )
-SURE_SUFFIXES = _set(
+SURE_SUFFIXES = word_set(
     "하 되 시키 스럽 답 롭 들 별 째 씩 쯤 가량 끼리 짜리 어치 여 상 당 당하 투성이 용 급 님"
 )
-SURE_AFTER_VERB = _set(
+SURE_AFTER_VERB = word_set(
     "것 거 수 줄 뿐 만큼 대로 적 채 중 터 리 때문 따름 겸 등 분 지경 나름 듯 척 뻔"
 )
-SURE_AFTER_NOUN = _set("등 중 시 간 때문 내 외 측 쪽 따위 무렵")
-SURE_AUXILIARIES = _set("있 싶 않 못하 말 하 되 계시 보 나")
-
-
-class Morpheme(NamedTuple):
-    form: str
-    tag: str
-    start: int
-    end: int
+SURE_AFTER_NOUN = word_set("등 중 시 간 때문 내 외 측 쪽 따위 무렵")
+SURE_AUXILIARIES = word_set("있 싶 않 못하 말 하 되 계시 보 나")
 
 
 class Reading(NamedTuple):
@@ -90,7 +68,7 @@ def read_gap(form: str, tag: str, next_form: str, next_tag: str) -> Reading:
         return Reading(kinds.ONE_WORD if next_tag == "NR" else kinds.AFTER_DIGITS)
     if tag == "MAG" and form in ("안", "못"):
         return Reading(kinds.NEGATION, next_tag[0] == "V")
-    if tag == "NNP" and _is_title(form, next_form):
+    if tag == "NNP" and is_title(form, next_form):
         return Reading(kinds.NAME, len(form) == 3 or (next_form == "씨" and len(form) > 1))
     if (tag == "NR" or (tag == "MM" and form in COUNTS)) and next_tag == "NNB":
         return Reading(kinds.UNIT, tag == "MM" and form != "한")
@@ -143,15 +121,6 @@ def _is_set_phrase(form: str, tag: str, next_form: str, next_tag: str) -> bool:
         or (tag in NOUN_TAGS and (next_form, next_tag) in (("같", "VA"), ("또한", "MAG")))
         or (tag == "ETN" and form == "기" and next_tag[0] == "V")
     )
-
-
-def _is_title(name: str, word: str) -> bool:
-    return word in ("씨", "님") or (is_person(name) and word in TITLES)
-
-
-def is_person(name: str) -> bool:
-    """A surname, alone or with a given name. Not 전주시 or 민주당."""
-    return name[0] in SURNAMES and len(name) in (1, 3) and name[-1] not in "도시군당"
 
 
 def ends_in_vowel(word: str) -> bool:

@@ -5,24 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
-
-from kiwipiepy import Kiwi
+from typing import Any
 
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.judge.dictionary import Dictionary
 from seqdemo.proofreader.kinds import Kind
 from train.judge.labelled_text import LETTERS, LabelledLine
-from train.judge.labels.grammar import (
-    COUNTS,
-    MODIFIER_TAGS,
-    NOUN_TAGS,
-    TITLES,
-    Morpheme,
-    is_person,
-    read_gap,
-)
+from train.judge.labels.grammar import COUNTS, MODIFIER_TAGS, NOUN_TAGS, read_gap
 from train.judge.labels.in_context import kinds_in_context
+from train.judge.labels.morphemes import Analysis, Morpheme
 from train.judge.labels.pairs import PAIRS, with_listed_words
+from train.judge.labels.people import TITLES, is_person
 from train.judge.labels.phrases import phrase_kinds
 
 ENOUGH = 6  # uses of two pieces, before the corpus has a say on them
@@ -32,8 +25,12 @@ _LAST_PIECE = re.compile(r"[가-힣]*$")
 _VERBS_OF_NOUNS = ("하", "되", "시키", "당하", "받", "드리")
 _AFTER_A_SUBJECT = ("있", "없", "없이", "많", "좋", "넘치", "깊")
 
-Analysis = list[Morpheme]
-_kiwi = cache(Kiwi)
+
+@cache
+def _kiwi() -> Any:
+    from kiwipiepy import Kiwi  # here, so that its absence gets a plain message
+
+    return Kiwi()
 
 
 def analysed(lines: Iterable[str]) -> Iterator[tuple[str, Analysis]]:
@@ -65,7 +62,7 @@ class Labeller:
 
     def label(self, line: str, morphemes: Analysis) -> LabelledLine:
         found = dict(self._kinds_by_place(line, morphemes))
-        found.update(kinds_in_context(morphemes, self._takes_hada))
+        found.update(kinds_in_context(morphemes, self._takes_hada, self.words.__contains__))
         found.update(phrase_kinds(line))
         places = (place for place, character in enumerate(line, 1) if character != " ")
         return LabelledLine(line, "".join([LETTERS[found.get(at, kinds.UNSURE)] for at in places]))

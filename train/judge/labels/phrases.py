@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from seqdemo.proofreader import kinds
 from seqdemo.proofreader.kinds import Kind
-from train.judge.labels.grammar import SURNAMES
+from train.judge.labels.de import BEFORE_DE
+from train.judge.labels.morphemes import END, START
+from train.judge.labels.people import BEFORE_TITLES
 
-_START = r"(?<![가-힣])"
-# Where a noun ends: before a particle, 이다, or anything but Hangul.
-_END = r"(?=[은는이가을를의에와과도로만인일입였씩]|으로|부터|까지|보다|라[고는]|[^가-힣]|$)"
 _NUMBER = r"(?:\d|(?<![가-힣])수)[십백천만억조]"
 _LARGE = rf"(?:{_NUMBER}|\d ?여)(?: ?[만억조])?여?|여[만억]"
 _UNITS = """
@@ -19,67 +18,52 @@ _UNITS = """
 """
 _COUNT = r"\d|\d[십백천만]?여 ?|(?<![가-힣])(?:몇|수십|수백|수|한|두|세) ?"
 _TIME = f"(?:{_COUNT})(?:년|개월|달|주일?|일|시간|분|초)"
-_AGE = r"\(\d\d?(?:·[남여])?\)"
-_TITLES = "대통령|총리|장관|의원|대표|위원장|감독|회장|의장|지사|시장|후보|교수|변호사"
+
 
 # What stands before the gap, what stands after it, and its kind. A later row wins.
 _PHRASES = [
-    (_LARGE, f"(?:{'|'.join(_UNITS.split())})(?:{_END}|(?=가량|짜리|쯤|당|째))", kinds.UNIT),
+    (_LARGE, f"(?:{'|'.join(_UNITS.split())})(?:{END}|(?=가량|짜리|쯤|당|째))", kinds.UNIT),
     (r"\d[천백]?[만억조]", r"\d[\d,]*(?![\d,]|의|항|호)", kinds.UNIT),
     (r"\d[천백]?[만억조]", "[A-Za-z]", kinds.UNIT),
-    (r"\d[십백천만억]?", f"여(?=[ 만억]|(?:{'|'.join(_UNITS.split())}){_END})", kinds.SUFFIX),
-    (f"{_START}수[십백천]", f"[만억조](?:{_END}|(?=[원명개건달]))", kinds.ONE_WORD),
+    (r"\d[십백천만억]?", f"여(?=[ 만억]|(?:{'|'.join(_UNITS.split())}){END})", kinds.SUFFIX),
+    (f"{START}수[십백천]", f"[만억조](?:{END}|(?=[원명개건달]))", kinds.ONE_WORD),
     (r"\d ?(?:%|할|[억조]|[만억조] ?원)", "대(?:[의로에를가였 ]|까지|이다)", kinds.SUFFIX),
     (r"(?:\d|한 )(?:인|명|개|건|마리|대|가구|주|g|kg|리터|톤)|시간|초|평", "당 ", kinds.SUFFIX),
-    (r"\d(?:년|월|분기|세기|회|년대|년도)", f"(?:말|초|중순|초반|중반|후반){_END}", kinds.WORD),
-    (r"\d(?:년|개월|시간|시)|(?:한|두) ?(?:달|시간)", f"반(?:{_END}|(?=동안))", kinds.WORD),
-    (r"\d(?:년|개월|주|일)", f"(?:차|새|내|뒤|중){_END}", kinds.DEPENDENT_NOUN),
+    (r"\d(?:년|월|분기|세기|회|년대|년도)", f"(?:말|초|중순|초반|중반|후반){END}", kinds.WORD),
+    (r"\d(?:년|개월|시간|시)|(?:한|두) ?(?:달|시간)", f"반(?:{END}|(?=동안))", kinds.WORD),
+    (r"\d(?:년|개월|주|일)", f"(?:차|새|내|뒤|중){END}", kinds.DEPENDENT_NOUN),
     (r"\d(?:분|시간)", "거리|정도|이상|이내", kinds.WORD),
     (
         r"\d(?:개|명|원|%|년|개월|일|세|회|배|건)",
         "이상|이하|미만|이내|정도|이후|가운데",
         kinds.WORD,
     ),
-    (r"\d개", f"(?:사|팀|업체|기업|기관|지역|부문|분야|국가){_END}", kinds.WORD),
+    (r"\d개", f"(?:사|팀|업체|기업|기관|지역|부문|분야|국가){END}", kinds.WORD),
     (r"제\d+조", r"\S", kinds.UNSURE),  # an article of a law, and no trillions
     (r"\d(?:년|월|일|시간?|분|박)", r"\d{1,2}(?:개월|월|일|시|분|초)", kinds.WORD),
-    ("[^ 증첨평값]", f"(?:가량|짜리|어치|쯤){_END}", kinds.SUFFIX),
-    (r"(?:\d|[한두세] )[가-힣%]{0,2}", f"(?:씩|째){_END}", kinds.SUFFIX),
-    (r"\d[가-힣%]{1,2}", f"뿐{_END}", kinds.PARTICLE),
+    ("[^ 증첨평값]", f"(?:가량|짜리|어치|쯤){END}", kinds.SUFFIX),
+    (r"(?:\d|[한두세] )[가-힣%]{0,2}", f"(?:씩|째){END}", kinds.SUFFIX),
+    (r"\d[가-힣%]{1,2}", f"뿐{END}", kinds.PARTICLE),
     ("[은는]", "커녕", kinds.PARTICLE),
     ("[^ ][”’)\"']", "이?라[고는며] ", kinds.PARTICLE),
     ("[^ ]", "만을 ", kinds.PARTICLE),
-    (r"\d(?:년|월|일|시|분|세기)", f"(?:경|께){_END}", kinds.SUFFIX),
-    (f"{_TIME}|일주일|며칠|이틀|사흘", f"간{_END}", kinds.SUFFIX),
+    (r"\d(?:년|월|일|시|분|세기)", f"(?:경|께){END}", kinds.SUFFIX),
+    (f"{_TIME}|일주일|며칠|이틀|사흘", f"간{END}", kinds.SUFFIX),
     (
         rf"{_TIME}|일주일|며칠|이틀|사흘|얼마|[\d만] ?번",
-        r"만(?:에|이다|의)|(?:동안|전|후|뒤)" + _END,
+        r"만(?:에|이다|의)|(?:동안|전|후|뒤)" + END,
         kinds.WORD,
     ),
     ("시즌|경기| 반|[년월]여", "만에", kinds.WORD),
-    (f"{_START}제", r"\d+(?:차|회|장|조|항|호|대|절|기)", kinds.SUFFIX),
-    (f"{_START}[{SURNAMES}]", r"모(?: ?씨| ?\(\d)", kinds.NAME),
+    (f"{START}제", r"\d+(?:차|회|장|조|항|호|대|절|기)", kinds.SUFFIX),
+    *((before, after, kinds.NAME) for before, after in BEFORE_TITLES),
+    (f"{START}한", "차례도", kinds.UNIT),
     (
-        rf"{_START}(?![마날솜글불말볍꽃아오애홀맵])[{SURNAMES}]|[A-Z]|\d\)|[여남]\)| 모",
-        f"씨{_END}",
-        kinds.NAME,
-    ),
-    (rf"{_START}[{SURNAMES}]모", "씨", kinds.NAME),
-    (f"{_START}(?!민들레)[{SURNAMES}][가-힣]{{2}}", f"씨{_END}", kinds.NAME),
-    (
-        rf"(?<![A-Za-z])[A-Z]{_AGE}|{_START}[{SURNAMES}](?: ?모(?:{_AGE})?|{_AGE})",
-        f"[군양]{_END}",
-        kinds.NAME,
-    ),
-    (f"(?<![A-Za-z-])[A-M]|{_START}[김박최윤]", "[군양][은이을의과에]", kinds.NAME),
-    (f"{_START}[김박최윤임황홍문송강오이]", f"(?:{_TITLES}){_END}", kinds.NAME),
-    (f"{_START}한", "차례도", kinds.UNIT),
-    (
-        f"{_START}이",
+        f"{START}이",
         "중(?:에서?| \\d| 일부| 하나| 가장| 절반| 한 | 약 | 상당)",
         kinds.DEPENDENT_NOUN,
     ),
-    (f"{_START}이를", "테면", kinds.ONE_WORD),
+    (f"{START}이를", "테면", kinds.ONE_WORD),
     ("[가-힣]", "보다[는도] ", kinds.PARTICLE),
     ("(?![서여해도을를게고])[가-힣]", "보다 (?:더|훨씬) ", kinds.PARTICLE),
     ("웹", "사이트", kinds.COMPOUND),  # dictionaries differ
@@ -99,35 +83,35 @@ _PHRASES = [
         "[하한할함합했]",
         kinds.SUFFIX,
     ),
-    (f"{_START}(?:첫|두|세|네|몇)", "번째", kinds.UNIT),
-    (f"{_START}한", f"번[에도씩만의]|(?:가지|명|개){_END}", kinds.UNIT),
-    (f"{_START}다시 ?한", "번(?![가-힣])", kinds.ONE_WORD),
-    (f"{_START}다시", "한 ?번", kinds.WORD),
-    (f"{_START}[한두]", f"(?:달|시간|사람)(?:{_END}|(?=동안|간))", kinds.UNIT),
-    (f"{_START}(?:여러|몇)", f"(?:가지|번|개|명|곳){_END}", kinds.UNIT),
-    (f"{_START}더", "이상", kinds.WORD),
-    (f"{_START}또", "다른", kinds.WORD),
-    (f"{_START}(?:좀|둘|셋)", "[더다](?![가-힣])", kinds.WORD),
-    (f"{_START}어느", "정도", kinds.WORD),
-    (f"{_START}(?:이번|다음)", f"[주달]{_END}", kinds.WORD),
-    (f"{_START}그", f"(?:후|외|밖){_END}", kinds.WORD),
-    (f"{_START}이", "밖에|같은", kinds.WORD),
-    (f"{_START}지난", f"[해달주번]{_END}", kinds.ONE_WORD),
-    (f"{_START}[이그저]", f"(?:때|곳|것|날|쪽|분|놈)들?{_END}", kinds.ONE_WORD),
-    (f"{_START}그", f"(?:중|동안|다음|만큼){_END}", kinds.ONE_WORD),
-    (f"{_START}아무", "것", kinds.ONE_WORD),
+    (f"{START}(?:첫|두|세|네|몇)", "번째", kinds.UNIT),
+    (f"{START}한", f"번[에도씩만의]|(?:가지|명|개){END}", kinds.UNIT),
+    (f"{START}다시 ?한", "번(?![가-힣])", kinds.ONE_WORD),
+    (f"{START}다시", "한 ?번", kinds.WORD),
+    (f"{START}[한두]", f"(?:달|시간|사람)(?:{END}|(?=동안|간))", kinds.UNIT),
+    (f"{START}(?:여러|몇)", f"(?:가지|번|개|명|곳){END}", kinds.UNIT),
+    (f"{START}더", "이상", kinds.WORD),
+    (f"{START}또", "다른", kinds.WORD),
+    (f"{START}(?:좀|둘|셋)", "[더다](?![가-힣])", kinds.WORD),
+    (f"{START}어느", "정도", kinds.WORD),
+    (f"{START}(?:이번|다음)", f"[주달]{END}", kinds.WORD),
+    (f"{START}그", f"(?:후|외|밖){END}", kinds.WORD),
+    (f"{START}이", "밖에|같은", kinds.WORD),
+    (f"{START}지난", f"[해달주번]{END}", kinds.ONE_WORD),
+    (f"{START}[이그저]", f"(?:때|곳|것|날|쪽|분|놈)들?{END}", kinds.ONE_WORD),
+    (f"{START}그", f"(?:중|동안|다음|만큼){END}", kinds.ONE_WORD),
+    (f"{START}아무", "것", kinds.ONE_WORD),
     ("(?![을를])[가-힣]", "입니다", kinds.PARTICLE),
-    (f"{_START}수", "밖에", kinds.PARTICLE),
+    (f"{START}수", "밖에", kinds.PARTICLE),
     ("뿐", "만 ?아니", kinds.PARTICLE),
     ("뿐 ?만", "아니", kinds.WORD),
-    ("[하되]는", "데(?:에 |만 | 있어| 드는| 큰.(?:도움|역할|기여))", kinds.DEPENDENT_NOUN),
-    (f"{_START}(?<![잘참] )안", "(?:[되된될됨됩돼]|됐[고던을으지])", kinds.NEGATION),
+    (*BEFORE_DE, kinds.DEPENDENT_NOUN),
+    (f"{START}(?<![잘참] )안", "(?:[되된될됨됩돼]|됐[고던을으지])", kinds.NEGATION),
     ("[할될을낼는]", "지(?:[^가-힣]|를|에 )", kinds.ENDING),
     ("[할될을갈볼질클날릴]", "수록(?![가-힣])", kinds.ENDING),
-    (r"\d", f"(?:[천백]만|[천백]?억)(?:{_END}|(?=[원명개]))", kinds.ONE_WORD),
+    (r"\d", f"(?:[천백]만|[천백]?억)(?:{END}|(?=[원명개]))", kinds.ONE_WORD),
     ("[가-힣]{2},", "[가-힣]{2}", kinds.WORD),
     ("[가-힣][다요까][.?!]", "[가-힣][가-힣 ]", kinds.WORD),
-    (f"{_START}몇", f"일{_END}", kinds.UNSURE),  # misspelt either way
+    (f"{START}몇", f"일{END}", kinds.UNSURE),  # misspelt either way
 ]
 _PATTERNS = [
     (re.compile(f"(?:{before})(?P<gap> ?)(?={after})"), kind) for before, after, kind in _PHRASES
