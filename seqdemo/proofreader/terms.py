@@ -29,13 +29,12 @@ _WORD = "[가-힣A-Za-z]++"
 _PHRASE = re.compile(rf"(?<![\w/\\.@#`]){_WORD}(?: {_WORD})*(?![\w/\\@`]|\.[A-Za-z])")
 # What may follow a noun within its word: particles, and then a form of 이다, 하다 or 되다.
 _TAIL = re.compile(
-    "(?:에게|으[로론]|부터|까지|보다|처럼|마다|조차|마저|밖에|대로|만큼|끼리"
-    "|[은는이가을를의에엔엘와과도만로론서선써나랑란든뿐들])*"
+    "(?:에게|부터|까지|보다|처럼|마다|조차|마저|밖에|대로|만큼|끼리"
+    "|[은는이가을를의에엔엘와과도만으로론서선써나랑란든뿐들])*"
     "(?:[이인일임입였었라예여며면다하한할함합해했되된될됨됩돼됐].*)?"
 )
 _NO_TERM = re.compile(
-    # A noun of place or time: 객체 안에, 실행 시
-    r" [안밖속위앞뒤옆밑내외상중간전후시때등측](?:에서|으로|[에엔의은는을를])*$"
+    r" [안밖속위앞뒤옆밑내외상중간전후시때등측]$"  # a noun of place or time: 객체 안, 실행 시
     r"|\b[a-z]\b"  # a variable: x 값
     r"|[A-Za-z] [A-Za-z]"  # English, which has its own rules
 )
@@ -53,17 +52,13 @@ Term = list[Spelling]  # the commonest first. Of equals, the one with spaces, as
 def find_terms(text: str) -> list[Term]:
     """The terms that `text` writes in more than one way, the most used first."""
     view, offsets = compose(text)
-    terms, taken = [], set[tuple[int, int]]()  # where a term starts, and its spaces there
-    # The shortest come first: where 매개변수 stands, 매개변수를 is no other term.
-    for joined, *apart in sorted(_written_both_ways(view), key=lambda found: len(found[0].text)):
-        if any((one.starts[0], one.text.count(" ")) in taken for one in apart):
-            continue
+    terms = []
+    for joined, *apart in _written_both_ways(view):
         if any(_NO_TERM.search(one.text) for one in apart):
             continue
         apart = [one for one in apart if _is_compound(view, one, joined)]
         term = sorted([*apart, joined], key=lambda one: (-len(one.starts), -len(one.text)))
-        if apart and all(_is_whole(view, one) for one in term):
-            taken.update((start, one.text.count(" ")) for one in apart for start in one.starts)
+        if apart and _ends_with_its_noun(view, term):
             terms.append([Spelling(one.text, offsets[one.starts].tolist()) for one in term])
     return sorted(terms, key=lambda term: -sum(len(one.starts) for one in term))
 
@@ -113,9 +108,17 @@ def _is_compound(view: str, apart: Spelling, joined: Spelling) -> bool:
     return True
 
 
-def _is_whole(view: str, spelling: Spelling) -> bool:
-    """Whether its last noun mostly ends with it. 실행 파 only looks so, in 실행 파일."""
-    ends = [start + len(spelling.text) for start in spelling.starts[:SAMPLE]]
+def _ends_with_its_noun(view: str, term: Term) -> bool:
+    """실행 파 ends too soon, and 실행 파일을 too late."""
+    last = min((one.text.split()[-1] for one in term), key=len)
+    tails = [len(last) - len(stem) for stem in _stems(last)]  # the longest first
+    likely = (tail for tail in tails if all(_noun_ends(view, one, tail) for one in term))
+    return next(likely, None) == 0
+
+
+def _noun_ends(view: str, spelling: Spelling, tail: int) -> bool:
+    """Whether a noun mostly ends `tail` characters before the end of this spelling."""
+    ends = [start + len(spelling.text) - tail for start in spelling.starts[:SAMPLE]]
     ends_word = [not view[end : end + 1].isalpha() for end in ends]
     has_tail = _probabilities(view, ends, PARTICLE, ENDING, SUFFIX)
     return np.maximum(ends_word, has_tail).mean() > LEAST_PROBABILITY

@@ -26,7 +26,7 @@ def test_particles_are_set_aside_and_places_are_the_texts_own(form):
 
 
 @pytest.mark.parametrize("term", ["실행 파일", "절대 경로", "처리 속도", "사용자 정의", "CSS 파일"])
-@pytest.mark.parametrize("tail", ["", "들을", "에서는", "입니다"])
+@pytest.mark.parametrize("tail", ["", "들을", "들만으로", "에서는", "입니다"])
 def test_a_term_ends_where_its_noun_does(term, tail):
     joined = term.replace(" ", "")
     text = f"여기 있는 {term}{tail}\n우리가 만든 {joined}{tail}"
