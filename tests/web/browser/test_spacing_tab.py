@@ -101,6 +101,11 @@ def test_an_edit_withdraws_the_download_until_the_text_is_fixed_again(page):
     expect(page.locator(".edited")).to_be_hidden()
 
 
+def test_a_short_line_is_spaced(page):
+    fix(page, "엄마사랑해")
+    expect(result(page)).to_have_text("엄마 사랑해")
+
+
 def test_a_test_takes_a_short_line_for_unspaced(page):
     fix(page, "엄마 사랑해", "Test the model")
     expect(page.locator(".score")).to_have_text("F1 1.000")
@@ -142,7 +147,10 @@ def test_a_word_file_adds_to_the_list_which_then_applies(page):
 
 
 def test_a_least_confidence_turns_doubtful_changes_into_suggestions(page, spacer):
-    typed = "".join(SENTENCES).replace(" ", "") + "\n지금뭐해"
+    # Among so many stray spaces, there are some of every confidence.
+    typed = "\n".join(
+        f"{sentence[:at]} {sentence[at:]}" for sentence in SENTENCES for at in range(len(sentence))
+    ).strip()
     fix(page, typed)
     texts = {
         least: spacer.space(typed, min_confidence=least or None).text for least in (0.95, 0.5, 0)
