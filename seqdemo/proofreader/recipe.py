@@ -68,7 +68,7 @@ def before_and_after(parent: ModelFolder, recipe: Recipe, held_out: SpacedText) 
     before = score_text(Spacer(parent), lines)
     # The new one is saved and loaded, so that it runs just as it will for its users.
     with tempfile.TemporaryDirectory() as folder:
-        save_model(Path(folder), network=recipe.network, history=recipe.history, **recipe.parts())
+        save_model(Path(folder), history=recipe.history, **recipe.parts())
         after = score_text(Spacer.load(Path(folder)), lines)
     if before is None or after is None:
         return []

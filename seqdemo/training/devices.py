@@ -8,6 +8,7 @@ from seqdemo.training.recipe import Batch
 from seqdemo.training.runtime import Tensor, specs_of, tf
 
 BATCHES_AHEAD = 4  # drawn in other threads while a step runs
+STEPS_WORTH_COMPILING = 200  # XLA takes seconds, which a shorter run would not win back
 
 
 class Devices:
@@ -26,9 +27,10 @@ class Devices:
         self.count = self.strategy.num_replicas_in_sync
         self.hardware = f"Keras on TensorFlow, {self.count} {here[0].device_type} device(s)"
 
-    def speed_up(self, update: Callable[[list[Tensor]], None]) -> Callable[[list[Tensor]], None]:
+    def speed_up(self, update: Callable[[Tensor], None], steps: int) -> Callable[[Tensor], None]:
         """XLA slows LSTMs down on a CPU, but it fuses Adam's many passes over large tables."""
-        if self.count > 1:  # the update then has to talk to the other devices
+        # With several devices, the update has to talk to the others.
+        if self.count > 1 or steps < STEPS_WORTH_COMPILING:
             return update
         return tf.function(update, jit_compile=True, autograph=False)
 

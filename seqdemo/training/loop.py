@@ -15,7 +15,7 @@ def learn(
     recipe: Recipe, optimizer: keras.Optimizer, plan: Plan, devices: Devices, monitor: Monitor
 ) -> None:
     weights = recipe.network.trainable_variables
-    update_weights = devices.speed_up(lambda gradients: optimizer.apply(gradients, weights))
+    update_weights = devices.speed_up(lambda each: optimizer.apply(each, weights), plan.steps)
 
     def draw_batch(number: int) -> Batch:
         rng = plan.rng_for(number, devices.machine)

@@ -73,8 +73,9 @@ class Recipe(ABC):
         return []
 
     def parts(self) -> dict[str, Any]:
-        """What a saved model holds, besides its weights and history."""
-        return {name: getattr(self, name) for name in ("task", "settings", "vocabulary", "table")}
+        """What a saved model holds, besides its history."""
+        names = "task", "settings", "vocabulary", "table"
+        return {name: getattr(self, name) for name in names} | {"weights": self.get_weights()}
 
     def get_weights(self) -> Weights:
         if self.network is None:

@@ -55,8 +55,8 @@ def train(
 
         watcher.finishing()
         history = monitor.conclude(devices.hardware)
-        parts = recipe.parts() | {"history": history, "plot": watcher.plot(history.curve)}
-        save_model(plan.out, network=recipe.network, overwrite=plan.overwrite, **parts)
+        plot = watcher.plot(history.curve)
+        save_model(plan.out, history=history, plot=plot, overwrite=plan.overwrite, **recipe.parts())
         checkpoint.path.unlink(missing_ok=True)
         return history
 

@@ -4,57 +4,87 @@ The import takes longer than most of these trainings. So one server imports it, 
 seqdemo, and each command is forked from that server, with its own variables and folder.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
 import sys
-import tempfile
-from pathlib import Path
-from subprocess import CompletedProcess
+from contextlib import ExitStack
+from multiprocessing.connection import Connection
+from subprocess import PIPE, CompletedProcess
+from tempfile import TemporaryFile
 
 from tests.helpers import ROOT
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 SERVER = multiprocessing.get_context("forkserver")
-SERVER.set_forkserver_preload(["keras", "matplotlib.figure", "pydantic.main", "pytest"])
+SERVER.set_forkserver_preload(["keras", "pydantic.main", "pytest"])
 
 
-class Command:
-    """`python -m MODULE …`, or `python -c CODE …`, under way."""
+class Popen:
+    """As subprocess.Popen, for `python -m MODULE …` and `python -c CODE …`."""
 
-    def __init__(self, kind, target, *arguments, env=None, cwd=ROOT):
-        self.words = [kind, target, *map(str, arguments)]
-        self.logs = tempfile.TemporaryDirectory()
-        given = self.words, os.environ | (env or {}), str(cwd), self.logs.name
-        self.process = SERVER.Process(target=_become, args=given, daemon=True)
-        self.process.start()
+    def __init__(self, command, *, env=None, cwd=ROOT, stdin=None, stdout=None, stderr=None):
+        self._files, theirs = ExitStack(), {}
+        for number, given in enumerate([stdin, stdout, stderr]):
+            if given == PIPE:
+                ends = os.pipe()[:: -1 if number else 1]
+                theirs[number] = Connection(ends[0])
+                ours = self._files.enter_context(os.fdopen(ends[1], "rb" if number else "wb"))
+                setattr(self, ["stdin", "stdout", "stderr"][number], ours)
+            elif given:
+                theirs[number] = Connection(os.dup(given.fileno()))
+        given = list(map(str, command[1:])), dict(env or os.environ), str(cwd), theirs
+        self._process = SERVER.Process(target=_become, args=given, daemon=True)
+        self._process.start()
+        for end in theirs.values():
+            end.close()
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
 
     def wait(self, seconds=600):
-        self.process.join(seconds)
-        self.process.kill()
-        self.process.join()
-        with self.logs as folder:
-            outputs = [Path(folder, name).read_bytes().decode() for name in "12"]
-        return CompletedProcess(self.words, self.process.exitcode, *outputs)
+        self._process.join(seconds)
+        return self.returncode
+
+    def kill(self):
+        self._process.kill()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._files.close()
+        self.wait()
+        self.kill()
 
 
-def python(*words, **options):
-    return Command(*words, **options).wait()
+def python(*arguments, env=None, cwd=ROOT):
+    """As in tests.helpers."""
+    command, env = [sys.executable, *arguments], os.environ | (env or {})
+    with TemporaryFile() as stdout, TemporaryFile() as stderr:
+        with Popen(command, env=env, cwd=cwd, stdout=stdout, stderr=stderr) as process:
+            process.wait()
+        stdout.seek(0), stderr.seek(0)
+        outputs = stdout.read().decode(), stderr.read().decode()
+    return CompletedProcess(command, process.returncode, *outputs)
 
 
 def run(module, *arguments, **options):
     return python("-m", module, *arguments, **options)
 
 
-def _become(words, env, cwd, logs):
+def _become(words, env, cwd, streams):
+    gc.freeze()  # or each collection would go through all of TensorFlow's objects
     kind, target, *arguments = words
     os.environ.clear()
     os.environ.update(env)
     os.chdir(cwd)
     sys.path.insert(0, cwd)
     sys.argv = [target, *arguments]
-    for stream in (1, 2):
-        os.dup2(os.open(f"{logs}/{stream}", os.O_WRONLY | os.O_CREAT), stream)
+    for number, stream in streams.items():
+        os.dup2(stream.fileno(), number)
     if kind == "-m":
         runpy.run_module(target, run_name="__main__")
     else:

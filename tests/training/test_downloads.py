@@ -4,7 +4,8 @@ import pytest
 
 from seqdemo import SeqdemoError
 from seqdemo.training import downloads
-from tests.helpers import assert_refused, gutenberg_book, python, wikipedia_shard
+from tests.helpers import assert_refused, gutenberg_book, wikipedia_shard
+from tests.training.forking import python
 
 BOOK = f"/{downloads.COMPLETE_WORKS}"
 
@@ -32,7 +33,7 @@ def test_wikipedia(hub, tmp_path):
             "run_command(lambda: print(downloads.korean_wikipedia().read_text('utf-8')))"
         )
         env = {"SEQDEMO_CACHE": str(tmp_path / "cache"), "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
-        done = python("-X", "utf8", "-c", code, env=hub.env | env)
+        done = python("-c", code, env=hub.env | env)
         done.stderr = done.stderr.partition("\n")[2]  # after "Downloading …"
         return done
 

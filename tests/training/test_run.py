@@ -2,6 +2,7 @@ import dataclasses
 import itertools
 import json
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -15,9 +16,10 @@ from seqdemo.training import monitor
 from seqdemo.training.plan import Plan
 from seqdemo.training.run import Watcher, train
 from tests.helpers import free_port, korean_corpus, wait_until
-from tests.training.forking import Command, python, run
+from tests.training.forking import Popen, python, run
 
 LONG = ["--recipe", "long", "--digits", "3"]
+BRIEFLY = ["--steps", "190", "--learning-rate", "0.03", "--validations", "1"]
 
 
 def small():
@@ -107,15 +109,15 @@ def test_the_rate_warms_up_and_decays(plan):
 
 def test_a_killed_run_resumes_and_keeps_others_out_meanwhile(plan):
     options = [*LONG, "--out", str(plan.out), "--steps", "999999", "--validations", "9999"]
-    command = Command("-m", "train.addition", *options, "--patience", "0")
-    try:
-        wait_until(plan.checkpoint.exists)
-        with pytest.raises(SeqdemoError, match="Another training"):
-            train(small, plan)
-        neighbour = dataclasses.replace(plan, out=plan.out.with_name("neighbour"))
-        assert train(small, neighbour).kept_step > 0
-    finally:
-        command.wait(0)  # kills it
+    with Popen([sys.executable, "-m", "train.addition", *options, "--patience", "0"]) as process:
+        try:
+            wait_until(plan.checkpoint.exists)
+            with pytest.raises(SeqdemoError, match="Another training"):
+                train(small, plan)
+            neighbour = dataclasses.replace(plan, out=plan.out.with_name("neighbour"))
+            assert train(small, neighbour).kept_step > 0
+        finally:
+            process.kill()
     assert not plan.out.exists()
     done = run("train.addition", *options, "--resume", "--minutes", 0.001)
     assert done.returncode == 0, done.stderr
@@ -134,14 +136,25 @@ def train_on_two_cpus(script, *options):
 
 
 def test_two_devices_learn_together(tmp_path):
-    train_on_two_cpus("addition", *LONG, "--steps", 600, "--out", tmp_path / "model")
+    train_on_two_cpus("addition", *LONG, *BRIEFLY, "--out", tmp_path / "model")
     assert_learned_on_two_devices(tmp_path / "model")
 
 
 def test_two_devices_learn_together_with_muon(tmp_path):
     (tmp_path / "korean.txt").write_text(korean_corpus(), "utf-8")
     options = ["--corpus", tmp_path / "korean.txt", "--units", 16, "--batch-size", 8]
-    train_on_two_cpus("spacing", *options, "--steps", 100, "--out", tmp_path / "model")
+    train_on_two_cpus(
+        "spacing",
+        *options,
+        "--steps",
+        60,
+        "--learning-rate",
+        0.01,
+        "--validations",
+        1,
+        "--out",
+        tmp_path / "model",
+    )
     assert_learned_on_two_devices(tmp_path / "model")
 
 
@@ -152,9 +165,13 @@ def test_two_workers_learn_together(tmp_path, monkeypatch):
     for index in range(2):
         task = {"type": "worker", "index": index}
         monkeypatch.setenv("TF_CONFIG", json.dumps({"cluster": cluster, "task": task}))
-        options = [*LONG, "--steps", "600", "--out", tmp_path / str(index)]
-        workers.append(Command("-m", "train.addition", *options))
-    assert [worker.wait(300).returncode for worker in workers] == [0, 0]
+        options = [*LONG, *BRIEFLY, "--out", tmp_path / str(index)]
+        workers.append(Popen([sys.executable, "-m", "train.addition", *options]))
+    try:
+        assert [worker.wait(300) for worker in workers] == [0, 0]
+    finally:
+        for worker in workers:
+            worker.kill()
     assert_learned_on_two_devices(tmp_path / "0")
     assert not (tmp_path / "1").exists()
 

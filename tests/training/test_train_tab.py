@@ -4,12 +4,16 @@ import io
 import re
 import shlex
 import zipfile
+from subprocess import PIPE
+from types import SimpleNamespace
 
 import pytest
 
+from seqdemo.web.training import processes
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views.tabs import train, train_result
-from tests.helpers import ROOT, korean_corpus, python, wait_until
+from tests.helpers import korean_corpus, wait_until
+from tests.training.forking import Popen, python
 from tests.web.views.training import press_start
 
 
@@ -23,7 +27,9 @@ from tests.web.views.training import press_start
     ],
     ids=lambda choices: choices.get("recipe", choices["task"]),
 )
-def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
+def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path, monkeypatch):
+    if choices["task"] != "memory":  # that one starts a whole new Python, as the server does
+        monkeypatch.setattr(processes, "subprocess", SimpleNamespace(Popen=Popen, PIPE=PIPE))
     runs = ServerRuns()
     press_start(runs, **choices)
     [job] = runs.jobs
@@ -42,6 +48,6 @@ def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path):
     card = (tmp_path / "my-model-1" / "README.md").read_text("utf-8")
     on_card = re.search("^seqdemo .*MODEL", card, re.MULTILINE)[0].replace("MODEL", "my-model-1")
     for command in {on_page, on_card}:
-        done = python("-m", *shlex.split(command), cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
+        done = python("-m", *shlex.split(command), cwd=tmp_path)
         assert done.returncode == 0 and done.stdout, done.stderr
     assert "seqdemo-training-" not in card, "the server's paths stay on the server"

@@ -12,14 +12,15 @@ from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
 from seqdemo.store.find import open_model
 from seqdemo.web.training.experiment import CHOICES, TEXT_FILE, Experiment, Report
-from tests.helpers import ROOT, run
+from tests.helpers import ROOT
+from tests.training.forking import Popen, run
 
 
 def work(task, folder, stop_when, **choices):
     """Train until a report meets `stop_when`, and then press Stop."""
     command = [sys.executable, "-m", "seqdemo.web.training.worker", task, folder, "10"]
     pipes, reports = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, []
-    with subprocess.Popen([*command, json.dumps(choices)], cwd=ROOT, **pipes) as process:
+    with Popen([*command, json.dumps(choices)], cwd=ROOT, **pipes) as process:
         for line in process.stdout:
             reports.append(Report.model_validate_json(line))
             if stop_when(reports[-1]):

@@ -118,7 +118,7 @@ def _count_wrong(errors: np.ndarray, data: str = "") -> Figure:
 class ClassicRecipe(Seq2SeqRecipe):
     """As many tutorials have it: few, fixed questions, which the network partly memorises."""
 
-    about = "the same as tutorials train it"
+    about = "the same on fixed sums, with plain Adam"
     plan: ClassVar = {"steps": 20_000, "batch_size": 100, "learning_rate": 1e-3, "plain": True}
     settings = Seq2SeqSettings(lowest_first=False)
 

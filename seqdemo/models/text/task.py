@@ -75,5 +75,8 @@ TEXT = Task(
         },
     },
     complete=complete,
-    variants={f"word {name}": default_settings(name, "word") for name in ARCHITECTURES},
+    variants={
+        "word" if name == USUAL else f"word {name}": default_settings(name, "word")
+        for name in ARCHITECTURES
+    },
 )

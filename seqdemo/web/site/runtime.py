@@ -53,8 +53,8 @@ COMPILER = Path(__file__).parent / "static" / "compile.mjs"
 
 def runtime_folder() -> Path:
     """Holds NAME.gz for each of PARTS and ONNX_PARTS, and the libraries' LICENCES."""
-    recipe = repr([ONNX_RUNTIME, WHEELS, NOT_NEEDED.pattern, COMPILER.read_text("utf-8")]).encode()
-    folder = cache_folder() / f"pyodide-{PYODIDE}-{hashlib.sha256(recipe).hexdigest()[:8]}"
+    pins = repr([ONNX_RUNTIME, WHEELS, NOT_NEEDED.pattern, COMPILER.read_text("utf-8")]).encode()
+    folder = cache_folder() / f"pyodide-{PYODIDE}-{hashlib.sha256(pins).hexdigest()[:8]}"
     if (folder / LICENCES).exists():  # it is written last
         return folder
     if not (shutil.which("npm") and shutil.which("node")):

@@ -73,8 +73,7 @@ class SlicedTraining(Watcher):
 
     def _finish(self) -> News:
         recipe, history = self.recipe, self.monitor.conclude(HARDWARE)
-        weights = recipe.get_weights()
-        files = model_files(self.name, weights=weights, history=history, **recipe.parts())
+        files = model_files(self.name, history=history, **recipe.parts())
         last = Report.of_saved(history, recipe).model_dump_json()
         return News([*self._news.reports, last], archive=zipped_model(self.name, files))
 
