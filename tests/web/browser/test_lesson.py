@@ -11,12 +11,14 @@ from seqdemo.languages import translate
 from tests.helpers import ROOT
 from tests.web.browser.steps import settle
 
+LESSON = (ROOT / "docs/lesson.md").read_text(encoding="utf-8")
+KOREAN = (ROOT / "docs/ko/lesson.md").read_text(encoding="utf-8")
 LINK = re.compile(r"\(http://127\.0\.0\.1:7860/#(\w+)\?([^)]+)\)")
 
 
-@pytest.mark.parametrize(("language", "folder"), [("en", "docs"), ("ko", "docs/ko")])
-def test_each_link_sets_the_page_up_and_shows_what_the_answer_says(language, folder, visit, server):
-    lesson = (ROOT / folder / "lesson.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_each_link_sets_the_page_up_and_shows_what_the_answer_says(language, visit, server):
+    lesson = KOREAN if language == "ko" else LESSON
     exercises = lesson.split("\n### ")[1:]
     assert len(exercises) == len(LINK.findall(lesson)) == lesson.count("](http") > 10
     page = visit()

@@ -83,7 +83,7 @@ def test_a_click_explains_the_token_that_was_clicked(visit, word_writer):
     expect(title).to_have_count(0)
 
 
-def test_the_explanation_after_a_lone_apostrophe_has_the_odds_that_were_used(visit, word_writer):
+def test_the_explanation_after_a_lone_apostrophe_has_the_same_probability(visit, word_writer):
     def after_a_word(seed):
         tokens = word_writer.generate("thus", length=100, sampling=hot, seed=seed).tokens
         texts = [token.text for token in tokens]
@@ -98,7 +98,7 @@ def test_the_explanation_after_a_lone_apostrophe_has_the_odds_that_were_used(vis
     expect(page.locator("#text-influence .weights span").last).to_have_text("'")
 
 
-def test_the_sliders_move_the_odds_of_the_first_prompt(visit):
+def test_the_sliders_move_the_probabilities_of_the_first_prompt(visit):
     page = visit("Text")
     best, opening = page.locator("#text-probabilities button").first, prompt(page).input_value()
     assert float(best.locator("small").first.inner_text().rstrip("%")) < 50

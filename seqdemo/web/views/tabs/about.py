@@ -159,7 +159,7 @@ def _in_a_line(folder: ModelFolder) -> Markup:
         )
     if folder.name == "addition-classic":
         return t(
-            "The tutorials' recipe. It fails because it learned 18,000 mostly short sums by "
+            "A common recipe. It fails because it learned 18,000 mostly short sums by "
             "heart, and must write the highest digit first, before any carry is known."
         )
     return t("An encoder-decoder for numbers of up to {digits} digits.", digits=digits)
