@@ -22,11 +22,17 @@ TITLES = {
     "memory": label("A memory test"),
 }
 # What a visitor may choose. These defaults are small, so that a minute on one core shows it learn.
-_ONE_LSTM: Options = {"cell": "lstm", "layers": 1}
 CHOICES: dict[str, Options] = {
-    "addition": dict(_ONE_LSTM, units=64, learning_rate=0.03, digits=2, reverse_input=False),
-    "text": dict(_ONE_LSTM, recipe=USUAL, units=128, learning_rate=0.012),
-    "memory": dict(_ONE_LSTM, distance=100, units=32, learning_rate=0.02),
+    "addition": {
+        "cell": "lstm",
+        "units": 64,
+        "layers": 1,
+        "learning_rate": 0.03,
+        "digits": 2,
+        "reverse_input": False,
+    },
+    "text": {"recipe": USUAL, "cell": "lstm", "units": 128, "layers": 1, "learning_rate": 0.012},
+    "memory": {"cell": "lstm", "distance": 100, "units": 32, "layers": 1, "learning_rate": 0.02},
 }
 FIXED: dict[str, Options] = {
     "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0.08, "patience": 10},
