@@ -19,11 +19,11 @@ lint: .venv/.dev
 
 # Each stamp file marks an install, which is repeated when the dependencies change.
 .venv/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[train]'
+	$(BIN)/python -m pip install --quiet --editable '.[page,train]'
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[train,editor,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[page,train,editor,dev]'
 	touch $@ .venv/.run
 
 $(BIN)/python:

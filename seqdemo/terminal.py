@@ -23,7 +23,14 @@ EXTRAS = dict.fromkeys(
         "tensorflow",
     ],
     "train",
-) | {"gensim": "vectors", "kiwipiepy": "kiwi", "lsprotocol": "editor", "pygls": "editor"}
+) | {
+    "gensim": "vectors",
+    "gradio": "page",
+    "kiwipiepy": "kiwi",
+    "lsprotocol": "editor",
+    "pygls": "editor",
+    "starlette": "page",
+}
 NO_WHEEL = {
     "train": "(TensorFlow has no wheel for Intel Macs, Windows on ARM or Python 3.15)",
     "vectors": "(gensim has no wheel for Windows on ARM or Python 3.14 and later)",

@@ -42,7 +42,9 @@ def test_what_is_imported_is_declared_and_the_other_way_round():
 
 def test_requirements_txt_is_the_package_with_its_train_extra():
     lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
-    assert [line for line in lines if not line.startswith("#")] == NEEDS["run"] + NEEDS["train"]
+    needs = NEEDS["run"] + NEEDS["page"] + NEEDS["train"]
+    needs.remove("seqdemo[page]")
+    assert [line for line in lines if not line.startswith("#")] == needs
 
 
 @pytest.mark.parametrize(("darwin", "has_wheel"), [(22, False), (23, True), (25, True)])

@@ -14,6 +14,11 @@ from seqdemo.store.package import PACKAGE, package_files
 from seqdemo.store.push import Files, check_can_upload, create_repo, upload
 
 PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, is too old for seqdemo
+SPACE_MACHINE = {
+    "sys_platform": "linux",
+    "platform_machine": "x86_64",
+    "python_version": PYTHON_VERSION,
+}
 APP = 'from seqdemo.cli import main\n\nif __name__ == "__main__":\n    main(["serve"])\n'
 
 
@@ -62,11 +67,11 @@ def space_files(title: str = PACKAGE.name, *, train_tab: bool = False) -> dict[s
         python_version=PYTHON_VERSION,
         app_file="app.py",
     )
-    needs = requirements("train" if train_tab else None)
+    needs = requirements(["page", "train"] if train_tab else ["page"])
     return {
         "README.md": readme.encode(),
         "app.py": APP.encode(),
-        "requirements.txt": "".join(f"{need}\n" for need in needs).encode(),
+        "requirements.txt": "".join(f"{need.name}{need.specifier}\n" for need in needs).encode(),
         **package_files(),
     }
 
@@ -84,32 +89,27 @@ def space_readme(title: str, credits: str, **settings: str) -> str:
 
 def gradio_version(installed: str) -> str:
     """For a Space. Its build fails unless that version meets its requirements.txt too."""
-    [bounds] = [
-        need.specifier for need in map(Requirement, _declared(None)) if need.name == "gradio"
-    ]
+    [bounds] = [need.specifier for need in requirements(["page"]) if need.name == "gradio"]
     [oldest] = [bound.version for bound in bounds if bound.operator == ">="]
     return installed if installed in bounds else oldest
 
 
-def requirements(extra: str | None) -> list[str]:
-    """What the package needs on a Space's machine, with one of its extras or none."""
-    machine = {
-        "extra": extra or "",
-        "sys_platform": "linux",
-        "platform_machine": "x86_64",
-        "python_version": PYTHON_VERSION,
-    }
-    needs = []
-    for need in map(Requirement, _declared(extra)):
-        if need.marker is None or need.marker.evaluate(machine):
-            needs.append(f"{need.name}{need.specifier}")
-    return needs
+def requirements(extras: list[str]) -> list[Requirement]:
+    """What the package needs on a Space's machine, with these extras."""
+    machines = [SPACE_MACHINE | {"extra": extra} for extra in extras]
+    return [
+        need
+        for need in map(Requirement, _declared(extras))
+        if need.name != PACKAGE.name  # one extra names another, but a Space has our files already
+        and (need.marker is None or any(map(need.marker.evaluate, machines)))
+    ]
 
 
-def _declared(extra: str | None) -> list[str]:
+def _declared(extras: list[str]) -> list[str]:
     # In a clone, what was recorded at the last install may be out of date.
     if (file := PACKAGE.parent / "pyproject.toml").exists():
         project = tomllib.loads(file.read_text("utf-8")).get("project", {})
         if project.get("name") == PACKAGE.name:
-            return project["dependencies"] + project["optional-dependencies"].get(extra, [])
+            optional = project["optional-dependencies"]
+            return project["dependencies"] + [need for extra in extras for need in optional[extra]]
     return metadata.requires(PACKAGE.name) or []
