@@ -75,6 +75,8 @@ class WordList:
             is_korean(layout.codes) & is_korean(np.roll(layout.codes, -1))
         )
         space_follows = np.where(at_edge | layout.typed, 1, chances)
+        latin = (layout.codes < 128) & layout.is_letter_or_digit  # key값 is not in monkey 값
+        space_follows[latin & np.roll(latin, -1) & ~layout.typed & ~layout.ends_line] = 0
         after = judge().kinds(Text(layout.codes, wanted, layout.ends_line), lasts)
         begins = space_follows[starts - 1]
         ends = np.maximum(space_follows[lasts], after[:, _AFTER_WORD].sum(axis=1))
