@@ -17,7 +17,7 @@ from seqdemo.proofreader.changes import kinds_of
 from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 from seqdemo.proofreader.judge.judge import judge
 from seqdemo.proofreader.kinds import IS_FREE, KINDS, LABELS, UNSURE
-from seqdemo.proofreader.layout import Layout, is_korean
+from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.rules import Rules
 from seqdemo.proofreader.words import WordList
 
@@ -29,8 +29,9 @@ TO_ADD = np.array([0.65, 0.65, 0.6, 0.6, 0.5])
 TO_REMOVE = np.array([0.85, 0.85, 0.6, 0.6, 0.5])
 SURE = 0.95
 # A line with no space at all is no careful writing. So its first space needs only 0.5 from the
-# judge, or a spacer that is sure. Nouns that may be joined, as on a button, need a little of both.
-EVIDENT, PLAUSIBLE = 0.93, 0.25
+# judge, or a spacer that is sure. But bare nouns that may be joined can be a button's label.
+EVIDENT = 0.93
+_ENDS_VERB = "요다까죠네해줘함됨음"
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
 _MAY_JOIN = [kind.space is None and kind is not UNSURE for kind in LABELS]
@@ -146,9 +147,11 @@ def _in_hurried_lines(
     layout: Layout, asked: np.ndarray, judged: np.ndarray, unaided: np.ndarray, kinds: np.ndarray
 ) -> np.ndarray:
     """Short lines that are a message, such as 밥먹자, and no single word: the spacer decides."""
-    is_plausible = (kinds @ _MAY_JOIN < 0.5) | (judged > PLAUSIBLE)
+    ends_word = layout.ends_line | ~np.roll(is_korean(layout.codes), -1)
+    has_verb = layout.in_lines_with(is_one_of(layout.codes, _ENDS_VERB) & ends_word)[asked]
+    is_evident = (sigmoid(unaided) > EVIDENT) & ((kinds @ _MAY_JOIN < 0.5) | has_verb)
     is_missing = np.zeros(len(layout), bool)
-    is_missing[asked] = (judged > 0.5) | ((sigmoid(unaided) > EVIDENT) & is_plausible)
+    is_missing[asked] = (judged > 0.5) | is_evident
     return layout.in_lines_with(is_missing) & ~layout.in_lines_with(layout.typed)
 
 

@@ -64,7 +64,9 @@ def test_a_short_message_is_spaced(spacer, right):
     assert spacer.space(right.replace(" ", "")).text == right
 
 
-@pytest.mark.parametrize("word", ["김하늘", "서울특별시", "환경설정", "고맙습니다", "크로아티아"])
+@pytest.mark.parametrize(
+    "word", ["김하늘", "서울특별시", "환경설정", "트랜잭션모드", "고맙습니다", "크로아티아"]
+)
 def test_a_single_word_or_name_on_its_line_stays(spacer, word):
     assert spacer.space(word).text == word
 

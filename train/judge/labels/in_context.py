@@ -53,7 +53,7 @@ def _after_noun(
         return kinds.WORD  # 사용 가능하다
     is_verb = word.tag == "NNG" and following.tag[:3] in ("XSV", "XSA")
     if noun.tag in NOUN_TAGS and is_verb and noun.end < word.start and word.end == following.start:
-        return kinds.WORD  # 엄마 사랑해 is no compound noun
+        return kinds.UNSURE  # 엄마 사랑해 is no compound noun, but 부분 선택하다 has one
     ends_word = following.tag[0] in "JS" or following.tag == "VCP" or word.end < following.start
     if noun.tag not in (*NOUN_TAGS, "XSN") or word.tag[0] != "N" or not ends_word:
         return None
