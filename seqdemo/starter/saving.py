@@ -8,7 +8,6 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -148,12 +147,8 @@ def _save(
         parameters=sum(array.size for arrays in weights.values() for array in arrays),
     )
     add_usage(history, task)
-    layers = [  # as a Keras model has them
-        SimpleNamespace(name=name, weights=[SimpleNamespace(numpy=it.copy) for it in arrays])
-        for name, arrays in weights.items()
-    ]
     model: dict[str, Any] = {"task": task, "settings": settings, "vocabulary": vocabulary}
-    model |= {"network": SimpleNamespace(layers=layers), "history": history}
+    model |= {"weights": weights, "history": history}
     with tempfile.TemporaryDirectory() as trial:
         save_model(Path(trial), **model)
         gap = np.abs(difference(Path(trial))).max()

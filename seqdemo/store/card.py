@@ -21,18 +21,17 @@ def model_card(name: str, config: Config, history: History, *, has_plot: bool) -
         "With seqdemo's `train` extra, this gives the Keras network:",
         f"```python\n{KERAS_CALL}\n```",
     ]
+    figures = ["## Figures", "\n".join(["| measure | value | on |", "|---|---|---|", *rows])]
+    time = f"\n- Time: {_time(history)}" if history.runs else ""  # a tutorial records none
     parts = [
         front_matter(name, config.task, history),
         f"# {name}",
         history.summary,
         *(usage if history.usage else []),
-        "## Figures",
-        "\n".join(["| measure | value | on |", "|---|---|---|", *rows]),
+        *(figures if rows else []),
         "## Training",
-        f"- Network: {history.parameters:,} parameters{settings}.\n"
-        f"- Data: {history.data}\n"
-        f"- Time: {_time(history)}",
-        "\n".join(["```sh", *history.commands, "```"]),
+        f"- Network: {history.parameters:,} parameters{settings}.\n- Data: {history.data}{time}",
+        "\n".join(["```sh", *history.commands, "```"]) if history.commands else "",
         f"![Loss and accuracy during training]({PLOT})" if has_plot else "",
         "## Limits",
         history.limits,

@@ -119,6 +119,7 @@ def test_a_second_run_replaces_the_first():
     run("lstm_by_hand")
     run("lstm_by_hand", "UNITS = 16", "UNITS = 8")
     assert Writer.load("models/tutorial-lstm_by_hand").network.settings.units == 8
+    assert "Time" not in Path("models/tutorial-lstm_by_hand/README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("is_model", [True, False])

@@ -43,10 +43,13 @@ def tab(models: Models) -> Tab:
         "Ask for a sum. A network that has only ever seen examples answers it, and real "
         "arithmetic only marks the answer. Then try a very long sum, and see which model copes."
     )
-    question = Text("question", label("Question"), EXAMPLES[0])
+    # The tab must not open on an error where its model takes fewer digits, as a tutorial's does.
+    digits = min(3, models.adders.folders(single[0])[0].config.settings.get("digits", 3))
+    offered = EXAMPLES if digits == 3 else [f"{'75'[-digits:]}+{'68'[-digits:]}"]
+    question = Text("question", label("Question"), offered[0])
     quiz_options = [
         Number("count", label("Questions"), 20),
-        Number("digits", label("Digits"), 3),
+        Number("digits", label("Digits"), digits),
         Button("start_quiz", label("Start the quiz"), primary=True),
     ]
     mapped = Choice("mapped", label("Model"), weakest, choices=[(name, name) for name in single])
@@ -55,7 +58,7 @@ def tab(models: Models) -> Tab:
         cards(
             [
                 Row([question, Button("add", label("Add"), primary=True)], "ask"),
-                examples("question", EXAMPLES),
+                examples("question", offered),
                 model_picker(models.adders),
                 View("model_line"),
             ],
