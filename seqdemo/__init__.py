@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from seqdemo.models.memory.recaller import Recaller
     from seqdemo.models.text.sampling import Sampling
     from seqdemo.models.text.writer import Writer
+    from seqdemo.proofreader.deciding.words import WordList
     from seqdemo.proofreader.spacer import Spacer
-    from seqdemo.proofreader.words import WordList
 
 __all__ = [
     "Adder",

@@ -11,7 +11,7 @@ from seqdemo.errors import ModelError
 from seqdemo.models.addition.question import parse_question
 from seqdemo.models.gates import telling_cells
 from seqdemo.models.text.sampling import distribution
-from seqdemo.proofreader.unwrapping import unwrap
+from seqdemo.proofreader.deciding.unwrapping import unwrap
 from seqdemo.textfiles import decode
 from seqdemo.web.views import desks
 from seqdemo.web.views.visitors import Visitors

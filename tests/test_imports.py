@@ -12,6 +12,7 @@ ORDER = (
     "cli web starter tasks proofreader models training store fast languages textfiles terminal "
     "errors"
 )
+PIPELINE = "spacer files explaining deciding documents gaps"
 
 
 def name_of(file):
@@ -48,7 +49,11 @@ def part_of(module, within="seqdemo"):
 
 @pytest.mark.parametrize(
     ("package", "order"),
-    [("seqdemo", f"__main__ {ORDER}"), ("seqdemo.web", "server site views training limits")],
+    [
+        ("seqdemo", f"__main__ {ORDER}"),
+        ("seqdemo.web", "server site views training limits"),
+        ("seqdemo.proofreader", f"task recipe training_text scoring terms {PIPELINE}"),
+    ],
 )
 def test_imports_point_one_way(package, order):
     rank = order.split().index

@@ -1,27 +1,34 @@
 """Spacing a file: `documents` finds its prose, and the Spacer edits that."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from seqdemo.errors import InputError
 from seqdemo.languages import check_language, translate
-from seqdemo.proofreader import documents, reasons
-from seqdemo.proofreader.changes import Change
+from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.document import Document, LeftAlone, Place, TextDocument
 from seqdemo.proofreader.documents.docx import Docx
 from seqdemo.proofreader.documents.prose import line_starts
 from seqdemo.proofreader.documents.saving import check_extension, identity, write_atomically
-from seqdemo.proofreader.results import Spaced
+from seqdemo.proofreader.explaining import reasons
+from seqdemo.proofreader.explaining.changes import Change
+from seqdemo.proofreader.explaining.results import Spaced
 
-if TYPE_CHECKING:
-    from seqdemo.proofreader.spacer import Spacer
+
+class Proofreader(Protocol):
+    """What a file needs of the Spacer, which in turn offers `space_file` as a method."""
+
+    @property
+    def space(self) -> Callable[..., Spaced]: ...
+
+    def unwrap(self, text: str) -> str: ...
 
 
 class Origin(NamedTuple):
@@ -117,7 +124,7 @@ class SpacedFile:
 
 
 def space_file(
-    spacer: "Spacer",
+    spacer: Proofreader,
     path: str | os.PathLike[str],
     output: str | os.PathLike[str] | None = None,
     **options: Any,
@@ -139,7 +146,7 @@ def space_file(
 
 
 def space_bytes(
-    spacer: "Spacer",
+    spacer: Proofreader,
     data: bytes,
     name: str,
     *,
@@ -157,7 +164,7 @@ def space_bytes(
 
 
 def space_document(
-    spacer: "Spacer",
+    spacer: Proofreader,
     document: Document,
     *,
     unwrap: bool = False,
@@ -205,7 +212,7 @@ def _on_lines(document: Document, edits: np.ndarray, lines: Sequence[int] | None
     return np.isin(numbers, lines)
 
 
-def unwrap_document(spacer: "Spacer", document: Document) -> Document:
+def unwrap_document(spacer: Proofreader, document: Document) -> Document:
     name = document.file.name
     if type(document) is not TextDocument:
         raise InputError("{name}: only plain text can be unwrapped.", name=name)

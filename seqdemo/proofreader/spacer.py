@@ -18,18 +18,18 @@ from seqdemo.models.spacing.tags import (
     Comparison,
     to_codes,
 )
-from seqdemo.proofreader.deciding import Options, decide
-from seqdemo.proofreader.gaps import GAP, RULE, apply_edits, edits_of
-from seqdemo.proofreader.layout import Layout, compose
-from seqdemo.proofreader.pieces import Piece, cut_pieces
-from seqdemo.proofreader.results import Influence, Spaced, Trial
-from seqdemo.proofreader.words import WordList
+from seqdemo.proofreader.deciding.decisions import Options, decide
+from seqdemo.proofreader.deciding.words import WordList
+from seqdemo.proofreader.explaining.results import Influence, Spaced, Trial
+from seqdemo.proofreader.gaps.layout import Layout, compose
+from seqdemo.proofreader.gaps.pieces import Piece, cut_pieces
+from seqdemo.proofreader.gaps.table import GAP, RULE, apply_edits, edits_of
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
 if TYPE_CHECKING:
+    from seqdemo.proofreader.explaining.verdicts import Verdict
     from seqdemo.proofreader.files import SpacedFile
-    from seqdemo.proofreader.verdicts import Verdict
 
 DEFAULT_MODEL = "spacing"
 STEP = 200_000  # characters: about a second's work
@@ -114,7 +114,7 @@ class Spacer:
     @one_thread()
     def unwrap(self, text: str) -> str:
         """Join hard-wrapped lines into paragraphs. The network decides which breaks are spaces."""
-        from seqdemo.proofreader.unwrapping import unwrap
+        from seqdemo.proofreader.deciding.unwrapping import unwrap
 
         return unwrap(_check_text(text), self.tagger)
 
@@ -152,7 +152,7 @@ class Spacer:
         reset_spaces: bool = False,
     ) -> "Verdict":
         """What decided the gap after character `position`. The options are those of the result."""
-        from seqdemo.proofreader.verdicts import verdict
+        from seqdemo.proofreader.explaining.verdicts import verdict
 
         if not len(result):
             raise InputError("Type some text first.")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from seqdemo.errors import TrainingError
 from seqdemo.models.task import Options, Task, corpus_options, later
+from seqdemo.proofreader.deciding.judge import Judge
 from seqdemo.proofreader.documents.columns import COLUMN_OPTIONS
-from seqdemo.proofreader.judge.judge import Judge
 from seqdemo.proofreader.recipe import ProseRecipe
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.folder import ModelFolder

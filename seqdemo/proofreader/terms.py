@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from seqdemo.fast.threads import one_thread
-from seqdemo.proofreader.judge.judge import Text, judge
-from seqdemo.proofreader.kinds import COMPOUND, ENDING, LABELS, PARTICLE, SUFFIX, Kind
-from seqdemo.proofreader.layout import Layout, compose
+from seqdemo.proofreader.deciding.judge import Text, judge
+from seqdemo.proofreader.gaps.kinds import COMPOUND, ENDING, LABELS, PARTICLE, SUFFIX, Kind
+from seqdemo.proofreader.gaps.layout import Layout, compose
 
 MOST_WORDS = 4  # in a term
 LONGEST_WORD = 24  # characters. A longer one is unspaced text

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from seqdemo.models.judge.network import EVIDENCE, LONGEST
 from seqdemo.models.spacing.tags import to_codes
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.judge import Text
-from seqdemo.proofreader.judge.lexicon import WORD, Strings
-from seqdemo.proofreader.layout import Layout
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.deciding.judge import Text
+from seqdemo.proofreader.deciding.lexicon import WORD, Strings
+from seqdemo.proofreader.gaps.layout import Layout
 from train.judge.counting import count_lexicon
 
 DICTIONARY = Dictionary(["그중", "그중간"], ["살펴보다", "빠져들다", "올려놓다", "잘하다"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from seqdemo.models.spacing.tagger import WINDOW, Windows
-from seqdemo.proofreader.pieces import PIECE, cut_pieces
+from seqdemo.proofreader.gaps.pieces import PIECE, cut_pieces
 
 CONTEXT = 12  # characters: a few words
 INT16_MAX = 2**15 - 1

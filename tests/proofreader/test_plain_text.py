@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seqdemo.proofreader import pieces
-from seqdemo.proofreader.names import find_names
+from seqdemo.proofreader.gaps import pieces
+from seqdemo.proofreader.gaps.names import find_names
 from tests.helpers import SENTENCES
 
 

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqdemo import Spacer
-from seqdemo.proofreader.kinds import KINDS
-from seqdemo.proofreader.layout import NEARBY
-from seqdemo.proofreader.reasons import explanation
+from seqdemo.proofreader.explaining.reasons import explanation
+from seqdemo.proofreader.gaps.kinds import KINDS
+from seqdemo.proofreader.gaps.layout import NEARBY
 from tests.helpers import SENTENCES
 
 LETTER = (

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from seqdemo import InputError
 from seqdemo.models.spacing.tags import Comparison
-from seqdemo.proofreader.results import Spaced
+from seqdemo.proofreader.explaining.results import Spaced
 from tests.helpers import SENTENCES
 
 

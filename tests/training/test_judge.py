@@ -4,10 +4,10 @@ import sys
 import numpy as np
 import pytest
 
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.judge import Judge, Text
-from seqdemo.proofreader.kinds import COMPOUND, LABELS, PARTICLE
-from seqdemo.proofreader.layout import Layout
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.deciding.judge import Judge, Text
+from seqdemo.proofreader.gaps.kinds import COMPOUND, LABELS, PARTICLE
+from seqdemo.proofreader.gaps.layout import Layout
 from seqdemo.store.find import open_model
 from tests.helpers import SENTENCES
 from train.judge.disguises import Disguiser

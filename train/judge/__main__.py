@@ -7,7 +7,7 @@ from pathlib import Path
 from seqdemo.cli.train import add_run_options, run_training
 from seqdemo.models.spacing.spaced_text import weight_of
 from seqdemo.models.spacing.tagger import Tagger
-from seqdemo.proofreader.judge.judge import Judge
+from seqdemo.proofreader.deciding.judge import Judge
 from seqdemo.proofreader.task import WEIGHT_OPTION
 from seqdemo.store.find import open_model
 from seqdemo.terminal import run_command

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from seqdemo.models.spacing.tags import LINE_END, split_tags, to_codes
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.lexicon import (
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.deciding.lexicon import (
     BEGINNING,
     HEADWORD,
     LEVELS,
@@ -15,7 +15,7 @@ from seqdemo.proofreader.judge.lexicon import (
     Lexicon,
     Strings,
 )
-from seqdemo.proofreader.layout import is_korean
+from seqdemo.proofreader.gaps.layout import is_korean
 
 LEAST_COUNTS = {WORD: 5, BEGINNING: 14, PAIR: 12}  # rarer strings are left out
 

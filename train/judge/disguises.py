@@ -8,8 +8,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.rules import UNSPACED
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.rules import UNSPACED
 from train.judge.labelled_text import LETTERS, LabelledLine
 from train.judge.labels.grammar import ends_in_vowel
 

@@ -12,10 +12,10 @@ from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.spaced_text import is_held_out
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import to_codes
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.judge import Judge, Text, inputs_for
-from seqdemo.proofreader.judge.typing_clues import typing_clues
-from seqdemo.proofreader.layout import is_korean, is_simple
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.deciding.judge import Judge, Text, inputs_for
+from seqdemo.proofreader.deciding.typing_clues import typing_clues
+from seqdemo.proofreader.gaps.layout import is_korean, is_simple
 from seqdemo.training.corpus import corpus_files, describe, read_corpus
 from train.judge.counting import count_lexicon
 from train.judge.disguises import Disguiser

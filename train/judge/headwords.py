@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from seqdemo.errors import TrainingError
-from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.proofreader.deciding.dictionary import Dictionary
 from seqdemo.textfiles import read_text
 
 

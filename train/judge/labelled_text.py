@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from seqdemo.proofreader.kinds import LABELS, Kind
+from seqdemo.proofreader.gaps.kinds import LABELS, Kind
 
 # In a file, each kind is one letter.
 LETTERS = {kind: chr(ord("a") + number) for number, kind in enumerate(LABELS)}

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.gaps import kinds
 from train.judge.labelled_text import KIND_OF, LETTERS, LabelledLine
 from train.judge.labels.grammar import MODIFIER_TAGS, ends_in_vowel
 from train.judge.labels.labeller import Labeller

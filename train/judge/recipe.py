@@ -12,7 +12,7 @@ from seqdemo.models.judge.network import (
 )
 from seqdemo.models.judge.network_keras import build_network
 from seqdemo.models.spacing.features import UNKNOWN_ID
-from seqdemo.proofreader.judge.judge import Judge
+from seqdemo.proofreader.deciding.judge import Judge
 from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History
 from seqdemo.training.recipe import Batch, Recipe, inherit

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.kinds import IS_FREE, LABELS
-from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
-from seqdemo.proofreader.rules import UNSPACED
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import IS_FREE, LABELS
+from seqdemo.proofreader.gaps.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.gaps.rules import UNSPACED
 from train.judge.labelled_text import LabelledLine
 
 # How often an average writer slips at a gap of each kind, beyond what the corpus's writers did.

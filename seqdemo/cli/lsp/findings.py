@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seqdemo.cli.space.wording import shown
-from seqdemo.proofreader import reasons
-from seqdemo.proofreader.changes import Change
 from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import CODE, OPAQUE
+from seqdemo.proofreader.explaining import reasons
+from seqdemo.proofreader.explaining.changes import Change
 from seqdemo.proofreader.spacer import Spacer
 
 REACH = 24  # characters on each side of a gap. In text without spaces, a "word" has no end

@@ -9,7 +9,7 @@ from pathlib import Path
 from seqdemo.cli.options import MODEL_HELP
 from seqdemo.languages import LANGUAGES
 from seqdemo.proofreader.documents.formats import FORMATS
-from seqdemo.proofreader.kinds import KINDS
+from seqdemo.proofreader.gaps.kinds import KINDS
 from seqdemo.terminal import number
 
 STDIN = Path("-")

@@ -15,7 +15,7 @@ from seqdemo.cli.space.wording import by_word, message, path_in_repository
 from seqdemo.languages import translate
 from seqdemo.proofreader.documents.document import Document, Place
 from seqdemo.proofreader.files import FileChange, SpacedFile
-from seqdemo.proofreader.kinds import KINDS
+from seqdemo.proofreader.gaps.kinds import KINDS
 from seqdemo.terminal import note
 
 MAX_RESULTS = 25_000  # GitHub rejects a log with more

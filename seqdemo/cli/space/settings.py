@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from seqdemo.cli.space.options import SETTINGS, SPACER_SETTINGS, add_options
 from seqdemo.errors import InputError
+from seqdemo.proofreader.deciding.words import WordList
 from seqdemo.proofreader.spacer import Spacer
-from seqdemo.proofreader.words import WordList
 from seqdemo.store.find import BUNDLED
 from seqdemo.textfiles import check_encoding, read_text
 

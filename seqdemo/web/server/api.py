@@ -8,7 +8,7 @@ import gradio as gr
 from seqdemo.errors import SeqdemoError
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.models.text.writer import DEFAULT_LENGTH, DEFAULT_SAMPLING
-from seqdemo.proofreader.words import WordList
+from seqdemo.proofreader.deciding.words import WordList
 from seqdemo.web import limits
 from seqdemo.web.views.models import Models
 

@@ -12,16 +12,16 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from seqdemo.languages import label
-from seqdemo.proofreader import reasons
-from seqdemo.proofreader.changes import Change, describe
-from seqdemo.proofreader.deciding import Options
+from seqdemo.proofreader.deciding.decisions import Options
 from seqdemo.proofreader.documents.document import Document, Place
-from seqdemo.proofreader.gaps import NETWORK, RULE, apply_edits, edits_of, is_changed
-from seqdemo.proofreader.layout import BREAKS
-from seqdemo.proofreader.results import DOUBTFUL, Mark, Spaced
+from seqdemo.proofreader.explaining import reasons
+from seqdemo.proofreader.explaining.changes import Change, describe
+from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced
+from seqdemo.proofreader.explaining.verdicts import Verdict
+from seqdemo.proofreader.gaps.layout import BREAKS
+from seqdemo.proofreader.gaps.table import NETWORK, RULE, apply_edits, edits_of, is_changed
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.proofreader.terms import Term, find_terms
-from seqdemo.proofreader.verdicts import Verdict
 from seqdemo.web.views.choices import Sheet, blank_sheet
 from seqdemo.web.views.controls import File
 from seqdemo.web.views.places import in_words

@@ -14,7 +14,7 @@ from seqdemo.models import layers
 from seqdemo.models.judge.network import CLUES, FACTS, REACH, kind_logits, read_gap, space_logits
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.tags import to_codes
-from seqdemo.proofreader.judge.judge import judge
+from seqdemo.proofreader.deciding.judge import judge
 from tests.helpers import ROOT, SENTENCES, python
 
 SIZES = [7, 9, 11]

@@ -14,7 +14,7 @@ from seqdemo import InputError
 from seqdemo.cli.space import sarif
 from seqdemo.languages import translate
 from seqdemo.proofreader.documents.document import LeftAlone, Place, TextDocument
-from seqdemo.proofreader.kinds import DEPENDENT_NOUN
+from seqdemo.proofreader.gaps.kinds import DEPENDENT_NOUN
 from tests.proofreader.documents.repository import FIXED, SLIP, git, write
 from tests.proofreader.documents.samples import docx, run, unzipped
 

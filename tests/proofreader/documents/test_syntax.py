@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from seqdemo import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.prose import OPAQUE
-from seqdemo.proofreader.markup import find_markup
+from seqdemo.proofreader.gaps.markup import find_markup
 from tests.proofreader.documents.samples import both, fix, joined, notebook, seeds
 
 TEMPLATES = [

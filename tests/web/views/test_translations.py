@@ -8,7 +8,7 @@ from seqdemo.errors import Phrase
 from seqdemo.models.addition import adder
 from seqdemo.models.text import cells as text_cells
 from seqdemo.models.text.architectures import ARCHITECTURES
-from seqdemo.proofreader.kinds import LABELS
+from seqdemo.proofreader.gaps.kinds import LABELS
 from seqdemo.store.deploy import PACKAGE
 from seqdemo.store.find import BUNDLED, open_model
 from seqdemo.web.views.render import CATALOGS, t

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.kinds import Kind
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import Kind
 from train.judge.labels.morphemes import Morpheme, word_set
 
 # These follow the noun, and hardly ever the ending.

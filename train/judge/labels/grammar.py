@@ -6,8 +6,8 @@ The tags are the Sejong corpus's: J particle, E ending, XS suffix, NNB dependent
 from functools import lru_cache
 from typing import NamedTuple
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.kinds import Kind
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import Kind
 from train.judge.labels.morphemes import word_set
 from train.judge.labels.people import is_title
 

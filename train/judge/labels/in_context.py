@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.kinds import Kind
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import Kind
 from train.judge.labels.de import kinds_at_de
 from train.judge.labels.grammar import NOUN_TAGS
 from train.judge.labels.morphemes import Morpheme, word_set

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.kinds import Kind
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import Kind
 from train.judge.labelled_text import LETTERS, LabelledLine
 from train.judge.labels.grammar import COUNTS, MODIFIER_TAGS, NOUN_TAGS, read_gap
 from train.judge.labels.in_context import kinds_in_context

@@ -4,8 +4,8 @@ They are model-labelled: picked from those that the corpus has both ways, or the
 A hyphen marks the joint inside one word, and a plus sign the gap between two.
 """
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.dictionary import Dictionary
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.gaps import kinds
 
 _NOUNS = """
 가로-쓰기 가로-줄 가로-축 가슴-속 가을-철 가정-교육 가정-환경 가죽-옷 가짓-수 각-국 간식-거리

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.kinds import Kind
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.kinds import Kind
 from train.judge.labels.de import BEFORE_DE
 from train.judge.labels.morphemes import END, START
 from train.judge.labels.people import BEFORE_TITLES

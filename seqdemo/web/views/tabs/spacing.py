@@ -16,12 +16,12 @@ from seqdemo.errors import InputError
 from seqdemo.languages import label
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
-from seqdemo.proofreader.deciding import Options
+from seqdemo.proofreader.deciding.decisions import Options
+from seqdemo.proofreader.deciding.words import WordList
 from seqdemo.proofreader.documents.tables import ENDS_TABLE
-from seqdemo.proofreader.kinds import KINDS
-from seqdemo.proofreader.results import DOUBTFUL, Spaced
+from seqdemo.proofreader.explaining.results import DOUBTFUL, Spaced
+from seqdemo.proofreader.gaps.kinds import KINDS
 from seqdemo.proofreader.spacer import STEP, Spacer
-from seqdemo.proofreader.words import WordList
 from seqdemo.web import limits
 from seqdemo.web.views import uploads
 from seqdemo.web.views.choices import Sheet

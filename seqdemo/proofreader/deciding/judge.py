@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqdemo.fast.threads import one_thread
 from seqdemo.models.judge.network import (
     LONGEST,
     REACH,
@@ -18,15 +19,18 @@ from seqdemo.models.judge.network import (
 from seqdemo.models.layers import sigmoid, softmax
 from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.tags import LINE_END
-from seqdemo.proofreader.judge.dictionary import Dictionary
-from seqdemo.proofreader.judge.lexicon import Lexicon
-from seqdemo.proofreader.judge.typing_clues import LARGEST, typing_clues
-from seqdemo.proofreader.kinds import LABELS
-from seqdemo.proofreader.layout import Layout
+from seqdemo.proofreader.deciding.dictionary import Dictionary
+from seqdemo.proofreader.deciding.lexicon import Lexicon
+from seqdemo.proofreader.deciding.typing_clues import LARGEST, typing_clues
+from seqdemo.proofreader.gaps.kinds import LABELS, UNSURE, Kind
+from seqdemo.proofreader.gaps.layout import Layout
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
 BATCH_SIZE = 1024
+SURE_OF_KIND = 0.7  # below this, no reason is better than a wrong one
+# For a gap without and with a space: the kinds that allow it.
+_ALLOWED = np.array([[kind.space in (None, space) for kind in LABELS] for space in (False, True)])
 
 
 class Text(NamedTuple):
@@ -39,6 +43,10 @@ class Text(NamedTuple):
     @classmethod
     def as_typed(cls, layout: Layout) -> "Text":
         return cls(layout.codes, layout.typed, layout.ends_line)
+
+    @classmethod
+    def as_decided(cls, gaps: np.ndarray) -> "Text":
+        return cls(gaps["code"], gaps["space"], gaps["ends_line"])
 
     def around(self, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A row for each of `gaps`: the characters around it, and whether a space follows each."""
@@ -102,3 +110,17 @@ class Judge:
 def judge() -> Judge:
     """The bundled one, loaded when it is first needed."""
     return Judge(open_model("gap-judge", "judge"))
+
+
+@one_thread()
+def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Kind | None]:
+    """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
+    if not len(asked):
+        return []
+    chances = judge().kinds(Text.as_decided(gaps), asked)
+    chances *= _ALLOWED[spaces.astype(int)]
+    # Known to be spaced so, a gap is surer of its kind. Not so if no kind at all fits it well.
+    is_sure = chances.max(axis=1) > SURE_OF_KIND * chances.sum(axis=1).clip(min=0.3)
+    best = chances.argmax(axis=1)
+    is_sure &= best != LABELS.index(UNSURE)
+    return [LABELS[n] if sure else None for n, sure in zip(best, is_sure, strict=True)]

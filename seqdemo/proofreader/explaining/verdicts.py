@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqdemo.languages import label
-from seqdemo.proofreader.changes import kinds_of
-from seqdemo.proofreader.deciding import Options
-from seqdemo.proofreader.kinds import Kind
-from seqdemo.proofreader.layout import Layout, is_korean
-from seqdemo.proofreader.markup import find_markup
-from seqdemo.proofreader.prose_gaps import rows_of_syllables
-from seqdemo.proofreader.results import Influence, Mark, Spaced
-from seqdemo.proofreader.rules import names_in
+from seqdemo.proofreader.deciding.decisions import Options
+from seqdemo.proofreader.deciding.judge import kinds_of
+from seqdemo.proofreader.explaining.results import Influence, Mark, Spaced
+from seqdemo.proofreader.gaps.kinds import Kind
+from seqdemo.proofreader.gaps.layout import Layout, is_korean
+from seqdemo.proofreader.gaps.markup import find_markup
+from seqdemo.proofreader.gaps.prose_gaps import rows_of_syllables
+from seqdemo.proofreader.gaps.rules import names_in
 
 REACH = 1_000  # characters to either side that are read again, so that a long text costs no more
 BARS = 12  # characters to either side whose influence is given

@@ -10,9 +10,9 @@ import numpy as np
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
-from seqdemo.proofreader.judge.judge import judge
-from seqdemo.proofreader.layout import Layout
-from seqdemo.proofreader.names import find_names
+from seqdemo.proofreader.deciding.judge import judge
+from seqdemo.proofreader.gaps.layout import Layout
+from seqdemo.proofreader.gaps.names import find_names
 
 MIN_WIDTH = 30  # in Latin letters; a narrower block is a list or a poem
 FULL = 0.7  # a line that fills less of its block's width was ended on purpose

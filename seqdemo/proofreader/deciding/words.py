@@ -9,9 +9,9 @@ import numpy as np
 from seqdemo.errors import InputError
 from seqdemo.models.spacing.features import gram_keys
 from seqdemo.models.spacing.tags import split_tags, to_codes, to_text
-from seqdemo.proofreader import kinds
-from seqdemo.proofreader.judge.judge import Text, judge
-from seqdemo.proofreader.layout import Layout, compose, is_korean
+from seqdemo.proofreader.deciding.judge import Text, judge
+from seqdemo.proofreader.gaps import kinds
+from seqdemo.proofreader.gaps.layout import Layout, compose, is_korean
 
 # A name or term ends at a space, or before one of these: 이수|는, but not 이 사|람.
 _AFTER_WORD = [kinds.LABELS.index(kind) for kind in (kinds.PARTICLE, kinds.SUFFIX)]

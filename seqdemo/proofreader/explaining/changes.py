@@ -7,21 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from seqdemo.fast.threads import one_thread
 from seqdemo.models.judge.network import LONGEST
 from seqdemo.models.spacing.tags import to_text
-from seqdemo.proofreader.gaps import DECIDERS, NETWORK
-from seqdemo.proofreader.judge.judge import Text, judge
-from seqdemo.proofreader.judge.lexicon import piece_lengths
-from seqdemo.proofreader.kinds import HEADWORD_REASON, LABELS, ONE_WORD, UNSURE, Kind
-from seqdemo.proofreader.layout import BREAKS
+from seqdemo.proofreader.deciding.judge import Text, judge, kinds_of
+from seqdemo.proofreader.deciding.lexicon import piece_lengths
+from seqdemo.proofreader.gaps.kinds import HEADWORD_REASON, ONE_WORD, Kind
+from seqdemo.proofreader.gaps.layout import BREAKS
+from seqdemo.proofreader.gaps.table import DECIDERS, NETWORK
 
 CONTEXT = 12  # characters on each side
-SURE_OF_KIND = 0.7  # below this, no reason is better than a wrong one
 _BREAK = re.compile(f"[{BREAKS}]")
 _LINE_END = re.compile(r"\r\n?|\n")
-# For a gap without and with a space: the kinds that allow it.
-_ALLOWED = np.array([[kind.space in (None, space) for kind in LABELS] for space in (False, True)])
 
 
 @dataclass(frozen=True)
@@ -43,13 +39,9 @@ class Change:
     word: str | None = None  # the dictionary's headword, where that is the reason
 
 
-def _result(gaps: np.ndarray) -> Text:
-    return Text(gaps["code"], gaps["space"], gaps["ends_line"])
-
-
 def _headword_at(gaps: np.ndarray, index: int) -> str | None:
     """The dictionary's word that runs across the gap after character `index`."""
-    codes, spaces = _result(gaps).around(np.array([index]))
+    codes, spaces = Text.as_decided(gaps).around(np.array([index]))
     (before,), (after,) = piece_lengths(codes, spaces)
     left, right = codes[0, LONGEST - before : LONGEST], codes[0, LONGEST : LONGEST + after]
     return judge().dictionary.word_across(to_text(left), to_text(right)) if before else None
@@ -60,20 +52,6 @@ def _grounds(gaps: np.ndarray, index: int, kind: Kind) -> tuple[Any, ...]:
     if kind is ONE_WORD and (word := _headword_at(gaps, index)):
         return kind.name, HEADWORD_REASON.format(word=word), None, kind.article, word
     return kind.name, kind.reason, kind.example, kind.article
-
-
-@one_thread()
-def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Kind | None]:
-    """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
-    if not len(asked):
-        return []
-    chances = judge().kinds(_result(gaps), asked)
-    chances *= _ALLOWED[spaces.astype(int)]
-    # Known to be spaced so, a gap is surer of its kind. Not so if no kind at all fits it well.
-    is_sure = chances.max(axis=1) > SURE_OF_KIND * chances.sum(axis=1).clip(min=0.3)
-    best = chances.argmax(axis=1)
-    is_sure &= best != LABELS.index(UNSURE)
-    return [LABELS[n] if sure else None for n, sure in zip(best, is_sure, strict=True)]
 
 
 def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Change]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seqdemo.proofreader.layout import BREAKS
+from seqdemo.proofreader.gaps.layout import BREAKS
 
 PIECE = 60_000  # characters
 OVERLAP = 2_000  # at a cut inside a line: more than the network, or a rule for a tag, looks ahead

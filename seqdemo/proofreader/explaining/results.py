@@ -8,10 +8,11 @@ import numpy as np
 
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tags import Comparison
-from seqdemo.proofreader.changes import Change, describe, kinds_of
-from seqdemo.proofreader.gaps import DECIDERS, GAP, NETWORK, apply_edits, edits_of, is_changed
-from seqdemo.proofreader.kinds import Kind
-from seqdemo.proofreader.layout import BLANKS, BREAKS
+from seqdemo.proofreader.deciding.judge import kinds_of
+from seqdemo.proofreader.explaining.changes import Change, describe
+from seqdemo.proofreader.gaps.kinds import Kind
+from seqdemo.proofreader.gaps.layout import BLANKS, BREAKS
+from seqdemo.proofreader.gaps.table import DECIDERS, GAP, NETWORK, apply_edits, edits_of, is_changed
 
 DOUBTFUL = 0.15  # a gap is worth a look if the other spacing has this chance
 

@@ -10,7 +10,7 @@ from string import digits
 import numpy as np
 
 from seqdemo.models.spacing.tags import CODE, to_text
-from seqdemo.proofreader.layout import Layout, is_one_of, is_syllable
+from seqdemo.proofreader.gaps.layout import Layout, is_one_of, is_syllable
 
 _STOPS = ".,?!"
 _CLOSERS = f")]’”」』》〉%`{CODE}"

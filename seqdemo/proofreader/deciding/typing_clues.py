@@ -6,7 +6,7 @@ any gap can be wrong. The other gaps nearby show which text this is.
 
 import numpy as np
 
-from seqdemo.proofreader.layout import Layout, is_korean
+from seqdemo.proofreader.gaps.layout import Layout, is_korean
 
 SURE, VERY_SURE = 2.0, 5.0  # logits
 LARGEST = 12  # a logit beyond this says no more

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from seqdemo.models.spacing.tags import CODE
-from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
-from seqdemo.proofreader.markup import find_markup
-from seqdemo.proofreader.names import Span, find_names
-from seqdemo.proofreader.prose_gaps import prose_gaps, rows_of_syllables
+from seqdemo.proofreader.gaps.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.gaps.markup import find_markup
+from seqdemo.proofreader.gaps.names import Span, find_names
+from seqdemo.proofreader.gaps.prose_gaps import prose_gaps, rows_of_syllables
 
 SEVERAL = 3  # split words, which show that the text around them is sloppy
 UNSPACED = 8  # so many syllables without a space are no single word

@@ -7,7 +7,7 @@ hash, with its count in the lowest bits. About one look-up in 200 finds another 
 import numpy as np
 
 from seqdemo.models.judge.network import LONGEST
-from seqdemo.proofreader.layout import is_korean
+from seqdemo.proofreader.gaps.layout import is_korean
 
 # What a string is looked up as. A pair is a word and the beginning of the next one, and it adds the
 # first one's length to PAIR.

@@ -13,13 +13,12 @@ import numpy as np
 from seqdemo.errors import InputError, check_number
 from seqdemo.models.layers import sigmoid
 from seqdemo.models.spacing.tagger import Tagger
-from seqdemo.proofreader.changes import kinds_of
-from seqdemo.proofreader.gaps import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
-from seqdemo.proofreader.judge.judge import judge
-from seqdemo.proofreader.kinds import IS_FREE, KINDS, LABELS, UNSURE
-from seqdemo.proofreader.layout import Layout, is_korean, is_one_of
-from seqdemo.proofreader.rules import Rules
-from seqdemo.proofreader.words import WordList
+from seqdemo.proofreader.deciding.judge import judge, kinds_of
+from seqdemo.proofreader.deciding.words import WordList
+from seqdemo.proofreader.gaps.kinds import IS_FREE, KINDS, LABELS, UNSURE
+from seqdemo.proofreader.gaps.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.gaps.rules import Rules
+from seqdemo.proofreader.gaps.table import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 
 FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
 # A wrong change costs more than a missed one, and a typed space is seldom an accident. These are

@@ -3,9 +3,9 @@
 import numpy as np
 
 from seqdemo.languages import translate
-from seqdemo.proofreader.changes import Change, describe
-from seqdemo.proofreader.kinds import HEADWORD_REASON
-from seqdemo.proofreader.results import Spaced
+from seqdemo.proofreader.explaining.changes import Change, describe
+from seqdemo.proofreader.explaining.results import Spaced
+from seqdemo.proofreader.gaps.kinds import HEADWORD_REASON
 
 MAX_COMMENTS = 1000  # Word slows to a crawl with many more
 

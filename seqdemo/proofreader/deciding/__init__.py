@@ -1,0 +1,1 @@
+"""Decide each gap that may change. Start with decisions.py."""

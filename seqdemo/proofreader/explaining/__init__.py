@@ -1,0 +1,1 @@
+"""The result, and for each change its place and its reason."""

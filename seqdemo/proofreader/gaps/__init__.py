@@ -1,0 +1,1 @@
+"""Find the gaps that may change: layout.py finds all, and rules.py takes some away."""
