@@ -39,6 +39,8 @@ _CODE_BLOCKS = ("fence", "code_block", "module")
 _EXPLICIT_ID = re.compile(r"\{[^{}]*+\}")
 _MAX_TRIALS = 200  # parses of one block, or a huge one would take quadratic time
 _IS_LINKED = label("A link points to this heading, and would break if its spaces changed.")
+_IS_ALIGNED = label("This table's columns are aligned with spaces, and a fix would shift them.")
+_LINE = re.compile(r"[^\r\n]+")
 
 
 class Block(NamedTuple):
@@ -56,9 +58,9 @@ class Block(NamedTuple):
         line = bisect_right(self.offsets, offset) - 1
         return self.starts[line] + offset - self.offsets[line]
 
-    def among(self, fixes: Fixes) -> slice:
-        """Which of the fixes are this block's."""
-        return fixes.within(self.offsets[0], self.offset(len(self.content)))
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.offsets[0], self.offset(len(self.content))
 
 
 class Markdown(TextDocument):
@@ -77,7 +79,7 @@ class Markdown(TextDocument):
         source = self.prose.source
         self._parser = Parser(self._configure)
         self._marked: list[tuple[Block, bool]] = []  # those with markup, and if all of it is tidy
-        self._linked_headings: list[Block] = []
+        self._held: list[tuple[int, int, str]] = []  # stretches that take no fix, and why
         # Blocks come first, because a link's definition may follow its use.
         parsed = [self._leaves(start, end) for _, start, end in texts]
         headings = [one.content for own in parsed for one in own if one.kind == "heading_open"]
@@ -93,7 +95,9 @@ class Markdown(TextDocument):
                 code = [(first, last) for leaf, first, last in placed if leaf.kind in _CODE_BLOCKS]
                 self.prose.hide(template_code(template_tags(source, start, end)))
                 self.prose.hide(extensions.passages(source, start, end, code))
-                self.prose.hide(pandoc.aligned_tables(source, start, end, code))
+                for table in pandoc.aligned_tables(source, start, end, code):
+                    rows = _LINE.finditer(source, *table)
+                    self._held += [(*row.span(), _IS_ALIGNED) for row in rows]
             self._add_leaves(placed)
 
     def _leaves(self, start: int, end: int) -> list[Leaf]:
@@ -116,7 +120,7 @@ class Markdown(TextDocument):
             if not block:
                 continue
             if kind == "heading_open" and self._is_linked(content):
-                self._linked_headings.append(block)
+                self._held.append((*block.span, _IS_LINKED))
             # An open <pre> or <div translate="no"> goes on hiding the blocks that follow.
             carries_on = tagged.is_hiding or self.closes_every_tag
             self._add_block(block, tagged if carries_on else TaggedText(self.prose))
@@ -190,14 +194,14 @@ class Markdown(TextDocument):
                 self.prose.comment(markup)
 
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
-        fixes = self.prose.locate(edits)
+        fixes, source = self.prose.locate(edits), self.prose.source
         firsts = {
-            int(fixes.edit[own.start]): heading.content
-            for heading in self._linked_headings
-            if (own := heading.among(fixes)).start < own.stop
+            int(fixes.edit[own.start]): (" ".join(source[start:end].split()), reason)
+            for start, end, reason in sorted(self._held)
+            if (own := fixes.within(start, end)).start < own.stop
         }
         places = self.places(edits[list(firsts)])
-        return [LeftAlone(*one, _IS_LINKED) for one in zip(places, firsts.values(), strict=True)]
+        return [LeftAlone(at, *one) for at, one in zip(places, firsts.values(), strict=True)]
 
     def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
         keep = np.ones(len(fixes.at), bool)
@@ -206,11 +210,11 @@ class Markdown(TextDocument):
         with_removals = set(np.searchsorted(starts, fixes.at[fixes.removes], "right").tolist())
         for number, (block, is_tidy) in enumerate(self._marked, 1):
             if not is_tidy or number in with_removals:
-                own = block.among(fixes)
+                own = fixes.within(*block.span)
                 if own.start < own.stop:
                     keep[own] = self._harmless(block, fixes.only(own))
-        for heading in self._linked_headings:
-            keep[heading.among(fixes)] = False
+        for start, end, _ in self._held:
+            keep[fixes.within(start, end)] = False
         return fixes.only(~np.isin(fixes.edit, fixes.edit[~keep]))
 
     def _harmless(self, block: Block, fixes: Fixes) -> np.ndarray:

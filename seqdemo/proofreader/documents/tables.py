@@ -141,7 +141,8 @@ class _Finder(NamedTuple):
             first -= 1
         if first == 0:
             return Table(rows[0], rows[0].number)
-        return Table(rows[first - 1], rows[first - 1].number + 1)
+        header = _header_at_or_above(rows, first - 1, len(rows[guess].cells))
+        return Table(header, header.number + 1)
 
     def _named_header(self, rows: list[Row], guess: int) -> Row | None:
         """A name that the user gave is good evidence, but a title or a cell can spell it too."""
@@ -262,6 +263,18 @@ def _is_data(rows: list[Row], index: int, spanning: int) -> bool:
     is_title = len(rows[index].cells) == 1 and index < spanning
     below = rows[index + 1 :] or [rows[index]]  # the last row is judged by its own cells
     return not is_title and _Sample(below).leaning(rows[index]) > 0
+
+
+def _header_at_or_above(rows: list[Row], index: int, width: int) -> Row:
+    """Short words alone may be data too. They are, right below names for most of their columns."""
+    top = index
+    while top and rows[top - 1].number + 1 == rows[top].number:
+        if len(rows[top - 1].cells) * 2 <= width:
+            break
+        top -= 1
+    texts = [*rows[top].cells.values(), *rows[index].cells.values()]
+    is_unsure = _Sample(rows[index + 1 :]).leaning(rows[index]) == 0
+    return rows[top if is_unsure and set(map(_kind, texts)) <= {"label", "blank"} else index]
 
 
 def _is_named(row: Row, columns: Columns) -> bool:

@@ -53,7 +53,8 @@ class OptOuts(list[tuple[str, frozenset[str]]]):
         off = self.off | {"translate"} if _NO_TRANSLATE.search(markup) else self.off
         for name, value in _SWITCH.findall(markup.lower()):
             off = off | {name} if value in ("no", "false") else off - {name}
-        if (off or self) and tag not in VOID:
+        # On a whole page, they only keep browsers from translating it or underlining its forms.
+        if (off or self) and tag not in VOID and tag not in ("html", "body"):
             self.append((tag, off))
 
     def close(self, tag: str) -> None:

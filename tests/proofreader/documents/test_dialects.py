@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.proofreader.documents.samples import both, fix, joined, seeds
+from seqdemo.proofreader import documents
+from tests.proofreader.documents.samples import both, fix, joined, rule_edits, seeds
 
 SPHINX = [
     "``나는 나``",
@@ -81,6 +82,8 @@ CASES = {
         "<A spellCheck={false}>\n\n나는나 <b>나는나</b>\n\n</A>\n\n<A translate='no'/> 나는∨나",
     ],
     "a.html": [
+        '<html translate="no"><title>나는∨나</title><p>나는∨나<p translate="no">나는나',
+        '<body class="notranslate" spellcheck="false">나는∨나</body>',
         '<div translate="no"><div>나는나</div><p>나는나</div>나는∨나',
         "<p SPELLCHECK=False>나는나<br>나는나<p>나는∨나",
         '<ul><li translate="no"><p>나는나<li>나는∨나<li translate="no">나는나</ul>나는∨나',
@@ -101,6 +104,21 @@ def test_prose_changes_and_nothing_else(name, case):
 def test_no_space_makes_or_unmakes_one_of_pandocs_blocks(start):
     for text in (f"{start}나", f"가\n{start}나"):
         assert all(fix(text, "a.qmd", seed) == text for seed in range(8))
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ("+--------+\n| 나는나 |\n+--------+\n| 가     |\n+--------+\n", "| 나는나 |"),
+        ("가      나\n------  --\n나는나  다\n라      마\n", "나는나 다"),
+    ],
+)
+def test_a_slip_in_an_aligned_table_is_reported(table, row):
+    document = documents.read(f"가\n\n{table}".encode(), "a.qmd")
+    edits = rule_edits(document.text)
+    assert not document.apply(edits)[1].any()
+    [note] = document.left_alone(edits)
+    assert note.text == row and "나는나" in document.source.splitlines()[note.place.line - 1]
 
 
 def test_no_fix_makes_a_links_definition():

@@ -121,6 +121,11 @@ def test_a_column_without_a_header_is_called_by_its_letter(empty_above):
         "김,나는~간다,\n이,나는~온다,보는~눈\n박,나는~온다,보는~눈\n",
         "번호,하는말,\n1,가는~길,보는~눈\n2,오는~길,보는~눈\n",
         "하는이,하는말,\n김,나는~간다,보는~눈\n이,오는~길,보는~눈\n",
+        "하는이,하는말,\n김,가는~길,보는~눈\n이,오는~길,보는~눈\n",
+        "보는제목\n하는이,하는말,\n김,나는~간다,\n이,가는~길,보는~눈\n박,나는~온다,보는~눈\n최,가,나\n",
+        "쓰는날,2024-01-02\n하는이,하는말,사는곳\n김,가는~길,보는~눈\n",
+        "쓰는이,김\n번호,하는말,사는곳\n1,가는~길,보는~눈\n",
+        "쓰는이,김\n하는이,하는말,사는곳,하는일\n김,가는~길,보는~눈,가\n",
         "사는곳,2023,2024\n가는~길,5,6\n",
         "쓰는때,쓰는것은어땠나요?,쉽게쓰는편이다\n2024-01-02,나는~간다,5\n",
         "쓰는이,김\n보는이,박는이\n\n번호,이름,의견\n1,김,가는~길\n2,이,오는~길\n",
@@ -156,6 +161,11 @@ def test_the_columns_of_every_table_are_listed():
     text = "번호,의견,\n1,가,나\n2,다,라\n\n부서,주소\n총무,서울\n"
     for data, name in (text.encode(), "a.csv"), (workbook(text), "a.xlsx"):
         assert documents.list_columns(data, name) == ["번호", "의견", "(C)", "부서", "주소"]
+
+
+def test_short_words_below_a_header_with_an_empty_last_cell_are_no_header():
+    for data, name in in_each_format("이름,의견,\n김,빠른배송,좋음\n이,나는간다,보통\n"):
+        assert documents.list_columns(data, name) == ["이름", "의견", "(C)"]
 
 
 def test_an_excel_table_has_its_own_columns_whatever_it_touches():
