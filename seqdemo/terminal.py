@@ -6,31 +6,20 @@ import sys
 import traceback
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
 from seqdemo.errors import InputError, SeqdemoError, check_number
 
-# The extra that brings each optional module.
-EXTRAS = dict.fromkeys(
-    [
-        "filelock",
-        "keras",
-        "matplotlib",
-        "pooch",
-        "pyarrow",
-        "safetensors",
-        "tensorboard",
-        "tensorflow",
-    ],
-    "train",
-) | {
-    "gensim": "vectors",
-    "gradio": "page",
-    "kiwipiepy": "kiwi",
-    "lsprotocol": "editor",
-    "pygls": "editor",
-    "starlette": "page",
+# The modules that each extra brings.
+_MODULES = {
+    "page": "gradio starlette",
+    "editor": "lsprotocol pygls",
+    "train": "filelock keras matplotlib pooch pyarrow safetensors tensorboard tensorflow",
+    "vectors": "gensim",
+    "kiwi": "kiwipiepy",
 }
+EXTRAS = {module: extra for extra, modules in _MODULES.items() for module in modules.split()}
 NO_WHEEL = {
     "train": "(TensorFlow has no wheel for Intel Macs, Windows on ARM or Python 3.15)",
     "vectors": "(gensim has no wheel for Windows on ARM or Python 3.14 and later)",
@@ -87,9 +76,18 @@ def cause_of(error: Exception) -> str | None:
     if isinstance(error, ModuleNotFoundError):
         module = str(error.name).partition(".")[0]
         if extra := EXTRAS.get(module):
-            advice = f"In seqdemo's folder, run: pip install '.[{extra}]'"
+            advice = f"Run: {install_command(extra)}"
             return f"This needs {module}. {advice} {NO_WHEEL.get(extra, '')}".strip()
     return None
+
+
+def install_command(extra: str) -> str:
+    """It names this very Python: another one's pip would look for seqdemo on the package index."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    folder = Path(__file__).parent.parent
+    if any(folder.glob("seqdemo-*.dist-info")):  # pip keeps that copy, and adds what it lacks
+        return f'{python} -m pip install "seqdemo[{extra}]"'
+    return f'{python} -m pip install -e "{folder}[{extra}]"'
 
 
 def as_text(text: str) -> str:

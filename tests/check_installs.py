@@ -1,18 +1,20 @@
 """Does seqdemo work outside the checkout? Run with `python -m tests.check_installs`.
 
-It resolves the install, from wheels alone, for each platform and Python. Then, in a new environment
-on the Space's Python and without TensorFlow, it serves exactly the files that `seqdemo deploy`
-uploads, a built wheel, and an install from the git URL of the last commit. Last, the wheel trains.
+It resolves the install, from wheels alone, for each platform and Python. Then, in new environments
+on the Space's Python, it serves exactly the files that `seqdemo deploy` uploads, and tries a built
+wheel and the git URL of the last commit: first with no extra, and then with the page and training.
 """
 
 import itertools
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from seqdemo.store.deploy import PYTHON_VERSION
+from seqdemo.store.package import PACKAGE
 from tests.helpers import ROOT, assert_serves_all_tasks, run, serving
 from tests.hub_stand_in import HubStandIn
 
@@ -23,6 +25,7 @@ PLATFORMS = (
     *("x86_64-pc-windows-msvc", ARM_WINDOWS),
     *("x86_64-manylinux_2_28", "aarch64-manylinux_2_28"),
 )
+TRAIN = ("train", "addition", "--steps", "10", "--digits", "1", "--out", "model")
 
 
 def uv(*arguments):
@@ -36,16 +39,41 @@ def check_resolves(platform, version):
     options += ["--python-version", version, "--no-header", "--no-annotate"]
     options += ["--only-binary", ":all:"]
     if (platform, version) == (ARM_WINDOWS, "3.11"):
-        options += ["--no-binary", "pyyaml"]  # Gradio needs it. It builds without a compiler.
+        options += ["--no-binary", "pyyaml"]  # The Hub needs it. It needs no compiler.
     plain = uv("pip", "compile", ROOT / "pyproject.toml", *options)
-    assert "tensorflow" not in plain, (platform, version)
-    assert "keras" not in plain, (platform, version)
+    assert not any(name in plain for name in ("gradio", "keras", "tensorflow")), (platform, version)
     with_train = uv("pip", "compile", ROOT / "requirements.txt", *options)
     has_wheel = platform not in (INTEL_MAC, ARM_WINDOWS) and version != "3.15"
     assert ("tensorflow" in with_train) == has_wheel, (platform, version)
 
 
-def check_space(folder, python):
+def new_python(venv):
+    uv("venv", "--python", PYTHON_VERSION, venv)
+    return venv / "bin" / "python"
+
+
+def seqdemo(python, *arguments, status=0, stdin="", env=None):
+    """Run the installed command, in the folder that holds its environment."""
+    done = subprocess.run(
+        [python.with_name("seqdemo"), *arguments],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | (env or {}),
+        cwd=python.parents[2],
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def advice_of(python, *arguments):
+    """The command that a refusal tells its user to run."""
+    [line] = seqdemo(python, *arguments, status=1).stderr.splitlines()
+    return shlex.split(line.partition("Run: ")[2])[:5]
+
+
+def check_space(folder):
+    python = new_python(folder / "space-venv")
     with HubStandIn(folder / "hf-home") as hub:
         done = run("seqdemo", "deploy", "ada/demo", env=hub.env)
         assert done.returncode == 0, done.stderr
@@ -57,24 +85,34 @@ def check_space(folder, python):
         assert_serves_all_tasks(server.url)
 
 
-def check_install(folder, python, source):
-    uv("pip", "install", "--python", python, "--reinstall-package", "seqdemo", source)
-    command = python.with_name("seqdemo")
-    assert subprocess.check_output([command, "add", "123+456"], cwd=folder) == b"579\n"
-    subprocess.check_output([command, "deploy", "ada/demo", "--dry-run"], cwd=folder)
-    with serving([command, "serve"], folder / "log", cwd=folder) as server:
+def check_without_extras(folder, python):
+    assert seqdemo(python, "add", "123+456").stdout == "579\n"
+    assert seqdemo(python, "generate", "ROMEO:").stdout.startswith("ROMEO:")
+    spaced = seqdemo(python, "space", stdin="나는학교에간다\n")
+    assert (spaced.stdout, spaced.stderr) == ("나는 학교에 간다\n", "")
+    (folder / "terms.md").write_text("매개 변수를 넘긴다. 매개변수가 없다.\n", "utf-8")
+    assert "매개변수" in seqdemo(python, "terms", "terms.md").stdout
+    with HubStandIn(folder / "hf-home") as hub:
+        model = {file.name: file.read_bytes() for file in PACKAGE.glob("pretrained/addition/*")}
+        hub.add("ada/sums", model)
+        assert seqdemo(python, "add", "1+1", "--model", "ada/sums", env=hub.env).stdout == "2\n"
+        seqdemo(python, "deploy", "ada/demo", env=hub.env)
+    needs = hub.repos["space", "ada/demo"].files["requirements.txt"]
+    assert b"gradio" in needs and not any(name in needs for name in (b"keras", b"pygls"))
+    assert advice_of(python, "serve")[-1] == "seqdemo[page]"
+    assert advice_of(python, *TRAIN)[-1] == "seqdemo[train]"
+
+
+def check_advice_works(python):
+    """With the smallest extra, as pip is slow."""
+    uv("pip", "install", "--python", python, "pip")
+    subprocess.run([*advice_of(python, "lsp"), "--quiet", "--no-compile"], check=True)
+    subprocess.run([python, "-I", "-c", "import seqdemo.cli.lsp.server"], check=True)
+
+
+def check_serves(folder, python):
+    with serving([python.with_name("seqdemo"), "serve"], folder / "log", cwd=folder) as server:
         assert_serves_all_tasks(server.url)
-
-
-def check_training(folder, python, wheel):
-    command = python.with_name("seqdemo")
-    train = [command, "train", "addition", "--steps", "10", "--digits", "1", "--out", "model"]
-    assert (
-        b"pip install '.[train]'" in subprocess.run(train, cwd=folder, capture_output=True).stderr
-    )
-    uv("pip", "install", "--python", python, f"{wheel}[train]")
-    subprocess.check_output(train, cwd=folder)
-    subprocess.check_output([command, "add", "1+1", "--model", "model"], cwd=folder)
 
 
 def main():
@@ -85,18 +123,29 @@ def main():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles TensorFlow anew
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        python = folder / "venv" / "bin" / "python"
-        uv("venv", "--python", PYTHON_VERSION, folder / "venv")
-        check_space(folder, python)
+        check_space(folder)
         print(f"The Space's files serve all three tasks on Python {PYTHON_VERSION}.")
+
         uv("build", "--out-dir", folder / "dist", ROOT)
         [wheel] = folder.glob("dist/*.whl")
-        check_install(folder, python, wheel)
-        print("The wheel works.")
-        check_install(folder, python, f"git+{ROOT.resolve().as_uri()}")
-        print("The git URL works.")
-        check_training(folder, python, wheel)
-        print("With its train extra, the wheel trains.")
+        git_url = f"git+{ROOT.resolve().as_uri()}"
+        python = new_python(folder / "venv")
+        install = ("pip", "install", "--python", python, "--reinstall-package", "seqdemo")
+        for source in (wheel, git_url):
+            uv(*install, source)
+            check_without_extras(folder, python)
+        check_advice_works(python)
+        print("The wheel and the git URL work with no extra, and name those that they lack.")
+
+        uv(*install, f"seqdemo[page] @ {git_url}")
+        check_serves(folder, python)
+        print("With its page extra, the git URL serves.")
+        uv("pip", "uninstall", "--python", python, "gradio")  # the train extra must bring it
+        uv(*install, f"{wheel}[train]")
+        check_serves(folder, python)
+        seqdemo(python, *TRAIN)
+        seqdemo(python, "add", "1+1", "--model", "model")
+        print("With its train extra, the wheel serves and trains.")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from seqdemo import terminal
+from seqdemo.store.deploy import space_files
 from seqdemo.terminal import EXTRAS
 from tests.helpers import ROOT, assert_refused, python
 
@@ -59,7 +61,30 @@ def test_a_mac_on_python_3_14_gets_onnx_runtime_where_it_has_a_wheel(darwin, has
     assert any(need.marker.evaluate(mac) for need in needs) == has_wheel
 
 
-def test_training_without_keras_says_what_to_install(tmp_path):
-    code = "import sys; sys.modules['keras'] = None; from seqdemo.cli import main; main()"
-    done = python("-c", code, "train", "addition", "--out", tmp_path / "model")
-    assert_refused(done, "pip install '.[train]'")
+@pytest.mark.parametrize(("train_tab", "extras"), [(False, {"page"}), (True, {"page", "train"})])
+def test_a_space_gets_what_its_page_imports_and_no_other_extra(train_tab, extras):
+    lines = space_files(train_tab=train_tab)["requirements.txt"].decode().splitlines()
+    installed = {canonicalize_name(Requirement(line).name) for line in lines}
+    not_from_the_index = {"seqdemo", "tensorflow"}  # it has our files, and gets tensorflow-cpu
+    assert installed == names("run").union(*map(names, extras)) - not_from_the_index
+
+
+def without(modules, *arguments):
+    blocked = f"sys.modules.update(dict.fromkeys({list(modules)}))"
+    return python("-c", f"import sys; {blocked}; from seqdemo.cli import main; main()", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [("serve", "page"), ("lsp", "editor"), ("train addition --out {}", "train")],
+)
+def test_a_command_names_the_extra_that_it_lacks(tmp_path, command, extra):
+    done = without(EXTRAS, *(word.format(tmp_path / "model") for word in command.split()))
+    assert_refused(done, f'-m pip install -e "{ROOT}[{extra}]"')
+
+
+def test_an_installed_copy_is_told_to_use_its_own_python(tmp_path, monkeypatch):
+    (tmp_path / "seqdemo-1.0.dist-info").mkdir()
+    monkeypatch.setattr(terminal, "__file__", str(tmp_path / "seqdemo" / "terminal.py"))
+    monkeypatch.setattr(sys, "executable", "/my tools/python")
+    assert terminal.install_command("page") == '"/my tools/python" -m pip install "seqdemo[page]"'

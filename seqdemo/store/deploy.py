@@ -63,7 +63,7 @@ def space_files(title: str = PACKAGE.name, *, train_tab: bool = False) -> dict[s
         title,
         "Each model in `seqdemo/pretrained` has a card with its own licence and credits.",
         sdk="gradio",
-        sdk_version=gradio_version(metadata.version("gradio")),
+        sdk_version=gradio_version(),
         python_version=PYTHON_VERSION,
         app_file="app.py",
     )
@@ -87,11 +87,12 @@ def space_readme(title: str, credits: str, **settings: str) -> str:
     )
 
 
-def gradio_version(installed: str) -> str:
-    """For a Space. Its build fails unless that version meets its requirements.txt too."""
+def gradio_version() -> str:
+    """The one installed here, if any. A Space's build fails unless requirements.txt allows it."""
     [bounds] = [need.specifier for need in requirements(["page"]) if need.name == "gradio"]
     [oldest] = [bound.version for bound in bounds if bound.operator == ">="]
-    return installed if installed in bounds else oldest
+    installed = [package.version for package in metadata.distributions(name="gradio")]
+    return next(bounds.filter(installed), oldest)
 
 
 def requirements(extras: list[str]) -> list[Requirement]:
