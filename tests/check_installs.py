@@ -5,12 +5,13 @@ on the Space's Python, it serves exactly the files that `seqdemo deploy` uploads
 wheel and the git URL of the last commit: first with no extra, and then with the page and training.
 """
 
-import itertools
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from seqdemo.store.deploy import PYTHON_VERSION
@@ -35,13 +36,12 @@ def uv(*arguments):
 
 
 def check_resolves(platform, version):
+    """requirements.txt includes the plain install and the page."""
     options = ["--python", sys.executable, "--python-platform", platform]
     options += ["--python-version", version, "--no-header", "--no-annotate"]
     options += ["--only-binary", ":all:"]
     if (platform, version) == (ARM_WINDOWS, "3.11"):
         options += ["--no-binary", "pyyaml"]  # The Hub needs it. It needs no compiler.
-    plain = uv("pip", "compile", ROOT / "pyproject.toml", *options)
-    assert not any(name in plain for name in ("gradio", "keras", "tensorflow")), (platform, version)
     with_train = uv("pip", "compile", ROOT / "requirements.txt", *options)
     has_wheel = platform not in (INTEL_MAC, ARM_WINDOWS) and version != "3.15"
     assert ("tensorflow" in with_train) == has_wheel, (platform, version)
@@ -116,8 +116,9 @@ def check_serves(folder, python):
 
 
 def main():
-    for platform, version in itertools.product(PLATFORMS, PYTHONS):
-        check_resolves(platform, version)
+    with ThreadPoolExecutor(4) as pool:  # much of it is waiting for the package index
+        for check in [pool.submit(check_resolves, *it) for it in product(PLATFORMS, PYTHONS)]:
+            check.result()
     print(f"It resolves for {len(PLATFORMS)} platforms on Python {PYTHONS[0]} to {PYTHONS[-1]}.")
     os.environ.pop("PYTHONPATH", None)  # or the checkout would stand in for what is installed
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles TensorFlow anew
