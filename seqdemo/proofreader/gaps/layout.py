@@ -17,9 +17,10 @@ INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 BREAKS = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u2028\u2029"  # these end a line or table cell
 BLANKS = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))) + INVISIBLE
 
-# Two of these side by side are always two characters: Latin, punctuation, Chinese and Hangul.
+# Two of these side by side are always two characters: Latin, signs, kana, Chinese and Hangul.
 _SIMPLE = (
-    r"\x00-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205f\u3000-\u3029\u3131-\u3163\u4e00-\u9fff가-힣"
+    r"\x00-\xac\xae-\u02ff\u2010-\u2027\u2030-\u205f\u2070-\u20cf\u2100-\u2bff\u3000-\u3029"
+    r"\u3041-\u3096\u30a0-\u30ff\u3131-\u3163\u3200-\u33ff\u4e00-\u9fff가-힣\uff01-\uff5e"
 )
 _STRETCH = re.compile(rf"(?:[^{_SIMPLE}]+[{_SIMPLE}]?)+")
 NEARBY = 60  # characters to either side
