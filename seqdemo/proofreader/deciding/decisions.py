@@ -20,17 +20,18 @@ from seqdemo.proofreader.gaps.layout import Layout, is_korean, is_one_of
 from seqdemo.proofreader.gaps.rules import Rules
 from seqdemo.proofreader.gaps.table import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 
-FREE = 0.6  # from this chance of a free kind on, a gap that stays is said to be the writer's
+FREE = 0.6  # from this probability of a free kind on, a gap that stays is said to be the writer's
 # A wrong change costs more than a missed one, and a typed space is seldom an accident. These are
 # the confidences that a change must reach near 0, 1, 2, … other SURE slips. The last also holds
 # where there are more of those than spaces.
-TO_ADD = np.array([0.65, 0.65, 0.6, 0.6, 0.5])
+TO_ADD = np.array([0.6, 0.6, 0.6, 0.6, 0.5])
 TO_REMOVE = np.array([0.85, 0.85, 0.6, 0.6, 0.5])
 SURE = 0.95
 # A line with no space at all is no careful writing. So its first space needs only 0.5 from the
 # judge, or a spacer that is sure. But bare nouns that may be joined can be a button's label.
-EVIDENT = 0.93
+EVIDENT, PLAUSIBLE = 0.93, 0.3
 _ENDS_VERB = "요다까죠네해줘함됨음"
+_DETERMINERS = "한두세네이그저각새첫전"
 AGREEMENT = 4  # added to the spacer's logit where the writer agrees, which ends the matter
 MAX_ROUNDS = 20  # two or three are the rule
 _MAY_JOIN = [kind.space is None and kind is not UNSURE for kind in LABELS]
@@ -148,7 +149,8 @@ def _in_hurried_lines(
     """Short lines that are a message, such as 밥먹자, and no single word: the spacer decides."""
     ends_word = layout.ends_line | ~np.roll(is_korean(layout.codes), -1)
     has_verb = layout.in_lines_with(is_one_of(layout.codes, _ENDS_VERB) & ends_word)[asked]
-    is_evident = (sigmoid(unaided) > EVIDENT) & ((kinds @ _MAY_JOIN < 0.5) | has_verb)
+    may_be_label = (kinds @ _MAY_JOIN > 0.5) & ~has_verb & (judged < PLAUSIBLE)
+    is_evident = (sigmoid(unaided) > EVIDENT) & ~may_be_label
     is_missing = np.zeros(len(layout), bool)
     is_missing[asked] = (judged > 0.5) | is_evident
     return layout.in_lines_with(is_missing) & ~layout.in_lines_with(layout.typed)
@@ -162,6 +164,9 @@ def _cautious(layout: Layout, chances: np.ndarray, asked: np.ndarray) -> np.ndar
     other_slips = slips - is_slip[asked]
     sloppiness = np.where(other_slips > spaces, len(TO_ADD), other_slips).clip(max=len(TO_ADD) - 1)
     bar = np.where(typed, TO_REMOVE[sloppiness], TO_ADD[sloppiness])
+    # A lone determiner spells some word with many a noun: 세 수, 각 본. That proves little.
+    stands_alone = (layout.typed | layout.ends_line)[asked - 1] & typed
+    bar[stands_alone & is_one_of(layout.codes[asked], _DETERMINERS) & (sloppiness < 2)] = SURE
     caution = bar / (1 - bar)
     for_space = chance * np.where(typed, caution, 1 / caution)
     return for_space / (for_space + 1 - chance)
