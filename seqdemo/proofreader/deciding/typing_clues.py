@@ -1,4 +1,4 @@
-"""What the judge knows of how a gap was typed: the spacer's odds, and how careful the writer is.
+"""What the judge knows of how a gap was typed: the spacer's logits, and the writer's care.
 
 Careful writers slip at certain kinds of gap, and hardly ever at others. In OCR or a hurried message
 any gap can be wrong. The other gaps nearby show which text this is.

@@ -25,7 +25,7 @@ class Verdict:
     mark: Mark
     following: str  # the character after the gap
     threshold: float
-    cause: str | None  # where the network's odds didn't decide, a sentence on what did
+    cause: str | None  # where the networks didn't decide, a sentence on what did
     kind: Kind | None
     influence: Influence | None  # its weights are for the outcome, be that a space or none
 
