@@ -39,7 +39,7 @@ def test_what_is_imported_is_declared_and_the_other_way_round():
         packages = set(map(canonicalize_name, providers.get(module, [module])))
         assert packages & names(EXTRAS.get(module, "run")), module
         used |= packages
-    assert names("run") - used == {"onnx"}  # onnx_graph.py runs one of its files, without an import
+    assert names("run") <= used
 
 
 def test_requirements_txt_is_the_package_with_its_train_extra():

@@ -1,5 +1,6 @@
 """ONNX Runtime only makes spacing faster: it must not report on users, or stop them."""
 
+import numpy as np
 import pytest
 
 from tests.helpers import python
@@ -20,7 +21,6 @@ def spaced_with(stand_in, module, folder):
     [
         ("onnxruntime", "raise ImportError('DLL load failed')"),
         ("onnxruntime", "raise OSError('cannot enable executable stack')"),
-        ("onnx", "# an install that has lost its other files"),
     ],
 )
 def test_a_broken_install_falls_back_on_numpy(tmp_path, module, stand_in):
@@ -30,3 +30,23 @@ def test_a_broken_install_falls_back_on_numpy(tmp_path, module, stand_in):
 def test_telemetry_is_off_before_the_import(tmp_path):
     stand_in = "import os; print(os.environ['ORT_DISABLE_TELEMETRY']); raise ImportError"
     assert spaced_with(stand_in, "onnxruntime", tmp_path) == "1\n나는 학교에 간다\n"
+
+
+def test_the_onnx_package_reads_a_graph_as_it_was_written():
+    onnx = pytest.importorskip("onnx")
+    from seqdemo.fast.onnx_graph import INPUT, Graph
+
+    graph = Graph()
+    attributes = {"axis": -1, "epsilon": 0.25, "direction": "both", "pads": [0, 127, 128, 2**40]}
+    arrays = [
+        np.arange(300).astype(kind).reshape(3, 100) for kind in ["f4", "u1", "i1", "i4", "i8"]
+    ]
+    file = graph.finish(graph.node("Any", INPUT, *arrays, **attributes))
+
+    model = onnx.load_from_string(file)
+    assert model.SerializeToString() == file
+    [node] = model.graph.node
+    read = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
+    assert read == attributes | {"direction": b"both"}
+    for array, tensor in zip(arrays, model.graph.initializer, strict=True):
+        np.testing.assert_array_equal(onnx.numpy_helper.to_array(tensor), array, strict=True)
