@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from seqdemo import Adder, Spacer, Writer
-from seqdemo.errors import ModelError
+from seqdemo.errors import ModelError, SeqdemoError
 from seqdemo.models.addition.seq2seq import PAD, Seq2SeqSettings
 from seqdemo.models.layers import CellKind, Shapes, Weights, sigmoid, softmax
 from seqdemo.models.spacing.network import SpacingSettings
@@ -34,6 +34,19 @@ TOLERANCE = 0.05  # of a probability, since weights are saved in 16 bits
 CELLS: dict[int, CellKind] = {1: "rnn", 3: "gru", 4: "lstm"}  # by their number of sums a unit
 
 
+class Refusal(SystemExit, ModelError):
+    """A tutorial has no `main` to catch an error. Python shows this kind as just its message."""
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    try:
+        yield
+    except SeqdemoError as error:
+        raise Refusal(str(error)) from None
+
+
+@_without_traceback()
 def save_adder(folder: str | Path, network: Network, weights: Arrays, digits: int) -> None:
     """`network` takes the questions, and the answers so far."""
     with _reading_shapes():
@@ -49,6 +62,7 @@ def save_adder(folder: str | Path, network: Network, weights: Arrays, digits: in
     _save(Path(folder), "addition", settings, named, None, difference)
 
 
+@_without_traceback()
 def save_writer(folder: str | Path, network: Network, weights: Arrays, tokens: list[str]) -> None:
     """`tokens` are the characters by their ids, after the unknown one."""
     with _reading_shapes():
@@ -66,6 +80,7 @@ def save_writer(folder: str | Path, network: Network, weights: Arrays, tokens: l
     _save(Path(folder), "text", settings, named, tokens, difference)
 
 
+@_without_traceback()
 def save_spacer(folder: str | Path, network: Network, weights: Arrays, tokens: list[str]) -> None:
     """`tokens` are the unknown one, and then the characters in code point order."""
     with _reading_shapes():

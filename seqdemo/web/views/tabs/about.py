@@ -60,11 +60,14 @@ def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
     cells = f"{CELL_NAMES[settings.get('cell', 'lstm')]}, {stack}"
     if folder.config.task == "spacing":
         widths = [settings[f"{gram}_embedding"] for gram in ("character", "pair", "triple")]
+        inputs = t("Characters, pairs, triples")
+        if widths[1:] == [1, 1] and not folder.history().runs:  # a tutorial's, padded with zeros
+            inputs, widths = t("Characters"), widths[:1]
         return t(
             "The network reads the text without its spaces, in both directions, and says for each "
             "character whether a space follows. Rules keep it out of URLs, numbers and Latin words."
         ), [
-            Layer(t("Characters, pairs, triples")),
+            Layer(inputs),
             Layer(t("Embedding"), " + ".join(map(str, widths))),
             Layer(t("Convolutions"), f"{settings['convolutions'] + 1} × {settings['units']}"),
             Layer(t("Two-way LSTM"), f"{settings['layers']} × 2 × {settings['units'] // 2}", True),
