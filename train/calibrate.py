@@ -44,11 +44,8 @@ def main() -> None:
     best = min(losses, key=losses.__getitem__)
     print(f"temperature {best}: loss {losses[best]:.4f}, from {losses[1]:.4f}")
 
-    from seqdemo.models.text.network_keras import load_network
-
-    network = load_network(folder)
-    project = network.get_layer("project")  # the logits are linear in its weights
-    project.set_weights([weight / best for weight in project.get_weights()])
+    weights = writer.network.weights
+    project = [weight / best for weight in weights["project"]]  # the logits are linear in these
 
     history.commands.append(command_line([*parser.prog.split(), *sys.argv[1:]]))
     history.summary += (
@@ -64,7 +61,7 @@ def main() -> None:
         args.out,
         task="text",
         settings=writer.network.settings,
-        network=network,
+        weights=weights | {"project": project},
         vocabulary=writer.vocabulary.tokens,
         history=history,
         plot=plot.read_bytes() if plot.exists() else None,

@@ -4,16 +4,11 @@ from pathlib import Path
 
 from seqdemo.models.text.vocabulary import split
 from seqdemo.training.corpus import corpus_files, read_corpus
+from seqdemo.training.downloads import shakespeare
 
 PLAY = Path(__file__).with_name("play.txt")  # English verse and dialogue
 KOREAN = Path(__file__).with_name("korean.txt")  # correctly spaced, a sentence or two a line
-
-
-def real_plays() -> Path:
-    """Shakespeare's complete works, which are downloaded the first time."""
-    from seqdemo.training.downloads import shakespeare  # a browser lacks its libraries
-
-    return shakespeare()
+real_plays = shakespeare  # call it for his complete works, which are downloaded the first time
 
 
 def read(path: str | Path) -> str:

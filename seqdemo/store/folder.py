@@ -134,12 +134,13 @@ class ModelFolder:
             raise _damaged(self.name, f"{WEIGHTS} has no table")
         return table.copy()  # or it would hold on to the whole file
 
-    def load_weights(self, network: Any) -> None:
-        """Fill a Keras network."""
+    def load_weights(self, network: Any) -> Any:
+        """Fill a Keras network, and return it."""
         layers = network.layers
         saved = self.weights({it.name: [tuple(w.shape) for w in it.weights] for it in layers})
         for layer in layers:
             layer.set_weights(saved[layer.name])
+        return network
 
 
 def edited_card_name(taken: Collection[str]) -> str:

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from fnmatch import fnmatchcase
 from http import HTTPStatus
 from pathlib import Path
@@ -102,18 +102,15 @@ def upload(repo: str, kind: str, files: Files, *, ours: Sequence[str]) -> None:
         if name not in contents and any(fnmatchcase(name, pattern) for pattern in ours)
     ]
     additions = [CommitOperationAdd(name, content) for name, content in (contents | kept).items()]
+    # Bars are only for someone who watches: in a log they would bury the error.
+    bars = nullcontext() if sys.stderr.isatty() else disable_progress_bars()
     # Not upload_folder: with Xet it commits 250 files at a time, and a Space builds from the first.
-    with _progress_bars():
+    with bars:
         api.create_commit(
             repo, [*deletions, *additions], repo_type=kind, commit_message=COMMIT_TITLE.format(kind)
         )
     for name in kept:
         note(f"The card of {repo} was edited on the Hub, so it is kept there as {name}.")
-
-
-def _progress_bars() -> AbstractContextManager:
-    """Only for someone who watches: in a log they would bury the error."""
-    return nullcontext() if sys.stderr.isatty() else disable_progress_bars()
 
 
 def _card_to_keep(repo: str, kind: str, names: list[str], new_card: bytes) -> dict[str, bytes]:

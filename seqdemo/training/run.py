@@ -83,12 +83,11 @@ def _claim_output(plan: Plan) -> Iterator[None]:
     check_destination(plan.out, overwrite=plan.overwrite)
     with writing_to(plan.workspace):
         plan.workspace.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(plan.workspace / "lock")
     try:
-        lock.acquire(blocking=False)
+        lock = filelock.FileLock(plan.workspace / "lock").acquire(blocking=False)
     except filelock.Timeout:
         raise TrainingError(f"Another training is writing to {plan.out}.") from None
-    try:
+    with lock:
         unfinished = plan.checkpoint.exists()
         if plan.resume and not unfinished:
             raise TrainingError(f"There is no checkpoint to resume in {plan.workspace}.")
@@ -98,5 +97,3 @@ def _claim_output(plan: Plan) -> Iterator[None]:
                 "Pass --resume to go on with it, or --overwrite to start again."
             )
         yield
-    finally:
-        lock.release()

@@ -1,14 +1,12 @@
 """A network exists twice: Keras trains it, and NumPy runs the saved model. They must agree."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
 from seqdemo.errors import TrainingError
 from seqdemo.training.recipe import Recipe
-from seqdemo.training.runtime import keras, tf
+from seqdemo.training.runtime import tf
 
 TOLERANCE = 2e-3  # of the outputs' spread
 
@@ -40,8 +38,16 @@ def _other_shapes(recipe: Recipe) -> str | None:
 
 
 def _other_outputs(recipe: Recipe) -> str | None:
-    with _shaken(recipe.network), _full_precision():
+    network, config, rng = recipe.network, tf.config.experimental, np.random.default_rng(0)
+    start, rounds = network.get_weights(), config.tensor_float_32_execution_enabled()
+    network.set_weights([_shaken(weight, rng) for weight in start])
+    # A GPU usually rounds a product's inputs to about three digits.
+    config.enable_tensor_float_32_execution(False)
+    try:
         in_keras, in_numpy = map(np.asarray, recipe.both_outputs())
+    finally:
+        network.set_weights(start)
+        config.enable_tensor_float_32_execution(rounds)
     if in_keras.shape != in_numpy.shape:
         return f"the outputs' shape is {in_keras.shape} in Keras, and {in_numpy.shape} in NumPy"
     gap = np.abs(in_keras - in_numpy).max()
@@ -50,29 +56,7 @@ def _other_outputs(recipe: Recipe) -> str | None:
     return f"with the same weights and input, their outputs differ by up to {gap:.2g}"
 
 
-@contextmanager
-def _shaken(network: keras.Model) -> Iterator[None]:
+def _shaken(weight: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Many weights start at 0 or 1, which would hide a difference in how they are used."""
-    start, rng = network.get_weights(), np.random.default_rng(0)
-
-    def shake(weight: np.ndarray) -> np.ndarray:
-        spread = weight.std() or math.prod(weight.shape[:-1]) ** -0.5
-        return weight + spread / 2 * rng.standard_normal(weight.shape, np.float32)
-
-    network.set_weights(list(map(shake, start)))
-    try:
-        yield
-    finally:
-        network.set_weights(start)
-
-
-@contextmanager
-def _full_precision() -> Iterator[None]:
-    """A GPU usually rounds a product's inputs to about three digits."""
-    config = tf.config.experimental
-    rounds = config.tensor_float_32_execution_enabled()
-    config.enable_tensor_float_32_execution(False)
-    try:
-        yield
-    finally:
-        config.enable_tensor_float_32_execution(rounds)
+    spread = weight.std() or math.prod(weight.shape[:-1]) ** -0.5
+    return weight + spread / 2 * rng.standard_normal(weight.shape, np.float32)

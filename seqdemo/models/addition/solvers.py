@@ -169,12 +169,7 @@ def error_grid(solver: Solver, numbers: Sequence[int], rows: slice = slice(None)
     errors = []
     for left in map(int, numbers[rows]):  # Python's own integers, which can't overflow
         answers = solver.answer([Question(str(left), str(right)) for right in numbers])
-        errors.append(
-            [
-                int(answer.text or 0) - left - int(right)
-                for answer, right in zip(answers, numbers, strict=True)
-            ]
-        )
+        errors.append([int(a.text or 0) - left - int(a.question.right) for a in answers])
     try:
         return np.array(errors, np.int64)
     except OverflowError:

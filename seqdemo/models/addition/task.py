@@ -11,9 +11,7 @@ from seqdemo.store.folder import ModelFolder
 
 def load_network(folder: ModelFolder) -> Any:
     settings = load_solver(folder).settings
-    network = recipes.KERAS_FORMS[settings.kind](settings)
-    folder.load_weights(network)
-    return network
+    return folder.load_weights(recipes.KERAS_FORMS[settings.kind](settings))
 
 
 ADDITION = Task(

@@ -19,6 +19,4 @@ def load_network(folder: ModelFolder) -> keras.Model:
     x = layers.Flatten()(layers.Concatenate()([*embedded, spaces[..., None]]))
     for name in ("first", "second"):
         x = layers.Dense(settings.units, activation="relu", name=name)(x)
-    network = keras.Model([ids, spaces], layers.Dense(KINDS, name="logits")(x))
-    folder.load_weights(network)
-    return network
+    return folder.load_weights(keras.Model([ids, spaces], layers.Dense(KINDS, name="logits")(x)))

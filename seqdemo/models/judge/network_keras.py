@@ -41,6 +41,4 @@ def build_network(settings: JudgeSettings, vocabulary_sizes: Sequence[int]) -> k
 
 def load_network(folder: ModelFolder) -> keras.Model:
     sizes = Features(folder.vocabulary(JudgeVocabulary).grams).sizes
-    network = build_network(folder.settings(JudgeSettings), sizes)
-    folder.load_weights(network)
-    return network
+    return folder.load_weights(build_network(folder.settings(JudgeSettings), sizes))

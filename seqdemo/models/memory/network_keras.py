@@ -26,6 +26,4 @@ class KerasMemoryNetwork(keras.Model):
 
 
 def load_network(folder: ModelFolder) -> keras.Model:
-    network = KerasMemoryNetwork(folder.settings(MemorySettings))
-    folder.load_weights(network)
-    return network
+    return folder.load_weights(KerasMemoryNetwork(folder.settings(MemorySettings)))

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from seqdemo.models import layers
-from seqdemo.models.layers import Shapes, Weights
+from seqdemo.models.layers import Recurrent, Shapes, Weights
 from seqdemo.models.spacing.features import TABLES
 from seqdemo.store.folder import Settings, between
 
@@ -33,7 +33,7 @@ class SpacingSettings(Settings):
         units, half = self.units, self.units // 2
         tables = zip(TABLES, vocabulary_sizes, self.widths, strict=True)
         convolution: list[tuple[int, ...]] = [(3, units, units), (units,)]
-        lstm: list[tuple[int, ...]] = [(units, 4 * half), (half, 4 * half), (4 * half,)]
+        lstm = Recurrent.shapes("lstm", units, half)
         return {
             **{name: [(size, width)] for name, size, width in tables},
             "first": [(3, sum(self.widths), units), (units,)],

@@ -34,6 +34,5 @@ def build_network(settings: SpacingSettings, vocabulary_sizes: Sequence[int]) ->
 
 
 def load_network(folder: ModelFolder) -> keras.Model:
-    network = build_network(folder.settings(SpacingSettings), Features.load(folder).sizes)
-    folder.load_weights(network)
-    return network
+    settings, sizes = folder.settings(SpacingSettings), Features.load(folder).sizes
+    return folder.load_weights(build_network(settings, sizes))

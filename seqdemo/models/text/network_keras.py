@@ -50,6 +50,4 @@ def keras_network(settings: TextSettings, vocabulary_size: int) -> KerasTextNetw
 
 def load_network(folder: ModelFolder) -> keras.Model:
     saved = Writer.open(folder).network
-    network = keras_network(saved.settings, len(saved.embedding))
-    folder.load_weights(network)
-    return network
+    return folder.load_weights(keras_network(saved.settings, len(saved.embedding)))

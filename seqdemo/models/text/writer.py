@@ -59,10 +59,9 @@ def choose_seed(seed: int | None) -> int:
 
 
 class Writer:
-    def __init__(
-        self, network: TextNetwork, vocabulary: Vocabulary, folder: ModelFolder | None = None
-    ) -> None:
-        self.network, self.vocabulary, self.folder = network, vocabulary, folder
+    def __init__(self, network: TextNetwork, vocabulary: Vocabulary) -> None:
+        self.network, self.vocabulary = network, vocabulary
+        self.folder: ModelFolder | None = None  # that it was opened from
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Writer":
@@ -74,18 +73,13 @@ class Writer:
         settings = settings_of(folder)
         tokens = folder.vocabulary(Annotated[list[str], Field(min_length=2)])
         weights = folder.weights(settings.shapes(len(tokens)))
-        return cls.of(settings, weights, Vocabulary(tokens, settings.unit), folder)
+        writer = cls.of(settings, weights, Vocabulary(tokens, settings.unit))
+        writer.folder = folder
+        return writer
 
     @classmethod
-    def of(
-        cls,
-        settings: TextSettings,
-        weights: Weights,
-        vocabulary: Vocabulary,
-        folder: ModelFolder | None = None,
-    ) -> "Writer":
-        network = ARCHITECTURES[settings.architecture].numpy_form(settings, weights)
-        return cls(network, vocabulary, folder)
+    def of(cls, settings: TextSettings, weights: Weights, vocabulary: Vocabulary) -> "Writer":
+        return cls(ARCHITECTURES[settings.architecture].numpy_form(settings, weights), vocabulary)
 
     @property
     def has_cells(self) -> bool:

@@ -20,7 +20,7 @@ from seqdemo.web.site.archives import gzipped, zipped
 from seqdemo.web.site.browser import LARGE_FILES, site_page
 from seqdemo.web.site.examples import record_examples
 from seqdemo.web.site.folder import DOWNLOADS, INDEX
-from seqdemo.web.site.spacers import GRAPH, graph_of
+from seqdemo.web.site.spacers import GRAPH
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.outline import WHOLE_PAGE, Outline
 from seqdemo.web.views.page import static_text
@@ -122,7 +122,7 @@ def _graphs(models: Models, folders: dict[str, ModelFolder]) -> dict[str, dict[s
     for place, folder in folders.items():
         if folder.config.task != "spacing":
             continue
-        if graph := graph_of(models.spacers.get(folder.name)):
+        if graph := getattr(models.spacers.get(folder.name).tagger.quantized, "onnx_file", None):
             graphs[place] = {f"{place}/{GRAPH}": graph}
         else:
             note(f"ONNX Runtime doesn't run here, so {folder.name} will be slow on this site.")

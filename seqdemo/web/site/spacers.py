@@ -11,11 +11,6 @@ from seqdemo.store.folder import ModelFolder
 GRAPH = "network.onnx"  # beside a spacer's weights, in the browser's copy of its folder
 
 
-def graph_of(spacer: Spacer) -> bytes | None:
-    """None where the build has no ONNX Runtime."""
-    return getattr(spacer.tagger.quantized, "onnx_file", None)
-
-
 def open_in_browser(folder: ModelFolder, open_graph: Callable[[bytes], Any] | None) -> Spacer:
     """`open_graph` is that of static/onnx.js. Without it, or a graph, the spacer runs on NumPy."""
     spacer = Spacer(folder, full_precision=True)  # first, as this is what asks for the download

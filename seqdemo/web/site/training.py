@@ -4,10 +4,9 @@ The page's worker holds the runs, for the tab's handlers. Each run trains in a w
 static/training.js passes messages between the two, and keeps the runs through a reload.
 """
 
-import functools
 import json
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 from seqdemo.errors import InputError, SeqdemoError
 from seqdemo.web.training.experiment import Experiment
@@ -39,8 +38,8 @@ class BrowserRuns(Runs):
     _send: Send
 
     @classmethod
-    def of(cls, visitor: Any = None) -> Self:
-        return _the_only(cls)  # a browser has one visitor
+    def of(cls, visitor: Any = None) -> Runs:
+        return _the_only
 
     def connect(self, send: Send, started: int) -> None:
         self._send, self.started = send, started
@@ -76,9 +75,7 @@ class BrowserRuns(Runs):
         return BrowserJob(order, self._send)
 
 
-@functools.cache
-def _the_only(kind: Callable[[], Any]) -> Any:
-    return kind()
+_the_only = BrowserRuns()  # a browser has one visitor
 
 
 class Trainer:

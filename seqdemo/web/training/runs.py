@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any
 
 from seqdemo.errors import InputError
 from seqdemo.web import limits
@@ -21,7 +21,7 @@ class Runs(ABC):
         self._numbers: dict[int, int] = {}  # of the runs, by the request that started each
 
     @classmethod
-    def of(cls, visitor: Any) -> Self:
+    def of(cls, visitor: Any) -> "Runs":
         return visitor.own(cls)
 
     @abstractmethod

@@ -7,17 +7,15 @@ its choices were made on, so they can be carried over to an edited text with not
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.documents import FORMATS
+from seqdemo.proofreader.documents.document import Document
 from seqdemo.web import limits
 from seqdemo.web.views.following import LOST, follow
-
-if TYPE_CHECKING:
-    from seqdemo.proofreader.documents.document import Document
 
 KEPT_SHEETS = 5
 REACH = 2  # characters. An edit this close to a gap makes it another change
@@ -59,7 +57,7 @@ class Sheet:
 
 
 def blank_sheet(
-    text: str, document: "Document | None", edits: np.ndarray
+    text: str, document: Document | None, edits: np.ndarray
 ) -> tuple[Sheet, np.ndarray]:
     """A sheet without choices, and the place of each edit on it."""
     if document is None:

@@ -11,6 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from seqdemo.errors import InputError
+from seqdemo.textfiles import BOM, decode
 from seqdemo.web import limits
 
 
@@ -20,6 +21,9 @@ class File:
 
     name: str
     content: bytes
+
+    def text(self) -> str:
+        return decode(self.content, self.name)[0].removeprefix(BOM)
 
 
 class Part:

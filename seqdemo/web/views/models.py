@@ -3,13 +3,13 @@
 import dataclasses
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from seqdemo.errors import InputError
 from seqdemo.models.addition.adder import DEFAULT_MODELS, Adder
-from seqdemo.models.addition.solvers import Solver, load_solver
+from seqdemo.models.addition.solvers import load_solver
 from seqdemo.models.text.writer import Writer
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model
@@ -31,6 +31,8 @@ class Shelf(Generic[M]):
         self._folders, self._build = folders, build
         self._loaded: dict[str, M] = {}
         self.labels = list(folders)
+        # Each model by itself, which leaves AUTOMATIC out.
+        self.singles = {name: it[0] for name, it in folders.items() if len(it) == 1}
 
     def folders(self, label: object) -> list[ModelFolder]:
         return self._folders[self._check(label)]
@@ -82,14 +84,9 @@ class Models:
         adders = self._offered("addition")
         if "addition" not in self.chosen:
             adders = {AUTOMATIC: [adders[name][0] for name in DEFAULT_MODELS]} | adders
-        solvers: dict[str, Solver] = {}  # shared, so that AUTOMATIC builds no network twice
-
-        def solver(folder: ModelFolder) -> Solver:
-            if folder.name not in solvers:
-                solvers[folder.name] = load_solver(folder)
-            return solvers[folder.name]
-
-        return Shelf(adders, lambda folders: Adder(map(solver, folders)))
+        # Shared, so that AUTOMATIC builds no network twice.
+        solver = cache(lambda name: load_solver(adders[name][0]))
+        return Shelf(adders, lambda folders: Adder(solver(folder.name) for folder in folders))
 
     @cached_property
     def writers(self) -> Shelf[Writer]:

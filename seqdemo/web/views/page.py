@@ -1,7 +1,6 @@
 """The page as a whole: its tabs, what the browser is told of them, and the answer to a request."""
 
 import base64
-import dataclasses
 import inspect
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -144,8 +143,7 @@ def _describe_control(control: Control, folds: Sequence[str]) -> dict[str, Any]:
 def _as_change(update: Any) -> dict[str, Any]:
     if not isinstance(update, Change):
         return {"value": update}
-    parts = {field.name: getattr(update, field.name) for field in dataclasses.fields(update)}
-    return {name: part for name, part in parts.items() if part is not None}
+    return {name: part for name, part in vars(update).items() if part is not None}
 
 
 def _file_as_json(file: File) -> dict[str, str]:

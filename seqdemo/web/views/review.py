@@ -222,11 +222,6 @@ class Review:
         before = source[start : at - len(left)].lstrip()
         return before, left, right, source[at + typed + len(right) : stop]
 
-    def _offsets(self, made: np.ndarray) -> np.ndarray:
-        """Where each proposal's gap lies once the `made` ones are made."""
-        growth = np.where(self.edits[:, 1], -self.edits[:, 1], 1) * made
-        return self.edits[:, 0] + np.cumsum(growth) - growth
-
     def outcome(self, sheet: Sheet, comments: str | None = None) -> Outcome:
         """With `comments`, a language, a DOCX gets tracked changes with their reasons in it."""
         accepted = self.accepted(sheet)
@@ -260,7 +255,9 @@ class Review:
 
     def _blocks(self, text: str, made: np.ndarray) -> list[list[tuple[str, int | None, str]]]:
         """`text` cut into blocks, and each of those at the gaps that are marked."""
-        offsets = self._offsets(made)[:MAX_MARKED]
+        growth = np.where(self.edits[:, 1], -self.edits[:, 1], 1) * made
+        # Where each proposal's gap lies once the `made` ones are made.
+        offsets = (self.edits[:, 0] + np.cumsum(growth) - growth)[:MAX_MARKED]
         states = np.select([~made, self.edits[:, 1] > 0], ["left", "removed"], "added")
         blocks = []
         # A document's prose begins with a line end of our own.

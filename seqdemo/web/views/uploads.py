@@ -1,16 +1,12 @@
 """What a visitor brings to be spaced, read within the page's limits."""
 
 import re
-from typing import TYPE_CHECKING
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
-from seqdemo.textfiles import BOM, decode
+from seqdemo.proofreader.documents.document import Document
 from seqdemo.web import limits
 from seqdemo.web.views.controls import File
-
-if TYPE_CHECKING:
-    from seqdemo.proofreader.documents.document import Document
 
 _UNPACKED = limits.MAX_UNPACKED_MB * 10**6
 _BETWEEN_ENTRIES = re.compile(r"[\r\n\t，、]|(?<!\d),|,(?!\d{3}(?!\d))")  # not the comma in 1,000
@@ -31,9 +27,9 @@ def columns_of(file: File) -> list[str] | None:
     return columns
 
 
-def read_document(file: File, columns: list[str]) -> "Document":
+def read_document(file: File, columns: list[str]) -> Document:
     if documents.format_of(file.name) in ("markdown", "mdx"):  # parsed whole before any is counted
-        limits.check_text(_text_of(file), limits.MAX_TEXT)
+        limits.check_text(file.text(), limits.MAX_TEXT)
     document = documents.read(
         file.content,
         file.name,
@@ -58,8 +54,4 @@ def entries(words: str) -> list[str]:
 def entries_in(file: File) -> list[str]:
     if documents.format_of(file.name) not in ("text", "csv", "tsv"):
         raise InputError("Save the words in {name} as a .txt or .csv file first.", name=file.name)
-    return entries(limits.check_text(_text_of(file), limits.MAX_TEXT))
-
-
-def _text_of(file: File) -> str:
-    return decode(file.content, file.name)[0].removeprefix(BOM)
+    return entries(limits.check_text(file.text(), limits.MAX_TEXT))

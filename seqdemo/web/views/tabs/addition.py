@@ -7,7 +7,7 @@ import numpy as np
 
 from seqdemo.languages import label
 from seqdemo.models.addition.adder import Adder
-from seqdemo.models.addition.results import DecoderTrace
+from seqdemo.models.addition.results import Answer, DecoderTrace
 from seqdemo.models.addition.solvers import ColumnSolver
 from seqdemo.models.text.writer import choose_seed
 from seqdemo.web.views.controls import (
@@ -23,7 +23,7 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
-from seqdemo.web.views.models import AUTOMATIC, Models
+from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t, visible
 from seqdemo.web.views.scribe import in_bursts
 from seqdemo.web.views.tabs import about, attention, cell
@@ -36,7 +36,7 @@ MAP_SIDES = (22, 143)
 
 
 def tab(models: Models) -> Tab:
-    single = _single_models(models)
+    single = list(models.adders.singles)
     weakest = "addition-classic" if "addition-classic" in single else single[0]
     has_attention = bool(attention.compared(models))
     intro = t(
@@ -44,7 +44,7 @@ def tab(models: Models) -> Tab:
         "arithmetic only marks the answer. Then try a very long sum, and see which model copes."
     )
     # The tab must not open on an error where its model takes fewer digits, as a tutorial's does.
-    digits = min(3, models.adders.folders(single[0])[0].config.settings.get("digits", 3))
+    digits = min(3, models.adders.singles[single[0]].config.settings.get("digits", 3))
     offered = EXAMPLES if digits == 3 else [f"{'75'[-digits:]}+{'68'[-digits:]}"]
     question = Text("question", label("Question"), offered[0])
     quiz_options = [
@@ -106,17 +106,11 @@ def tab(models: Models) -> Tab:
 
 
 def show_answer(models: Models, question: str, model: str) -> Updates:
-    adders, single = models.adders, _single_models(models)
-    adder = adders.get(model)
+    adder = models.adders.get(model)
     result = adder.add(question)
-    asked = result.question
-    others = {
-        n: adders.get(n)
-        for n in single
-        if n != result.model and asked.digits <= adders.get(n).max_digits
-    }
+    asked, others = result.question, _other_adders(models, result)
     answers = {result.model: result} | {n: other.add(asked) for n, other in others.items()}
-    rows = [(n, answers.get(n)) for n in single]
+    rows = [(n, answers.get(n)) for n in models.adders.singles]
     # The model that answered comes first. The column network's carry is always worth a look.
     traces = {result.model: adder.trace(asked)} | {
         n: other.trace(asked)
@@ -130,6 +124,12 @@ def show_answer(models: Models, question: str, model: str) -> Updates:
     }
 
 
+def _other_adders(models: Models, answer: Answer) -> dict[str, Adder]:
+    """Those that could have answered too."""
+    others = {n: models.adders.get(n) for n in models.adders.singles if n != answer.model}
+    return {n: other for n, other in others.items() if answer.question.digits <= other.max_digits}
+
+
 def describe_model(models: Models, model: str) -> Updates:
     return {"model_line": about.model_line(models.adders, model)}
 
@@ -141,13 +141,8 @@ def show_cell(
     adder = models.adders.get(answer.model)
     trace = adder.trace(answer.question)
     if not isinstance(trace, DecoderTrace):
-        others = {name: models.adders.get(name) for name in _single_models(models)}
-        fitting = [
-            name
-            for name, other in others.items()
-            if answer.question.digits <= other.max_digits
-            and not isinstance(other.solvers[0], ColumnSolver)
-        ]
+        others = _other_adders(models, answer)
+        fitting = [n for n in others if not isinstance(others[n].solvers[0], ColumnSolver)]
         return {"suggested": "", "gates": render("addition.no_gates", answer.model, fitting)}
     suggested = _telling_cells(adder)
     chosen = cell.choose(suggested, trace.decoder.values["output"].shape, follows, layer, unit)
@@ -189,7 +184,3 @@ def show_map(models: Models, mapped: str) -> Iterator[Updates]:
 @functools.cache
 def _error_row(adder: Adder, numbers: range, row: int) -> np.ndarray:
     return adder.errors(numbers, slice(row, row + 1))
-
-
-def _single_models(models: Models) -> list[str]:
-    return [name for name in models.adders.labels if name != AUTOMATIC]

@@ -2,7 +2,7 @@
 
 from seqdemo.languages import label
 from seqdemo.web.views.controls import Action, Button, Fold, Part, Row, Text, Updates, View
-from seqdemo.web.views.models import AUTOMATIC, Models
+from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t
 from seqdemo.web.views.tabs.parts import examples, note
 
@@ -16,11 +16,7 @@ EXAMPLES = [
 
 def compared(models: Models) -> list[str]:
     """The models that read a question as typed, those with attention first."""
-    settings = {
-        name: models.adders.folders(name)[0].config.settings
-        for name in models.adders.labels
-        if name != AUTOMATIC
-    }
+    settings = {name: folder.config.settings for name, folder in models.adders.singles.items()}
     names = [name for name in settings if settings[name].get("kind") == "attention"]
     return sorted(names, key=lambda name: not settings[name]["heads"])
 
@@ -56,6 +52,6 @@ def show_attention(models: Models, long_question: str) -> Updates:
 
 
 def show_breaks(models: Models) -> Updates:
-    folders = [models.adders.folders(name)[0] for name in compared(models)]
+    folders = [models.adders.singles[name] for name in compared(models)]
     accuracies = {folder.name: folder.history().accuracy_by_digits for folder in folders}
     return {"breaks": render("addition.breaks", accuracies, folders[0].config.settings["digits"])}

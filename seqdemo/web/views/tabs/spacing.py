@@ -8,7 +8,7 @@ import json
 import secrets
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
 
@@ -18,6 +18,7 @@ from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding.decisions import Options
 from seqdemo.proofreader.deciding.words import WordList
+from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.documents.tables import ENDS_TABLE
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Spaced
 from seqdemo.proofreader.gaps.kinds import KINDS
@@ -50,9 +51,6 @@ from seqdemo.web.views.review import Review
 from seqdemo.web.views.tabs import about
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
 from seqdemo.web.views.visitors import Visitor
-
-if TYPE_CHECKING:
-    from seqdemo.proofreader.documents.document import Document
 
 # Characters between two reports of progress, at which a visitor can also drop the job.
 PROGRESS_STEP = STEP // 10 if sys.platform == "emscripten" else STEP
@@ -287,7 +285,7 @@ def proofread(
 
 def _source(
     spacer: Spacer, text: str, upload: File | None, columns: list[str], unwrap: bool
-) -> tuple[str, "Document | None"]:
+) -> tuple[str, Document | None]:
     """The text to space, and the document that it is from."""
     if upload is None:
         if not text.strip():

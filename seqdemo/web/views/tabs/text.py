@@ -285,7 +285,17 @@ def show_inside(
     writer = models.writers.get(model)
     if writer.has_heads:
         return _show_heads(writer, passage, token)
-    return _show_cell(models, model, passage, follows, layer, unit)
+    trace = writer.trace(passage[: limits.MAX_INSPECTED])
+    if not trace.pieces:
+        raise InputError("Type some text first.")
+    suggested = models.writers.folders(model)[0].history().cells
+    chosen = cell.choose(suggested, trace.gates.values["output"].shape, follows, layer, unit)
+    values = trace.gates.unit(chosen.layer, chosen.unit)
+    coloured = render(
+        "text.coloured", trace.pieces, values["output"], len(passage), limits.MAX_INSPECTED
+    )
+    drawn = cell.draw(trace.gates.cell, values, trace.pieces)
+    return cell.updates(suggested, chosen, model, coloured, drawn)
 
 
 def _show_heads(writer: Writer, passage: str, token: object) -> Updates:
@@ -297,22 +307,6 @@ def _show_heads(writer: Writer, passage: str, token: object) -> Updates:
     return {
         "gates": render("text.to_pick", pieces, chosen, len(passage), limits.MAX_INSPECTED) + heads
     }
-
-
-def _show_cell(
-    models: Models, model: str, passage: str, follows: object, layer: object, unit: object
-) -> Updates:
-    trace = models.writers.get(model).trace(passage[: limits.MAX_INSPECTED])
-    if not trace.pieces:
-        raise InputError("Type some text first.")
-    suggested = models.writers.folders(model)[0].history().cells
-    chosen = cell.choose(suggested, trace.gates.values["output"].shape, follows, layer, unit)
-    values = trace.gates.unit(chosen.layer, chosen.unit)
-    coloured = render(
-        "text.coloured", trace.pieces, values["output"], len(passage), limits.MAX_INSPECTED
-    )
-    drawn = cell.draw(trace.gates.cell, values, trace.pieces)
-    return cell.updates(suggested, chosen, model, coloured, drawn)
 
 
 def show_samples(models: Models, model: str) -> Updates:

@@ -15,7 +15,6 @@ from typing import Any
 from seqdemo.errors import InputError, Phrase, check_number
 from seqdemo.languages import label
 from seqdemo.models.text.vocabulary import split
-from seqdemo.textfiles import BOM, decode
 from seqdemo.training.corpus import plain_blocks
 from seqdemo.web import limits
 from seqdemo.web.training.experiment import (
@@ -260,8 +259,8 @@ def read_corpus(upload: File | None) -> Updates:
 
 
 def _text_of(upload: File) -> str:
-    text = decode(upload.content, upload.name)[0].removeprefix(BOM)
-    return _check_corpus(text.replace("\r\n", "\n").replace("\r", "\n"))  # as the box would
+    text = upload.text().replace("\r\n", "\n").replace("\r", "\n")  # as the box would
+    return _check_corpus(text)
 
 
 def _check_corpus(text: str) -> str:

@@ -51,15 +51,12 @@ def pack_model(runs: Runs, model: object, event: str) -> Updates:
         return {"usage": ""}
     if (job := _finished(runs, model)) is None:
         return {"usage": "", **redraw()}
+    # A command that tries the unzipped model. It holds no text of the visitor's.
+    usage = task_named(job.experiment.task).usage.replace("MODEL", job.name)
     return {
-        "usage": render("train.usage", usage(job)),
+        "usage": render("train.usage", usage),
         "download": File(f"{job.name}.zip", job.archive),
     }
-
-
-def usage(job: TrainingJob) -> str:
-    """A command that tries the unzipped model. It holds no text of the visitor's."""
-    return task_named(job.experiment.task).usage.replace("MODEL", job.name)
 
 
 def _finished(runs: Runs, number: object) -> TrainingJob | None:
