@@ -68,6 +68,7 @@ def test_prose_with_such_signs_is_still_spaced(spacer, typed, right):
         "기본 구분자는 ,",
         "비어 있으면 ``None`` 을 돌려줍니다.",
         "먼저 :func:`open` 을 부릅니다.",
+        "짝이 없는 open()` 을 부릅니다.",
     ],
 )
 def test_a_sign_that_is_spoken_of_and_a_backtick_keep_their_spaces(spacer, text):

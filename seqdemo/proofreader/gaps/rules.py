@@ -61,9 +61,9 @@ def _beside_markup(layout: Layout, markup: list[Span]) -> np.ndarray:
     """Inline code is a word of its sentence, so a particle joins it. But only a document's reader
     knows whether its format allows that: reStructuredText needs the space after a backtick.
     """
-    before_korean = np.roll(is_korean(layout.codes), -1)
-    after_code = (layout.codes == ord(CODE)) | ((layout.codes == ord("`")) & ~layout.typed)
-    return layout.gaps_beside(markup) & ~(after_code & before_korean)
+    backtick, before_korean = layout.codes == ord("`"), np.roll(is_korean(layout.codes), -1)
+    after_code = ((layout.codes == ord(CODE)) | backtick) & before_korean
+    return (layout.gaps_beside(markup) & ~after_code) | (backtick & layout.typed)
 
 
 def names_in(layout: Layout, expects_space: np.ndarray, markup: list[Span]) -> list[Span]:
