@@ -8,12 +8,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from seqdemo.cli.space import options as space_options
+from seqdemo.cli.space.options import STDIN, add_reading_options, check_of
 from seqdemo.errors import InputError
 from seqdemo.terminal import as_text, cause_of, note
 
 if TYPE_CHECKING:
-    from seqdemo.cli.space.plan import Job
     from seqdemo.proofreader.documents.document import Document
     from seqdemo.proofreader.terms import Spelling
 
@@ -25,13 +24,7 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="PATH", help="files and folders")
     add("--as-words", action="store_true", help="print the commoner spellings, for space --words")
-    add = parser.add_argument_group("reading, as in `seqdemo space`").add_argument
-    add("--exclude", action="append", metavar="GLOB", help="skip, as in .gitignore; repeatable")
-    add("--format", metavar="F", help="default: by extension")
-    add("--encoding", metavar="E", help="such as cp949; default: detected")
-    add("--column", action="append", metavar="NAME", help="a column or key to read; repeatable")
-    add("--all-columns", action="store_true", default=None, help="read every column or key")
-    add("--no-settings", action="store_true", help="don't read seqdemo.toml or pyproject.toml")
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> int:
@@ -59,18 +52,19 @@ def _read_all(args: Namespace) -> tuple[list["Document"], int]:
     """The documents, and the number of errors. A bad file is reported, and the rest go on."""
     from seqdemo.cli.space.plan import Plan
     from seqdemo.cli.space.settings import SettingsTree
-    from seqdemo.proofreader.documents import NoColumnError
+    from seqdemo.proofreader.documents import NoColumnError, format_of, read
 
-    parser = ArgumentParser()
-    space_options.add_options(parser)
-    args = Namespace(**vars(parser.parse_args(["--check"])) | vars(args))
+    args = Namespace(**vars(check_of()) | vars(args))
     plan = Plan(args, SettingsTree(args))
     documents, errors = [], list[Exception](plan.unreadable)
     for path, why in plan.passed_over.items():
         note(as_text(f"skipped: {path}: {why}."))
     for job in plan.jobs:
         try:
-            documents.append(_read(job, args.format))
+            format = format_of(job.name, args.format)  # refuse a video before reading it
+            data = sys.stdin.buffer.read() if job.path == STDIN else job.path.read_bytes()
+            options = job.settings.for_reader
+            documents.append(read(data, job.name, format=format, need_each_column=False, **options))
         except (InputError, OSError) as error:
             if isinstance(error, NoColumnError) and plan.is_many:
                 note(as_text(f"skipped: {error}"))
@@ -79,22 +73,6 @@ def _read_all(args: Namespace) -> tuple[list["Document"], int]:
     for cause in map(cause_of, errors):
         note(as_text(f"error: {cause}"))
     return documents, len(errors)
-
-
-def _read(job: "Job", format: str | None) -> "Document":
-    from seqdemo.proofreader import documents
-
-    options = job.settings.options
-    format = documents.format_of(job.name, format)  # refuse a video before reading it
-    return documents.read(
-        sys.stdin.buffer.read() if job.path == space_options.STDIN else job.path.read_bytes(),
-        job.name,
-        format=format,
-        encoding=options.encoding,
-        columns=options.column or (),
-        all_columns=bool(options.all_columns),
-        need_each_column=False,
-    )
 
 
 def _places(spelling: "Spelling", documents: list["Document"], starts: list[int]) -> Iterator[str]:

@@ -59,12 +59,13 @@ class SpacedFile:
     added: int
     removed: int  # gaps that lost a space, or several
     changed: bool
+    original: Document = field(repr=False)
     document: Document = field(repr=False)  # what was spaced: after unwrapping, if that was asked
     spaced: Spaced = field(repr=False)  # the result for `document.text`
     made: np.ndarray = field(repr=False)  # which of `spaced.edits` the file could take
     language: str = "en"  # of the reasons
-    origin: Origin | None = field(default=None, repr=False)
     only_lines: Sequence[int] | None = field(default=None, repr=False)
+    origin: Origin | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -105,12 +106,12 @@ class SpacedFile:
 
     @cached_property
     def left_alone(self) -> tuple[LeftAlone, ...]:
-        document, edits, lines = self.document, self.spaced.edits, self.only_lines
-        if lines is None or not isinstance(document, TextDocument):
-            texts = document.left_alone(edits[_on_lines(document, edits, lines)])
-        else:  # an edit that isn't made has no line of its own
-            texts = [one for one in document.left_alone(edits) if one.place.line in lines]
-        return tuple(one._replace(reason=translate(one.reason, self.language)) for one in texts)
+        edits, lines = self.spaced.edits, self.only_lines
+        return tuple(
+            one._replace(reason=translate(one.reason, self.language))
+            for one in self.document.left_alone(edits[_on_lines(self.document, edits, lines)])
+            if lines is None or one.place.line is None or one.place.line in lines
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         path, origin = _path(path), self.origin
@@ -178,7 +179,7 @@ def space_document(
     `only_lines` count from 1: in the file, or for a zipped format in `document.text`. The other
     lines stay as typed, but they are read, as they show how carefully the writer spaces.
     """
-    original, name = document.file.data, document.file.name
+    original, name = document, document.file.name
     check_language(language)
     if track_changes and not isinstance(document, Docx):
         raise InputError("{name}: only a DOCX file can carry tracked changes.", name=name)
@@ -194,9 +195,9 @@ def space_document(
     else:
         data, made[wanted] = document.apply(edits[wanted])
     removed = int((edits[made, 1] > 0).sum())
-    added, changed = int(made.sum()) - removed, data != original
+    added, changed = int(made.sum()) - removed, data != original.file.data
     return SpacedFile(
-        data, added, removed, changed, document, spaced, made, language, only_lines=only_lines
+        data, added, removed, changed, original, document, spaced, made, language, only_lines
     )
 
 
@@ -205,11 +206,9 @@ def _on_lines(document: Document, edits: np.ndarray, lines: Sequence[int] | None
     if lines is None:
         return np.ones(len(edits), bool)
     if isinstance(document, TextDocument):
-        numbers, can_be_made = np.zeros(len(edits), int), document.locate(edits)[1]
-        numbers[can_be_made] = [place.line for place in document.places(edits[can_be_made])]
-    else:
-        numbers = np.searchsorted(line_starts(document.text), edits[:, 0], side="right")
-    return np.isin(numbers, lines)
+        numbers = [own[0].line if own else 0 for own in document.places_of_spaces(edits)]
+        return np.isin(np.array(numbers), lines)
+    return np.isin(np.searchsorted(line_starts(document.text), edits[:, 0], side="right"), lines)
 
 
 def unwrap_document(spacer: Proofreader, document: Document) -> Document:
@@ -217,8 +216,7 @@ def unwrap_document(spacer: Proofreader, document: Document) -> Document:
     if type(document) is not TextDocument:
         raise InputError("{name}: only plain text can be unwrapped.", name=name)
     bom, text = document.source[: document.start], document.source[document.start :]
-    joined = document.encode(bom + spacer.unwrap(text))
-    return documents.read(joined, name, format="text", encoding=document.encoding)
+    return document.with_data(document.encode(bom + spacer.unwrap(text)))
 
 
 def _path(path: object) -> Path:

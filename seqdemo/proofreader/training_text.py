@@ -29,11 +29,8 @@ class ProseReader:
 
     def __init__(self, named: Iterable[Path], columns: Columns | None = None) -> None:
         self._named, self._columns = set(named), columns or Columns()
-        self._own_files = {
-            file
-            for folder in filter(os.path.isdir, self._named)
-            for file in walk(folder, lambda *_: False, lambda _: None)
-        }
+        folders = filter(os.path.isdir, self._named)
+        self._own_files = {file for folder in folders for file in walk(folder)}
         self._skipped: dict[str, list[str]] = defaultdict(list)  # names, by reason
         self._used: set[Path] = set()  # the files that had prose
 

@@ -10,8 +10,9 @@ import pytest
 
 from benchmarks.documents import RECORDS, make
 from seqdemo import Spacer
-from seqdemo.cli.lsp.checker import Checker, check_of
+from seqdemo.cli.lsp.checker import Checker
 from seqdemo.cli.space.batch import Batch
+from seqdemo.cli.space.options import check_of
 from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.prose import LINE_END
 from seqdemo.proofreader.documents.saving import ZIPPED

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from seqdemo.cli.lsp.checker import check_of
 from seqdemo.cli.lsp.keeping import keep
+from seqdemo.cli.space.options import check_of
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.errors import InputError
 from seqdemo.textfiles import read_text

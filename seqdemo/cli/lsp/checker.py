@@ -1,7 +1,6 @@
 """One open file, checked as `seqdemo space --check` would check it if it were saved."""
 
 import re
-from argparse import ArgumentParser, Namespace
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,9 +10,11 @@ from operator import eq
 from pathlib import Path
 from typing import cast
 
-from seqdemo.cli.lsp.findings import Finder, Finding, places_of
+import numpy as np
+
+from seqdemo.cli.lsp.findings import Finder, Finding, from_zero
 from seqdemo.cli.space.batch import Linked
-from seqdemo.cli.space.options import add_options
+from seqdemo.cli.space.options import check_of
 from seqdemo.cli.space.plan import Plan
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.errors import InputError
@@ -25,13 +26,6 @@ from seqdemo.proofreader.spacer import Spacer
 
 _OPENS_BLOCK = re.compile(r"(?:#+ |[-*] |\d+\. )?\**")
 _UNDERLINE = re.compile(r"[\s>]*[-=]+\s*")
-
-
-def check_of(path: Path) -> Namespace:
-    """The options of `seqdemo space --check PATH`."""
-    parser = ArgumentParser()
-    add_options(parser)
-    return parser.parse_args(["--check", str(path)])
 
 
 class Checker:
@@ -91,17 +85,11 @@ class Checker:
         ]
 
     def _check(self, source: str, *, is_whole: bool) -> tuple[TextDocument, list[Finding]]:
-        options = self.settings.options
-        read = documents.read(
-            source.encode("utf-8", "replace"),
-            str(self.path),
-            format=self.format,
-            encoding="utf-8",  # the editor has decoded the file, whatever it declares
-            columns=options.column or (),
-            all_columns=bool(options.all_columns),
-            need_each_column=False,
-            linked=self._incoming if is_whole else self._incoming | self._own_links,
-        )
+        # The editor has decoded the file, whatever it declares.
+        options = self.settings.for_reader | {"format": self.format, "encoding": "utf-8"}
+        linked = self._incoming if is_whole else self._incoming | self._own_links
+        data, name = source.encode("utf-8", "replace"), str(self.path)
+        read = documents.read(data, name, need_each_column=False, linked=linked, **options)
         document = cast(TextDocument, read)
         findings = self.finder.find(document, is_whole=is_whole)
         # Only now, so that a file with sound headings needn't wait for the whole repository.
@@ -147,9 +135,10 @@ def _cuts(document: TextDocument, lines: list[str]) -> list[int]:
     if document.format not in ("markdown", "mdx"):
         return []
     first_letters = re.finditer(r"\n\w(?=[\w ])", document.text)
+    edits = np.array([(letter.end(), 0) for letter in first_letters], np.int64).reshape(-1, 2)
     return [
         line
-        for line, after in places_of(document, [(letter.end(), 0) for letter in first_letters])
+        for line, after in from_zero(document, document.places(edits))
         if line
         and not lines[line - 1].strip()
         and _OPENS_BLOCK.fullmatch(lines[line], 0, after - 1)

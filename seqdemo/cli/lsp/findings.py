@@ -1,13 +1,13 @@
 """A document's changes and suggestions, by line and column. Each line of prose is judged once."""
 
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from seqdemo.cli.space.wording import shown
-from seqdemo.proofreader.documents.document import TextDocument
+from seqdemo.proofreader.documents.document import Place, TextDocument
 from seqdemo.proofreader.documents.prose import CODE, OPAQUE
 from seqdemo.proofreader.explaining import reasons
 from seqdemo.proofreader.explaining.changes import Change
@@ -95,30 +95,19 @@ def _words_at(passage: str, at: int, removed: int) -> tuple[str, str]:
 
 def _placed(document: TextDocument, slips: list[tuple[int, Slip]]) -> Iterator[Finding]:
     """Those that the document can take. Each comes with its position in `document.text`."""
-    fits = document.locate(_as_edits([(at, slip.change.removed) for at, slip in slips]))[1]
-    slips = list(compress(slips, fits))
-    single_spaces = [
-        (at + nth, min(slip.change.removed, 1))
-        for at, slip in slips
-        for nth in range(slip.change.removed or 1)
-    ]
-    places = iter(places_of(document, single_spaces))
-    for _, slip in slips:
-        own = list(islice(places, slip.change.removed or 1))
-        line, column = own[0]
-        removals = [at for on, at in own if slip.change.removed and on == line]
+    edits = np.array([(at, slip.change.removed) for at, slip in slips], np.int64).reshape(-1, 2)
+    placed = zip(slips, document.places_of_spaces(edits), strict=True)
+    for (_, slip), places in compress(placed, document.locate(edits)[1]):
+        spaces = from_zero(document, places)
+        line, column = spaces[0]
+        removals = [at for on, at in spaces if slip.change.removed and on == line]
         yield Finding(line, column, slip, tuple(removals))
 
 
-def _as_edits(rows: list[tuple[int, int]]) -> np.ndarray:
-    return np.array(rows, np.int64).reshape(-1, 2)
-
-
-def places_of(document: TextDocument, rows: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The line and column of each edit that has one, from 0. An editor would count a BOM."""
-    edits = _as_edits(rows)
+def from_zero(document: TextDocument, places: list[Place]) -> list[tuple[int, int]]:
+    """Their lines and columns as an editor counts them: from 0, and with a BOM."""
     return [
         (line - 1, column - 1 + (document.start if line == 1 else 0))
-        for line, column, _ in document.places(edits[document.prose.locate(edits).edit])
+        for line, column, _ in places
         if line and column
     ]

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
-from seqdemo.cli.lsp.checker import check_of
+from seqdemo.cli.space.options import check_of
 from seqdemo.cli.space.settings import SettingsTree
 from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.formats import refusal

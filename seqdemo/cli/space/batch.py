@@ -21,7 +21,6 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents import links
 from seqdemo.proofreader.documents.columns import Columns
-from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.documents.folders import files_around, is_not_prose
 from seqdemo.proofreader.documents.saving import ZIPPED
 from seqdemo.proofreader.files import Origin, SpacedFile, space_document
@@ -75,7 +74,7 @@ class Batch:
             if self.args.skip_unchosen and _lacks_columns(job, format):
                 self.skipped.append(job.path)  # unread, as it may be JSON with comments
                 return
-            document, result = self._read_and_space(job, format)
+            result = self._read_and_space(job, format)
             self._save(job, result)
         except documents.NoColumnError as error:
             # A column in the settings is meant for the files that have it.
@@ -93,36 +92,32 @@ class Batch:
         except MemoryError as error:
             self._failed(f"{job.name}: {cause_of(error)}", job)
         else:
-            self._done(job, document, result)
+            self._done(job, result)
 
-    def _read_and_space(self, job: Job, format: str) -> tuple[Document, SpacedFile]:
+    def _read_and_space(self, job: Job, format: str) -> SpacedFile:
         if prints_result(self.args) and format in ZIPPED and sys.stdout.isatty():
             raise InputError("{name} can't be shown here. Use -o FILE or --diff.", name=job.name)
         origin = None if job.path == STDIN else Origin.read(job.path)
         data = origin.data if origin else sys.stdin.buffer.read()
-        document, result = self._space(job, format, data, frozenset())
+        result = self._space(job, format, data, frozenset())
         # Only now, so that a check that finds nothing needn't read the whole repository.
         has_findings = result.changed or (self.args.json and result.suggestions)
         if origin and has_findings and (linked := self.linked.headings(job, format)):
-            document, result = self._space(job, format, data, linked)
-        return document, replace(result, origin=origin)
+            result = self._space(job, format, data, linked)
+        return replace(result, origin=origin)
 
-    def _space(
-        self, job: Job, format: str, data: bytes, linked: frozenset[str]
-    ) -> tuple[Document, SpacedFile]:
+    def _space(self, job: Job, format: str, data: bytes, linked: frozenset[str]) -> SpacedFile:
         args, options = self.args, job.settings.options
         document = documents.read(
             data,
             job.name,
             format=format,
-            encoding=options.encoding,
-            columns=options.column or (),
-            all_columns=bool(options.all_columns),
             need_each_column=bool(args.column) and not self.plan.is_many,
             linked=linked,
+            **job.settings.for_reader,
         )
         self.columns_seen.update(document.columns)
-        result = space_document(
+        return space_document(
             self.tree.spacer(options.model),
             document,
             unwrap=args.unwrap and (format == "text" or not self.plan.is_many),
@@ -131,7 +126,6 @@ class Batch:
             only_lines=self.changed.lines(job, document) if self.changed else None,
             **job.settings.for_spacer,
         )
-        return document, result
 
     def _save(self, job: Job, result: SpacedFile) -> None:
         target = self.plan.targets.get(job)
@@ -144,14 +138,14 @@ class Batch:
         target.parent.mkdir(parents=True, exist_ok=True)
         result.save(target)
 
-    def _done(self, job: Job, document: Document, result: SpacedFile) -> None:
+    def _done(self, job: Job, result: SpacedFile) -> None:
         self.folders_read.update(Path(job.real_path).parents)
         removed = int(result.spaced.edits[result.made, 1].sum())  # a gap may lose several
         self.counts.update(done=1, changed=result.changed, added=result.added, removed=removed)
         if prints_result(self.args):
             sys.stdout.buffer.write(result.data)
         else:
-            self._print(self.report.file(document, result))
+            self._print(self.report.file(result))
         for text in result.left_alone:
             _tell(left_alone_note(result, text))
 

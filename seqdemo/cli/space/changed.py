@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,7 +52,7 @@ class Changed:
         if isinstance(document, TextDocument):
             return _new_lines(data.decode(document.encoding, "replace"), document.source)
         try:
-            old_text = type(document)(replace(document.file, data=data)).text
+            old_text = document.with_data(data).text
         except InputError:  # it couldn't be read then
             return None
         # Excel stores its texts in any order, so a passage that only moved doesn't count.

@@ -5,6 +5,7 @@ import stat
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
+from typing import Any
 
 from seqdemo.cli.options import MODEL_HELP
 from seqdemo.languages import LANGUAGES
@@ -38,7 +39,6 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="PATH", help="files and folders; default: stdin")
     add("--model", metavar="M", help=MODEL_HELP)
-    add("--no-settings", action="store_true", help="don't read seqdemo.toml or pyproject.toml")
 
     add = parser.add_argument_group("spacing").add_argument
     add("--keep-spaces", action=BooleanOptionalAction, help="only add spaces, never remove one")
@@ -64,21 +64,9 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add("--unwrap", action="store_true", help="rejoin hard-wrapped lines, as from a PDF or OCR")
 
-    group = parser.add_argument_group("reading")
-    add = group.add_argument
+    add = add_reading_options(parser).add_argument
     add("--changed", metavar="REV", help="only the lines that differ from this git revision")
-    add("--exclude", action="append", metavar="GLOB", help="skip, as in .gitignore; repeatable")
-    add("--format", metavar="F", help=f"default: by extension. One of {', '.join(FORMATS)}")
-    add("--encoding", metavar="E", help="such as cp949; default: detected")
     add("--skip-unchosen", action="store_true", help="skip tables and JSON with no chosen column")
-    add = group.add_mutually_exclusive_group().add_argument
-    add(
-        "--column",
-        action="append",
-        metavar="NAME",
-        help="a table's column or a JSON key to space; repeatable",
-    )
-    add("--all-columns", action="store_true", default=None, help="space every column or key")
 
     group = parser.add_argument_group("results (default: the spaced text or document, on stdout)")
     add = group.add_mutually_exclusive_group().add_argument
@@ -93,6 +81,27 @@ def add_options(parser: ArgumentParser) -> None:
     add = group.add_argument
     add("--track-changes", action="store_true", help="in a DOCX, make each fix a tracked change")
     add("--language", choices=LANGUAGES, help="of the reasons and Word's comments; default: en")
+
+
+def add_reading_options(parser: ArgumentParser) -> Any:
+    """Those that `seqdemo terms` has too. Returns their group."""
+    group = parser.add_argument_group("reading")
+    add = group.add_argument
+    add("--no-settings", action="store_true", help="don't read seqdemo.toml or pyproject.toml")
+    add("--exclude", action="append", metavar="GLOB", help="skip, as in .gitignore; repeatable")
+    add("--format", metavar="F", help=f"default: by extension. One of {', '.join(FORMATS)}")
+    add("--encoding", metavar="E", help="such as cp949; default: detected")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--column", action="append", metavar="NAME", help="a column or JSON key; repeatable")
+    add("--all-columns", action="store_true", default=None, help="every column or key")
+    return group
+
+
+def check_of(*paths: Path) -> Namespace:
+    """The options of `seqdemo space --check PATH…`."""
+    parser = ArgumentParser()
+    add_options(parser)
+    return parser.parse_args(["--check", *map(str, paths)])
 
 
 def prints_result(args: Namespace) -> bool:

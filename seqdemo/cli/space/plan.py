@@ -1,6 +1,7 @@
 """Which files a run reads, and where it writes. All refusals come before any writing."""
 
 import os
+import re
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from seqdemo.cli.space.settings import Settings, SettingsTree, settings_file_in
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.folders import (
-    Patterns,
+    Pattern,
     files_around,
     is_document,
     is_not_prose,
@@ -178,7 +179,7 @@ class Excluded:
     def __init__(self, globs: list[str], named: Iterable[Path], tree: SettingsTree) -> None:
         """A glob counts from the current folder, and from each folder that the user named."""
         self._tree, here = tree, Path.cwd()
-        self._by_file: dict[Path, list[Patterns]] = {}
+        self._by_file: dict[Path, list[Pattern]] = {}
         tops = {here} | {
             path if os.path.isdir(path) else path.parent
             for path in map(_absolute, named)
@@ -227,7 +228,7 @@ class Excluded:
         return bool(verdict(layers, folder / path.name, is_folder))
 
 
-def _pattern(folder: Path, glob: str) -> Patterns:
+def _pattern(folder: Path, glob: str) -> Pattern:
     """To git, ./old, ../old and app/[id] would match nothing. But shells complete names so."""
     sign, name = "!" * glob.startswith("!"), glob.removeprefix("!").replace(os.sep, "/")
     path = folder / name.lstrip("/")
@@ -238,10 +239,10 @@ def _pattern(folder: Path, glob: str) -> Patterns:
         name = "/" + path.relative_to(folder).as_posix() + "/" * name.endswith("/")
     if os.path.lexists(path):
         name = name.replace("[", r"\[")
-    pattern = Patterns(folder, [sign + name])
-    if pattern.is_malformed:
-        raise InputError("exclude: {glob!r} is not a valid pattern.", glob=glob)
-    return pattern
+    try:
+        return Pattern(folder, sign + name)
+    except (ValueError, re.error):
+        raise InputError("exclude: {glob!r} is not a valid pattern.", glob=glob) from None
 
 
 def _absolute(path: Path) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from seqdemo.cli.space.wording import by_word, location, message, path_in_repository, shown
-from seqdemo.proofreader.documents.document import Document, TextDocument
+from seqdemo.proofreader.documents.document import TextDocument
 from seqdemo.proofreader.documents.prose import spliced
 from seqdemo.proofreader.files import FileChange, SpacedFile
 from seqdemo.terminal import as_text
@@ -28,7 +28,7 @@ class Report:
     def start(self) -> Iterable[str]:
         return ()
 
-    def file(self, original: Document, result: SpacedFile) -> Iterable[str]:
+    def file(self, result: SpacedFile) -> Iterable[str]:
         return ()
 
     def error(self, cause: str) -> Iterable[str]:
@@ -40,15 +40,10 @@ class Report:
 
 
 class Findings(Report):
-    def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
+    def file(self, result: SpacedFile) -> Iterator[str]:
         for word in by_word(result):
             where = location(result.name, word[0].line, word[0].column, word[0].place)
             yield as_text(f"{where}: {message(result, word, with_kinds=True)}") + "\n"
-
-
-class Diff(Report):
-    def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
-        return diff(original, result)
 
 
 class Annotations(Report):
@@ -57,7 +52,7 @@ class Annotations(Report):
     def __init__(self, level: str) -> None:
         self._level = level
 
-    def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
+    def file(self, result: SpacedFile) -> Iterator[str]:
         name = path_in_repository(result).as_posix()
         for word in by_word(result):
             first = word[0]
@@ -87,7 +82,7 @@ class Json(Report):
     def start(self) -> Iterator[str]:
         yield "["
 
-    def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
+    def file(self, result: SpacedFile) -> Iterator[str]:
         yield from self.items(_record(result.name, one) for one in result.changes)
         # With actions of their own, so that no reader takes one for a change to make.
         yield from self.items(_record(result.name, one, "suggest-") for one in result.suggestions)
@@ -125,16 +120,17 @@ def _record(name: str, change: FileChange, prefix: str = "") -> dict[str, Any]:
     }
 
 
-def diff(original: Document, result: SpacedFile) -> Iterator[str]:
-    if not result.changed:
-        return
-    name = _quoted(result.name)
-    yield f"--- {name}\n+++ {name}\n"
-    if isinstance(original, TextDocument):
-        new = result.data.decode(original.encoding)
-        yield from _hunks(_LINE.findall(original.source), _LINE.findall(new))
-    else:
-        yield from _passages(result)
+class Diff(Report):
+    def file(self, result: SpacedFile) -> Iterator[str]:
+        if not result.changed:
+            return
+        name, original = _quoted(result.name), result.original
+        yield f"--- {name}\n+++ {name}\n"
+        if isinstance(original, TextDocument):
+            new = result.data.decode(original.encoding)
+            yield from _hunks(_LINE.findall(original.source), _LINE.findall(new))
+        else:
+            yield from _passages(result)
 
 
 def _quoted(name: str) -> str:

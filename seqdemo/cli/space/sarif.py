@@ -3,17 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 from urllib.parse import quote
-
-import numpy as np
 
 from seqdemo import __version__
 from seqdemo.cli.space.reports import Json, as_json
 from seqdemo.cli.space.wording import by_word, message, path_in_repository
 from seqdemo.languages import translate
-from seqdemo.proofreader.documents.document import Document, Place
+from seqdemo.proofreader.documents.document import Place
 from seqdemo.proofreader.files import FileChange, SpacedFile
 from seqdemo.proofreader.gaps.kinds import KINDS
 from seqdemo.terminal import note
@@ -40,7 +37,7 @@ class Sarif(Json):
     def start(self) -> Iterator[str]:
         yield f'{{"$schema": "{SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
 
-    def file(self, original: Document, result: SpacedFile) -> Iterator[str]:
+    def file(self, result: SpacedFile) -> Iterator[str]:
         path = path_in_repository(result)
         file = {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
         words = list(by_word(result))
@@ -49,14 +46,11 @@ class Sarif(Json):
         if listed and result.encoding:
             encoding = _CHARSETS.get(result.encoding, result.encoding)
             self._artifacts.append({"location": file, "encoding": encoding})
-        # Markup may lie between the spaces of one gap, so each is placed by itself.
-        spaces = [[space for change in word for space in _spaces(change)] for word in listed]
-        edits = np.array([space for own in spaces for space in own], np.int64).reshape(-1, 2)
-        replacements = map(_replacement, result.document.places(edits), edits[:, 1].tolist())
-        return self.items(
-            self._result(result, file, word, list(islice(replacements, len(own))))
-            for word, own in zip(listed, spaces, strict=True)
-        )
+        edits = result.spaced.edits[result.made][: sum(map(len, listed))]
+        places = iter(result.document.places_of_spaces(edits))
+        for word in listed:
+            replacements = [_replacement(at, one) for one in word for at in next(places)]
+            yield from self.items([self._result(result, file, word, replacements)])
 
     def _result(
         self,
@@ -109,17 +103,12 @@ class Sarif(Json):
         yield f"\n], {as_json(rest).removeprefix('{')}]}}\n"
 
 
-def _spaces(change: FileChange) -> list[tuple[int, int]]:
-    """The change as edits of one space each."""
-    return [(change.position + nth, 1) for nth in range(change.removed)] or [(change.position, 0)]
-
-
-def _replacement(at: Place, removed: int) -> dict[str, Any]:
+def _replacement(at: Place, change: FileChange) -> dict[str, Any]:
     line, column = at.line or 1, at.column or 1  # GitHub wants a line, even in a zipped format
     region = {"startLine": line, "startColumn": column, "endLine": line}
     return {
-        "deletedRegion": region | {"endColumn": column + removed},
-        "insertedContent": {"text": "" if removed else " "},
+        "deletedRegion": region | {"endColumn": column + bool(change.removed)},
+        "insertedContent": {"text": "" if change.removed else " "},
     }
 
 

@@ -6,7 +6,7 @@ with a stranger's repository, so it can't have a file written or a model downloa
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, NoReturn
@@ -130,6 +130,12 @@ class Settings:
         words = self.options.words and WordList.read(self.options.words)
         return _given(self.options, SPACER_SETTINGS) | {"words": words}
 
+    @property
+    def for_reader(self) -> dict[str, Any]:
+        """Options of `documents.read`."""
+        given = _given(self.options, ["encoding", "all-columns"])
+        return given | {"columns": self.options.column or ()}
+
 
 class SettingsTree:
     """Each settings file is read once, and each model loaded once."""
@@ -157,7 +163,7 @@ class SettingsTree:
         return self._by_folder[folder]
 
 
-def _given(options: Namespace, keys: dict[str, Any]) -> dict[str, Any]:
+def _given(options: Namespace, keys: Iterable[str]) -> dict[str, Any]:
     values = {name: getattr(options, name) for name in map(_name, keys)}
     return {name: value for name, value in values.items() if value is not None}
 

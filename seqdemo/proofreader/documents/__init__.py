@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.columns import Columns, NoColumnError
-from seqdemo.proofreader.documents.formats import EXTENSIONS, FORMATS, MAX_UNPACKED, format_of
+from seqdemo.proofreader.documents.formats import EXTENSIONS, FORMATS, MAX_UNPACKED, File, format_of
 
 if TYPE_CHECKING:
     from seqdemo.proofreader.documents.document import Document
@@ -44,38 +44,21 @@ def read(
     if not all(isinstance(column, str) for column in names):
         raise InputError("Give the columns by name.")
     choice = Columns((columns,) if isinstance(columns, str) else names, all_columns, ticked)
-    document = _open(data, name, format, encoding, choice, max_unpacked, max_text, linked)
-    if FORMATS[document.format].has_columns:
+    format = format_of(name, format)
+    document = _open(File(data, name, format, encoding, choice, max_unpacked, max_text, linked))
+    if FORMATS[format].has_columns:
         choice.check(name, document.columns, need_each=need_each_column)
     return document
 
 
-def list_columns(
-    data: bytes,
-    name: str,
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
-    max_unpacked: int = MAX_UNPACKED,
-) -> list[str] | None:
+def list_columns(data: bytes, name: str, *, max_unpacked: int = MAX_UNPACKED) -> list[str] | None:
     """The columns of a table or the keys of a JSON file, to tick. None for other formats."""
-    if not FORMATS[format_of(name, format)].has_columns:
+    format = format_of(name)
+    if not FORMATS[format].has_columns:
         return None
-    return _open(data, name, format, encoding, Columns(ticked=True), max_unpacked).columns
+    return _open(File(data, name, format, None, Columns(ticked=True), max_unpacked)).columns
 
 
-def _open(
-    data: bytes,
-    name: str,
-    format: str | None,
-    encoding: str | None,
-    columns: Columns,
-    max_unpacked: int,
-    max_text: float = math.inf,
-    linked: frozenset[str] = frozenset(),
-) -> "Document":
-    from seqdemo.proofreader.documents.document import File
-
-    module, _, reader = FORMATS[format_of(name, format)].reader.partition(".")
-    file = File(data, name, encoding, columns, max_unpacked, max_text, linked)
+def _open(file: File) -> "Document":
+    module, _, reader = FORMATS[file.format].reader.partition(".")
     return getattr(import_module(f"{__name__}.{module}"), reader)(file)

@@ -6,15 +6,15 @@ import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import merge
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-import numpy as np
-
 from seqdemo.errors import InputError, Phrase
-from seqdemo.proofreader.documents.document import Document, File
+from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.documents.formats import File
 from seqdemo.proofreader.documents.prose import Fixes, Prose, Splice, spliced
 
 Attributes = dict[str, str]
@@ -25,6 +25,8 @@ _ENTITY = re.compile(r"&#?\w+;")
 
 
 class Archive(Document):
+    xml: Sequence["XmlPart"]  # the parts with prose, which `_parse` finds
+
     def __init__(self, file: File) -> None:
         super().__init__(file)
         if file.data.startswith(_OLE):
@@ -47,9 +49,14 @@ class Archive(Document):
         if len(self.members) < len(members):
             raise self.damaged(Phrase("two parts have the same name"))
         self._parse()
+        self.parts = [part.prose for part in self.xml]
 
     def _parse(self) -> None:
         raise NotImplementedError
+
+    def _write(self, fixes: list[Fixes]) -> bytes:
+        changed = ((part, own) for part, own in zip(self.xml, fixes, strict=True) if len(own.at))
+        return self.rezipped({part.name: part.written(part.splices(own)) for part, own in changed})
 
     def read(self, name: str) -> bytes:
         if (member := self.members.get(name)) is None:
@@ -217,14 +224,19 @@ class XmlPart:
         closing = self.source.rindex("/>")
         return closing, closing + 2, f">{xml}</{self.prefix}{self.root}>"
 
-    def preserving(self, fixes: Fixes, texts: list[tuple[int, int]]) -> list[Splice]:
-        """Office drops a space at the edge of a text, unless its tag says xml:space="preserve".
+    def splices(self, fixes: Fixes) -> Iterable[Splice]:
+        """The fixes, and whatever else must change with them."""
+        return merge(fixes.splices(), self._preserving(fixes))
 
-        `texts` has a (start, end) row for the content of each text element that doesn't say so.
-        """
-        edges = np.array(texts, np.int64).reshape(-1, 2)
-        touched = np.isin(edges, fixes.at[~fixes.removes]).any(axis=1)
-        return [(at - 1, at - 1, ' xml:space="preserve"') for at in edges[touched, 0].tolist()]
+    def _preserving(self, fixes: Fixes) -> Iterator[Splice]:
+        """Office drops a space at the edge of a text, unless its tag says xml:space="preserve"."""
+        source, added = self.source, fixes.at[~fixes.removes].tolist()
+        at_edges = (at for at in added if source[at - 1] == ">" or source[at] == "<")
+        for start in sorted({source.rindex("<", 0, at) for at in at_edges}):
+            end = self.tag_end(start) - 1
+            name, *attributes = source[start + 1 : end].split()
+            if _local(name) == "t" and "xml:space" not in "".join(attributes):
+                yield end, end, ' xml:space="preserve"'
 
 
 class OpenElements(list[str]):

@@ -49,6 +49,9 @@ class Columns:
             }
         return headers
 
+    def chosen(self, headers: dict[int, str]) -> dict[int, str]:
+        return {column: name for column, name in self.names_for(headers).items() if name in self}
+
     def missing(self, found: Iterable[str]) -> list[str]:
         keys = set(map(_key, found))
         return [name for name in self.names if _key(name) not in keys]

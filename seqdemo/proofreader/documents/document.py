@@ -3,39 +3,19 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from seqdemo.errors import InputError, Phrase
-from seqdemo.proofreader.documents.columns import Columns
-from seqdemo.proofreader.documents.prose import (
-    CODE,
-    KOREAN,
-    OPAQUE,
-    Fixes,
-    Prose,
-    line_starts,
-)
+from seqdemo.proofreader.documents.formats import File
+from seqdemo.proofreader.documents.prose import CODE, KOREAN, OPAQUE, Fixes, Prose, line_starts
 from seqdemo.textfiles import decode
 
 _MARK = re.compile(f"[{OPAQUE}{CODE}]")
-
-
-@dataclass(frozen=True)
-class File:
-    """A document's bytes, and how to read them."""
-
-    data: bytes = field(repr=False)
-    name: str
-    encoding: str | None
-    columns: Columns
-    max_unpacked: int
-    max_text: float = math.inf  # characters of prose
-    linked: frozenset[str] = frozenset()  # headings that other files link to: see links.py
 
 
 class Place(NamedTuple):
@@ -57,21 +37,16 @@ class LeftAlone(NamedTuple):
     reason: str  # an English sentence, which is also the key of its translations
 
 
-def label(english: str) -> str:
-    """Marks a reason as a text that the page's catalogs must have."""
-    return english
-
-
 class Document:
     """A format's class fills `parts` as it is made: a Prose for each source text in the file."""
 
-    format: ClassVar[str]
     encoding: str | None = None  # a zipped format has none
 
     def __init__(self, file: File) -> None:
-        self.file = file
+        self.file, self.format = file, file.format
         self.parts: list[Prose] = []
         self.columns: list[str] = []  # those that can be chosen
+        self.notes: list[LeftAlone] = []  # those that hold whatever the edits are
         self._room = file.max_text + 1  # `text` begins with a line end of our own
 
     def count(self, characters: int) -> None:
@@ -111,6 +86,10 @@ class Document:
             for label in part.labels(own[:, 0] - 1)
         ]
 
+    def places_of_spaces(self, edits: np.ndarray) -> list[list[Place]]:
+        """For each edit, those of the single spaces that it adds or removes."""
+        return [[place] for place in self.places(edits)]
+
     def offsets(self, edits: np.ndarray) -> np.ndarray:
         """Like `places`, as offsets in the parts' sources. The choice of columns moves none."""
         starts = np.cumsum([0, *(len(part.source) for part in self.parts)])
@@ -122,12 +101,15 @@ class Document:
         raise NotImplementedError
 
     def edited(self, edits: np.ndarray) -> "Document":
-        file = replace(self.file, data=self.apply(edits)[0], max_text=math.inf)
-        return type(self)(replace(file, encoding=self.encoding))
+        return self.with_data(self.apply(edits)[0])
+
+    def with_data(self, data: bytes) -> "Document":
+        """Another version of the file, read in the same way."""
+        return type(self)(replace(self.file, data=data, encoding=self.encoding, max_text=math.inf))
 
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
         """The texts whose edits `apply` leaves out, because something refers to them."""
-        return []
+        return self.notes
 
     def malformed(self, line: int, cause: Phrase, part: str = "", aside: str = "") -> InputError:
         return InputError(
@@ -160,7 +142,6 @@ class Document:
 class TextDocument(Document):
     """A format that is one text file. As it stands, this is plain text: all of it is prose."""
 
-    format = "text"
     encoding: str
 
     def __init__(self, file: File) -> None:
@@ -188,17 +169,24 @@ class TextDocument(Document):
         return fixes
 
     def places(self, edits: np.ndarray) -> list[Place]:
-        fixes = self._in_file(self.prose.locate(edits))
-        at = fixes.at[np.unique(fixes.edit, return_index=True)[1]]
-        starts = np.array([self.start, *line_starts(self.source)[1:]])
-        lines = np.searchsorted(starts, at, side="right")
-        columns = at - starts[lines - 1] + 1
-        return list(
-            map(Place, lines.tolist(), columns.tolist(), self.prose.labels(edits[:, 0] - 1))
-        )
+        return [spaces[0] for spaces in self.places_of_spaces(edits) if spaces]
+
+    def places_of_spaces(self, edits: np.ndarray) -> list[list[Place]]:
+        """Markup may lie between the spaces of one gap. An edit beside a wall has none."""
+        fixes, labels = self._in_file(self.prose.locate(edits)), self.prose.labels(edits[:, 0] - 1)
+        lines = np.searchsorted(self._line_starts, fixes.at, side="right")
+        columns = fixes.at - self._line_starts[lines - 1] + 1
+        places: list[list[Place]] = [[] for _ in labels]
+        for edit, line, column in np.stack([fixes.edit, lines, columns], axis=1).tolist():
+            places[edit].append(Place(line, column, labels[edit]))
+        return places
 
     def line_at(self, offset: int) -> int:
-        return len(line_starts(self.source[:offset]))
+        return int(np.searchsorted(self._line_starts, offset, side="right"))
+
+    @cached_property
+    def _line_starts(self) -> np.ndarray:
+        return np.array([self.start, *line_starts(self.source)[1:]])
 
     def encode(self, text: str) -> bytes:
         # A few encodings have two spellings for a character, and Python writes only one of them.

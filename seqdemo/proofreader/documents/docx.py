@@ -1,7 +1,6 @@
 """Word: the paragraphs of the body, its tables and text boxes, headers, footers and notes."""
 
 from collections.abc import Mapping
-from heapq import merge
 
 import numpy as np
 
@@ -16,7 +15,7 @@ _STORIES = ("header", "footer", "footnotes", "endnotes")
 
 
 class Docx(Archive):
-    format = "docx"
+    xml: list[Story]
 
     def _parse(self) -> None:
         main = self.main_part()
@@ -30,17 +29,16 @@ class Docx(Archive):
         styles = Styles(
             [style for part in self.listed(main, "styles") for style in part.of("style")]
         )
-        self.stories = [Story(self, main, "", styles)]
-        if self.stories[0].root != "document":
+        self.xml = [Story(self, main, "", styles)]
+        if self.xml[0].root != "document":
             raise self.damaged(Phrase("it holds no Word document"))
         for kind, name in sorted(set(self.related(main).values())):
             if kind in _STORIES:
                 label = name.rpartition("/")[2].removesuffix(".xml")
-                self.stories.append(Story(self, name, f"{label}, ", styles))
-        self.parts = [story.prose for story in self.stories]
+                self.xml.append(Story(self, name, f"{label}, ", styles))
 
     def plain_text(self) -> str:
-        return paragraphs_text(self, (story.name for story in self.stories))
+        return paragraphs_text(self)
 
     def _restriction(self, main: str) -> str:
         """What the author has limited editing to, such as "forms" or "readOnly"."""
@@ -50,26 +48,15 @@ class Docx(Archive):
                     return protection.get("edit", "none")
         return "none"
 
-    def _write(self, fixes: list[Fixes]) -> bytes:
-        if self._enforces_tracking:
-            return self._write_tracked(fixes, {})
-        changed = {}
-        for story, own in zip(self.stories, self._with_fallbacks(fixes), strict=True):
-            if len(own.at):
-                preserving = story.preserving(own, story.unpreserved)
-                changed[story.name] = story.written(merge(own.splices(), preserving))
-        return self.rezipped(changed)
+    def _write(self, fixes: list[Fixes], comments: Mapping[int, str] | None = None) -> bytes:
+        """With `comments`, even none, the fixes are tracked."""
+        pairs = zip(fixes, self.xml, strict=True)
+        fixes = [with_fallbacks(own, story.alternatives) for own, story in pairs]
+        if comments is None and not self._enforces_tracking:
+            return super()._write(fixes)
+        return self.rezipped(Tracker(self, self.xml, comments or {}).parts(fixes))
 
     def track(self, edits: np.ndarray, comments: Mapping[int, str]) -> tuple[bytes, np.ndarray]:
         """Like `apply`, as tracked changes. `comments` go beside the edits of those numbers."""
         fixes, made = self.locate(edits)
-        return self._write_tracked(fixes, comments) if made.any() else self.file.data, made
-
-    def _write_tracked(self, fixes: list[Fixes], comments: Mapping[int, str]) -> bytes:
-        return self.rezipped(
-            Tracker(self, self.stories, comments).parts(self._with_fallbacks(fixes))
-        )
-
-    def _with_fallbacks(self, fixes: list[Fixes]) -> list[Fixes]:
-        pairs = zip(fixes, self.stories, strict=True)
-        return [with_fallbacks(own, story.alternatives) for own, story in pairs]
+        return self._write(fixes, comments) if made.any() else self.file.data, made

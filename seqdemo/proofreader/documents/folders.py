@@ -4,6 +4,7 @@ import fnmatch
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,40 +16,28 @@ from seqdemo.proofreader.documents.formats import EXTENSIONS, refusal
 from seqdemo.proofreader.documents.git import git, git_names, is_repository, repository_of
 
 
-class Patterns:
-    """They apply to what lies below `folder`. All paths here are absolute."""
+class Pattern:
+    """It applies to what lies below `folder`. All paths here are absolute."""
 
-    def __init__(self, folder: Path, lines: Iterable[str]) -> None:
+    def __init__(self, folder: Path, line: str) -> None:
+        """Raises ValueError or re.error if the line is malformed."""
         self._prefix = spelling(folder).removesuffix("/") + "/"
-        self._patterns: list[tuple[GitIgnoreSpecPattern, bool]] = []
-        self.is_malformed = False
-        for line in lines:
-            only_folders = line.rstrip(" ").endswith("/")
-            text = normalize("NFC", line.rstrip(" ")[:-1] if only_folders else line)
-            try:
-                self._patterns.append((GitIgnoreSpecPattern(text), only_folders))
-            except (ValueError, re.error):
-                self.is_malformed = True  # in git too, such a pattern matches nothing
+        self._only_folders = line.rstrip(" ").endswith("/")
+        text = line.rstrip(" ")[:-1] if self._only_folders else line
+        self.glob = GitIgnoreSpecPattern(normalize("NFC", text))
 
-    def verdict(self, path: Path, is_folder: bool) -> bool | None:
-        """Whether `path` is left out, by the last pattern that names it. None if none does."""
-        name = spelling(path)
-        if not name.startswith(self._prefix):
-            return None
-        for pattern, only_folders in reversed(self._patterns):
-            if pattern.include is None or (only_folders and not is_folder):
-                continue
-            # A match with a group is for a folder above, which has had a verdict of its own.
-            found = pattern.match_file(name.removeprefix(self._prefix))
-            if found and found.match.lastindex is None:
-                return pattern.include
-        return None
+    def names(self, name: str, is_folder: bool) -> bool:
+        if not name.startswith(self._prefix) or (self._only_folders and not is_folder):
+            return False
+        # A match with a group is for a folder above, which has had a verdict of its own.
+        found = self.glob.match_file(name.removeprefix(self._prefix))
+        return found is not None and found.match.lastindex is None
 
 
-def verdict(layers: Sequence[Patterns], path: Path, is_folder: bool) -> bool | None:
-    """A later layer overrules an earlier one."""
-    verdicts = (layer.verdict(path, is_folder) for layer in reversed(layers))
-    return next((one for one in verdicts if one is not None), None)
+def verdict(patterns: Sequence[Pattern], path: Path, is_folder: bool) -> bool | None:
+    """Whether `path` is left out, by the last pattern that names it. None if none does."""
+    name = spelling(path)
+    return next((p.glob.include for p in reversed(patterns) if p.names(name, is_folder)), None)
 
 
 def spelling(path: Path) -> str:
@@ -77,16 +66,6 @@ _NOT_PROSE = _any_of(
 )
 
 
-def walk(
-    folder: Path, is_excluded: Callable[[Path, bool], bool], on_error: Callable[[OSError], None]
-) -> Iterator[Path]:
-    """Its files in order of name, but for those that git ignores. `is_excluded(path, is_folder)`.
-
-    Links are not followed: they could lead out of the folder, or to one file twice.
-    """
-    return _walk(folder, is_excluded, on_error, _HIDDEN_OR_INSTALLED)
-
-
 def files_around(paths: Iterable[Path], name: str = "*") -> Iterator[Path]:
     """The files so named, hidden ones too, in the repositories that hold these paths.
 
@@ -100,16 +79,20 @@ def files_around(paths: Iterable[Path], name: str = "*") -> Iterator[Path]:
             own = (one for one in listing if not any(map(_INSTALLED.match, one.split("/"))))
             yield from (top / one for one in own)
         elif os.path.isdir(top):
-            found = _walk(top, lambda path, is_folder: False, lambda error: None, _INSTALLED)
-            yield from (one for one in found if one.match(name))
+            yield from (one for one in walk(top, not_entered=_INSTALLED) if one.match(name))
 
 
-def _walk(
+def walk(
     folder: Path,
-    is_excluded: Callable[[Path, bool], bool],
-    on_error: Callable[[OSError], None],
-    not_entered: re.Pattern[str],
+    is_excluded: Callable[[Path, bool], bool] = lambda path, is_folder: False,
+    on_error: Callable[[OSError], None] = lambda error: None,
+    not_entered: re.Pattern[str] = _HIDDEN_OR_INSTALLED,
 ) -> Iterator[Path]:
+    """Its files in order of name, but for those that git ignores.
+
+    Links are not followed: they could lead out of the folder, or to one file twice.
+    """
+
     def files(folder: Path, real: Path, ignored: _Ignored | None) -> Iterator[Path]:
         try:
             with os.scandir(folder) as listing:
@@ -134,7 +117,7 @@ class _Ignored(NamedTuple):
     """Only git knows which files are tracked, so patterns serve only outside a repository."""
 
     by_git: frozenset[str] | None = None
-    patterns: tuple[Patterns, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
 
     def has(self, path: Path, is_folder: bool) -> bool:
         if self.by_git is None:
@@ -151,8 +134,9 @@ def _ignored_in(folder: Path, above: _Ignored | None) -> _Ignored:
         return _Ignored(frozenset(spelling(folder / name) for name in names))
     ignored, file = above or _Ignored(), folder / ".gitignore"
     if ignored.by_git is None and os.path.isfile(file):
-        lines = re.split(r"\r?\n", file.read_bytes().decode("utf-8-sig", "surrogateescape"))
-        return _Ignored(patterns=(*ignored.patterns, Patterns(folder, lines)))
+        for line in re.split(r"\r?\n", file.read_bytes().decode("utf-8-sig", "surrogateescape")):
+            with suppress(ValueError, re.error):  # in git too, such a pattern matches nothing
+                ignored = _Ignored(patterns=(*ignored.patterns, Pattern(folder, line)))
     return ignored
 
 

@@ -1,11 +1,28 @@
 """Which format a file's name stands for, and what to do about those that we can't edit."""
 
+import math
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
 from seqdemo.errors import InputError
+from seqdemo.proofreader.documents.columns import Columns
 
 MAX_UNPACKED = 256 * 10**6  # bytes in an archive
+
+
+@dataclass(frozen=True)
+class File:
+    """A document's bytes, and how to read them."""
+
+    data: bytes = field(repr=False)
+    name: str
+    format: str
+    encoding: str | None
+    columns: Columns
+    max_unpacked: int
+    max_text: float = math.inf  # characters of prose
+    linked: frozenset[str] = frozenset()  # headings that other files link to: see links.py
 
 
 class Format(NamedTuple):
@@ -20,7 +37,7 @@ FORMATS = {
     "tsv": Format("csv.Tsv", "tsv tab", has_columns=True),
     "xlsx": Format("xlsx.Xlsx", "xlsx xlsm", has_columns=True),
     "json": Format("json.Json", "json", has_columns=True),
-    "jsonl": Format("json.JsonLines", "jsonl ndjson", has_columns=True),
+    "jsonl": Format("json.Json", "jsonl ndjson", has_columns=True),
     "markdown": Format("markdown.Markdown", "md markdown mdown mkd qmd rmd"),
     "mdx": Format("mdx.Mdx", "mdx"),
     "ipynb": Format("notebook.Notebook", "ipynb"),

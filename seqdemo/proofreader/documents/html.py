@@ -19,7 +19,6 @@ _CODE_CLASSES = frozenset(["mermaid", "math", "arithmatex"])  # a script draws t
 
 
 class Html(TextDocument):
-    format = "html"
     also_hidden: frozenset[str] = frozenset()
     declared_encoding = staticmethod(charsets.in_html)
 
@@ -31,7 +30,6 @@ class Html(TextDocument):
 
 
 class Smi(Html):
-    format = "smi"
     also_hidden = frozenset(["title", "samiparam"])
 
 

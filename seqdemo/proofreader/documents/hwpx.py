@@ -1,6 +1,7 @@
 """Hancom's HWPX: the paragraphs of the body, its tables and shapes, headers, footers and notes."""
 
 import re
+from collections.abc import Iterable
 from heapq import merge
 
 import numpy as np
@@ -74,19 +75,18 @@ class Section(XmlPart):
             if self.source.startswith(f"</{tag}", end):
                 self._layouts[self._paragraphs[-1]] = self._layout_start, self.tag_end(end)
 
-    def stale_layouts(self, fixes: Fixes) -> list[Splice]:
+    def splices(self, fixes: Fixes) -> Iterable[Splice]:
         """A paragraph caches the positions at which its lines break, and Hangul trusts them.
 
         Left in a changed paragraph, they crowd its letters. Without them it is laid out afresh.
         """
         starts, paragraphs = np.array(self._texts).T
         changed = np.unique(paragraphs[np.searchsorted(starts, fixes.at, side="right") - 1])
-        return sorted((*self._layouts[p], "") for p in changed.tolist() if p in self._layouts)
+        stale = sorted((*self._layouts[p], "") for p in changed.tolist() if p in self._layouts)
+        return merge(fixes.splices(), stale)
 
 
 class Hwpx(Archive):
-    format = "hwpx"
-
     def _parse(self) -> None:
         manifest = "META-INF/manifest.xml"
         if manifest in self.members and b"encryption-data" in self.read(manifest):
@@ -95,17 +95,7 @@ class Hwpx(Archive):
         if not found:
             raise self.damaged(Phrase("{part} is missing", part="Contents/section0.xml"))
         found.sort(key=lambda match: (match[1] != "section", int(match[2])))
-        self._sections = [Section(self, m[0], f"{m[1]} {int(m[2]) + 1}") for m in found]
-        self.parts = [section.prose for section in self._sections]
+        self.xml = [Section(self, m[0], f"{m[1]} {int(m[2]) + 1}") for m in found]
 
     def plain_text(self) -> str:
-        return paragraphs_text(self, (section.name for section in self._sections))
-
-    def _write(self, fixes: list[Fixes]) -> bytes:
-        return self.rezipped(
-            {
-                section.name: section.written(merge(own.splices(), section.stale_layouts(own)))
-                for section, own in zip(self._sections, fixes, strict=True)
-                if len(own.at)
-            }
-        )
+        return paragraphs_text(self)

@@ -21,8 +21,6 @@ _ICU = re.compile(r",\s*+(?:plural|select|selectordinal)\s*+,")
 
 
 class Json(TextDocument):
-    format = "json"
-
     def _parse(self) -> None:
         validate(self)
         choice = self.file.columns
@@ -54,10 +52,6 @@ class Json(TextDocument):
             else:
                 key, chosen = outer.pop()
         self.columns = list(filter(None, found))
-
-
-class JsonLines(Json):
-    format = "jsonl"
 
 
 def validate(document: TextDocument) -> None:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from markdown_it import MarkdownIt
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents import markdown_extensions as extensions
 from seqdemo.proofreader.documents import pandoc
-from seqdemo.proofreader.documents.document import LeftAlone, TextDocument, label
+from seqdemo.proofreader.documents.document import LeftAlone, TextDocument
 from seqdemo.proofreader.documents.html import HtmlReader
 from seqdemo.proofreader.documents.links import heading_key, own_links
 from seqdemo.proofreader.documents.markdown_parser import Leaf, Parser, Span
@@ -38,8 +39,8 @@ _NOT_WORDS = ("backticks", *_NOT_SHOWN)
 _CODE_BLOCKS = ("fence", "code_block", "module")
 _EXPLICIT_ID = re.compile(r"\{[^{}]*+\}")
 _MAX_TRIALS = 200  # parses of one block, or a huge one would take quadratic time
-_IS_LINKED = label("A link points to this heading, and would break if its spaces changed.")
-_IS_ALIGNED = label("This table's columns are aligned with spaces, and a fix would shift them.")
+_IS_LINKED = Phrase("A link points to this heading, and would break if its spaces changed.")
+_IS_ALIGNED = Phrase("This table's columns are aligned with spaces, and a fix would shift them.")
 _LINE = re.compile(r"[^\r\n]+")
 
 
@@ -64,7 +65,6 @@ class Block(NamedTuple):
 
 
 class Markdown(TextDocument):
-    format = "markdown"
     not_text = extensions.inline_pattern()
     closes_every_tag = False
 

@@ -44,7 +44,6 @@ class _NeverClosedError(Exception):
 
 
 class Mdx(Markdown):
-    format = "mdx"
     # With a space after it, such a word would begin a module. Without one, < would begin a tag.
     not_text = extensions.inline_pattern(r"^(?:import|export)(?![A-Za-z])", "<")
     closes_every_tag = True

@@ -20,7 +20,6 @@ Cell = dict[str, list[re.Match[str]]]  # the strings under each of its keys
 
 
 class Notebook(Markdown):
-    format = "ipynb"
     not_text = extensions.inline_pattern(r"\$[^$]++\$")  # Jupyter allows spaces inside the signs
 
     def _parse(self) -> None:

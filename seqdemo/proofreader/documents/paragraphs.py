@@ -1,7 +1,5 @@
 """All the words of a Word or HWPX document as plain text. The two name most things alike."""
 
-from collections.abc import Iterable
-
 from seqdemo.proofreader.documents.archive import Archive, Attributes, OpenElements, XmlPart
 from seqdemo.proofreader.documents.tables import table_text
 
@@ -16,9 +14,9 @@ _CHARACTERS = {
 _MAX_SPAN = 63  # columns: Word allows no more
 
 
-def paragraphs_text(archive: Archive, parts: Iterable[str]) -> str:
+def paragraphs_text(archive: Archive) -> str:
     """A line a paragraph, or a row of a table. A picture leaves nothing."""
-    texts = (_Reader(archive, name).text for name in parts)
+    texts = (_Reader(archive, part.name).text for part in archive.xml)
     return "\n".join(text.rstrip("\n") for text in texts if text.strip()) + "\n"
 
 

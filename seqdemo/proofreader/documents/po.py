@@ -48,7 +48,6 @@ class Piece(NamedTuple):
 
 
 class Po(TextDocument):
-    format = "po"
     declared_encoding = staticmethod(charsets.in_po)
 
     def _parse(self) -> None:

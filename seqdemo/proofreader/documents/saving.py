@@ -5,9 +5,10 @@ import secrets
 import shutil
 import signal
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from errno import EACCES
+from functools import partial
 from pathlib import Path, PurePath
 
 from seqdemo.errors import InputError
@@ -79,9 +80,9 @@ def _replace(path: Path, data: bytes, new_mode: int, only_over: Collection[bytes
     if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(EACCES, "The file is read-only", str(path))
     temporary = target.with_name(f".seqdemo-{secrets.token_hex(6)}")
+    mode = 0o600 if old else new_mode  # until it has the old file's, no one else may read it
     try:
-        # Until it has the old file's permissions, no one else may read it.
-        with open(temporary, "xb", opener=_opener(0o600 if old else new_mode)) as stream:
+        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -100,10 +101,6 @@ def _replace(path: Path, data: bytes, new_mode: int, only_over: Collection[bytes
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
-
-
-def _opener(mode: int) -> Callable[[str, int], int]:
-    return lambda name, flags: os.open(name, flags, mode)
 
 
 def _copy_owner(old: os.stat_result, path: Path) -> None:

@@ -13,7 +13,6 @@ _DRAWING = re.compile(r"\\p(\d+)")
 
 
 class Srt(TextDocument):
-    format = "srt"
     markup = re.compile(r"</?[A-Za-z][^<>]*+>|\{(?:\\|[A-Za-z]:)[^{}]*+\}")
 
     def _parse(self) -> None:
@@ -49,7 +48,6 @@ class Srt(TextDocument):
 
 
 class Vtt(Srt):
-    format = "vtt"
     markup = re.compile(r"<[^>]*+>?")
 
     def _parse(self) -> None:
@@ -68,8 +66,6 @@ class Vtt(Srt):
 
 
 class Ass(TextDocument):
-    format = "ass"
-
     def _parse(self) -> None:
         section, fields = "", 10  # the text is the last field, and may hold commas
         for number, (start, line) in enumerate(lines(self.source), 1):

@@ -14,14 +14,14 @@ from functools import cached_property
 from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.columns import Columns, tidy
-from seqdemo.proofreader.documents.document import label
 from seqdemo.proofreader.documents.excel.areas import column_letters
 
 TOP_ROWS = 100  # a header is looked for among this many rows that aren't empty
 SAMPLE_ROWS = 20  # and a column is judged by this many
 NOTE_CELLS = 8  # a block above a wider one is a note on it, unless it has more
-ENDS_TABLE = label(
+ENDS_TABLE = Phrase(
     "It is read as the header of another table, so the one above ends here. "
     "If it is data, remove the empty row."
 )
@@ -77,7 +77,7 @@ def find_tables(stacks: list[list[Block]], columns: Columns) -> list[list[Table]
 def headers_that_end(tables: list[Table], columns: Columns) -> Iterator[Row]:
     """Those above which the chosen columns end. Each is a guess, so the user is told of it."""
     for upper, lower in pairwise(tables):
-        chosen = {name for name in columns.names_for(upper.names).values() if name in columns}
+        chosen = set(columns.chosen(upper.names).values())
         if chosen and chosen.isdisjoint(columns.names_for(lower.names).values()):
             yield lower.header
 

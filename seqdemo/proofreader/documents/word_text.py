@@ -81,7 +81,6 @@ class Story(XmlPart):
     def __init__(self, archive: Archive, name: str, label: str, styles: Styles) -> None:
         super().__init__(archive, name)
         self.texts: list[tuple[int, Run]] = []  # where each text starts, and its run
-        self.unpreserved: list[tuple[int, int]] = []
         self.alternatives: list[list[Branch]] = []  # the forms of each text box
         self._label, self._paragraphs = label, 0
         self._styles = styles
@@ -93,7 +92,6 @@ class Story(XmlPart):
         self._insertion = 0
         self._fields: list[str] = []  # the instructions of those that are open
         self._text: int | None = None  # where the open text starts, if it is prose
-        self._is_preserved = False
         self.parse()
 
     def start(self, tag: str, attributes: Attributes) -> None:
@@ -108,7 +106,7 @@ class Story(XmlPart):
             if path[-3] == "r":
                 self._run_property(tag, attributes.get(f"{self.prefix}val", ""))
         elif parent == "r":
-            self._run_content(tag, attributes)
+            self._run_content(tag)
         elif tag == "r":
             insertion = self._insertion if parent == "ins" else None
             stands_out = parent in ("ins", "hyperlink", "sdtContent") or bool(self._fields)
@@ -160,16 +158,11 @@ class Story(XmlPart):
         elif tag in SWITCHES:
             run.marks = run.marks | {tag: value not in OFF}
 
-    def _run_content(self, tag: str, attributes: Attributes) -> None:
+    def _run_content(self, tag: str) -> None:
         run = self._runs[-1]
-        # Word computes what other fields show, such as a table of contents.
-        if (
-            tag == "t"
-            and not any(run.marks.values())
-            and all(map(_TYPED_FIELD.match, self._fields))
-        ):
+        is_typed = all(map(_TYPED_FIELD.match, self._fields))  # and no table of contents, say
+        if tag == "t" and is_typed and not any(run.marks.values()):
             self._text = self.tag_end(self.offset())
-            self._is_preserved = "xml:space" in attributes
         elif tag == "rPr":
             run.properties = self.offset(), 0
         elif tag in _BREAKS:
@@ -203,8 +196,6 @@ class Story(XmlPart):
         if not (name := path.leave()):
             return
         if self._text is not None:
-            if not self._is_preserved and self.texts and self.texts[-1][0] == self._text:
-                self.unpreserved.append((self._text, self.offset()))
             self._text = None
         elif len(path) < self._alternatives_at:
             self._alternatives_at, self.prose = 0, self._shown

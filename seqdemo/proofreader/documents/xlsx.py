@@ -5,7 +5,6 @@ something in the workbook finds by its spelling stays as it is.
 """
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -31,7 +30,7 @@ _UNIQUE_COUNT = re.compile(r"""(?<=uniqueCount=["'])\d+""")
 
 
 class Xlsx(Archive):
-    format = "xlsx"
+    xml: list[Strings]
 
     def _parse(self) -> None:
         self._book = Listing(self, self.main_part())
@@ -42,35 +41,31 @@ class Xlsx(Archive):
         self._shared = tables[0] if tables else None
         if self._shared:
             self._shared.parse()
+        self._strings = self._shared.strings if self._shared else []
         self._sheets: list[Sheet] = []
         for entry in self._book.of("sheet"):
             kind, name = related.get(entry.get("id", ""), ("", ""))
             if kind == "worksheet":
                 self._read_sheet(name, entry.get("name", name))
-        self._xml: list[Strings] = [*tables[:1], *self._sheets]
-        self.parts = [part.prose for part in self._xml]
+        self.xml = [*tables[:1], *self._sheets]
 
         # The chosen cells of each string, by its part and start. Other cells need some as they are.
-        self._users: dict[Strings, dict[int, list[Cell]]] = {part: {} for part in self._xml}
+        self._users: dict[Strings, dict[int, list[Cell]]] = {part: {} for part in self.xml}
         self._needed_as_is: set[int] = set()
-        self._ends: list[LeftAlone] = []
         self._choose_cells()
-        for part in self._xml:
+        for part in self.xml:
             for string in part.strings:
                 if (users := self._users[part].get(string.start)) and KOREAN.search(string.text):
                     others = f" and {len(users) - 1:,} more" if len(users) > 1 else ""
                     part.add_string(string, users[0].address + others)
 
     def plain_text(self) -> str:
-        strings = (
-            [unescaped(string.text) for string in self._shared.strings] if self._shared else []
-        )
-        return workbook_text(self._book, self._sheets, strings)
+        return workbook_text(self._book, self._sheets, self._strings)
 
     def _read_sheet(self, name: str, title: str) -> None:
         if any(sheet.name == name or sheet.title == title for sheet in self._sheets):
             raise self.damaged(Phrase("the sheet {title} is listed twice", title=title))
-        self._sheets.append(Sheet(self, name, title, self._shared.strings if self._shared else []))
+        self._sheets.append(Sheet(self, name, title, self._strings))
 
     def _choose_cells(self) -> None:
         by_header = Region(self._chosen_by_header())
@@ -94,7 +89,7 @@ class Xlsx(Archive):
         for (sheet, area, _), tables in zip(stacks, found, strict=True):
             for row in headers_that_end(tables, self.file.columns):
                 address = f"{sheet.title}!{column_letters(min(row.cells))}{row.number}"
-                self._ends.append(LeftAlone(Place(None, None, address), str(row), ENDS_TABLE))
+                self.notes.append(LeftAlone(Place(None, None, address), str(row), ENDS_TABLE))
             for table in tables:
                 yield from self._chosen(
                     area._replace(top=table.first, bottom=table.last), table.names
@@ -106,12 +101,10 @@ class Xlsx(Archive):
             yield from self._chosen(table.body, names)
 
     def _chosen(self, data: Area, names: dict[int, str]) -> list[Area]:
-        names = self.file.columns.names_for(names)
-        self.columns += names.values()
+        self.columns += self.file.columns.names_for(names).values()
         if self.file.columns.all:
             return [data]
-        chosen = (column for column, name in names.items() if name in self.file.columns)
-        return [data._replace(left=column, right=column) for column in chosen]
+        return [data._replace(left=at, right=at) for at in self.file.columns.chosen(names)]
 
     @cached_property
     def _needs(self) -> list[Needs]:
@@ -136,14 +129,14 @@ class Xlsx(Archive):
                     break
 
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
-        return self._ends + [
+        return self.notes + [
             found
-            for part, (_, own) in zip(self._xml, self._by_part(edits), strict=True)
+            for part, (_, own) in zip(self.xml, self._by_part(edits), strict=True)
             for _, found in self._referred_to(part, part.prose.locate(own))
         ]
 
     def _safe(self, part: Prose, fixes: Fixes) -> Fixes:
-        strings, is_safe = self._xml[self.parts.index(part)], np.ones(len(fixes.at), bool)
+        strings, is_safe = self.xml[self.parts.index(part)], np.ones(len(fixes.at), bool)
         for string in strings.added:
             if string.end - string.start > MAX_CELL // 2:
                 own = fixes.within(string.start, string.end)
@@ -156,43 +149,34 @@ class Xlsx(Archive):
 
     def _write(self, fixes: list[Fixes]) -> bytes:
         changed = {}
-        renumbered: dict[str, list[Splice]] = defaultdict(list)  # by sheet
-        for part, own in zip(self._xml, fixes, strict=True):
-            others = part.preserving(own, part.unpreserved)
-            if part is self._shared:
-                own, others = self._copy_strings(part, own, others, renumbered)
-            others = sorted(others + renumbered[part.name])
-            if len(own.at) or others:
-                changed[part.name] = part.written(merge(own.splices(), others))
+        others: dict[Strings, list[Splice]] = defaultdict(list)
+        for part, own in zip(self.xml, fixes, strict=True):
+            if part is self._shared:  # it comes before the sheets
+                own = self._copy_strings(part, own, others)
+            if len(own.at) or others[part]:
+                changed[part.name] = part.written(merge(part.splices(own), sorted(others[part])))
         return self.rezipped(changed)
 
     def _copy_strings(
-        self,
-        table: Strings,
-        fixes: Fixes,
-        preserving: list[Splice],
-        renumbered: dict[str, list[Splice]],
-    ) -> tuple[Fixes, list[Splice]]:
-        """Move the fixes of strings that other cells need to copies. Returns what is left to do."""
+        self, table: Strings, fixes: Fixes, others: dict[Strings, list[Splice]]
+    ) -> Fixes:
+        """Move the fixes of strings that other cells need to copies, and return the rest.
+
+        The splices that add the copies, and point the chosen cells to them, go to `others`.
+        """
         copies: list[str] = []
-        stays, others = np.ones(len(fixes.at), bool), dict.fromkeys(preserving)
+        stays = np.ones(len(fixes.at), bool)
         for string in (string for string in table.added if string.start in self._needed_as_is):
             own = fixes.within(string.start, string.end)
             if own.start == own.stop:
                 continue
             stays[own] = False
-            moved = preserving[
-                bisect_left(preserving, (string.start,)) : bisect_left(preserving, (string.end,))
-            ]
-            for splice in moved:
-                del others[splice]
-            number = len(table.strings) + len(copies)
             for cell in self._users[table][string.start]:
-                renumbered[cell.sheet.name].append(cell.renumbering(number))
-            splices = merge(fixes.only(own).splices(), moved)
+                others[cell.sheet].append(cell.renumbering(len(table.strings) + len(copies)))
+            splices = table.splices(fixes.only(own))
             copies.append(spliced(table.source, splices, string.start, table.tag_end(string.end)))
         if copies:
-            others[table.appending("".join(copies))] = None
+            others[table].append(table.appending("".join(copies)))
             if count := _UNIQUE_COUNT.search(table.source, 0, table.strings[0].start):
-                others[(*count.span(), str(len(table.strings) + len(copies)))] = None
-        return fixes.only(stays), list(others)
+                others[table].append((*count.span(), str(len(table.strings) + len(copies))))
+        return fixes.only(stays)

@@ -79,7 +79,7 @@ def test_a_second_run_reads_what_the_first_made_tracked_or_not(outside, inside, 
     for data in (plain, document.track(edits, dict.fromkeys(range(9), "왜"))[0]):
         again = documents.read(data, "a.docx")
         assert again.text == expected
-        [(first, second)] = again.stories[0].alternatives
+        [(first, second)] = again.xml[0].alternatives
         assert first.characters == second.characters
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from seqdemo.errors import Phrase
 from seqdemo.proofreader.documents.archive import Listing
-from seqdemo.proofreader.documents.document import label
 from seqdemo.proofreader.documents.excel.areas import IN_PLACE, Area, Reach, Region, hull, read_area
 from seqdemo.proofreader.documents.excel.formulas import (
     ANY_CELL,
@@ -33,12 +33,12 @@ def find_needs(book: Listing, sheets: list[Sheet]) -> list[Needs]:
     cells = [found for sheet in sheets for found in _cell_formulas(sheet)]
     computed = Region(area for area, _ in cells)
 
-    formulas = Needs(label("A formula depends on this spelling."), computed)
-    lists = Needs(label("A validation rule depends on this spelling."), computed)
-    formats = Needs(label("A conditional format depends on this spelling."), computed)
-    filters = Needs(label("A filter depends on this spelling."), computed)
-    pivots = Needs(label("A pivot table depends on this spelling."), computed)
-    tables = Needs(label("The definition of an Excel table repeats this text."), computed)
+    formulas = Needs(Phrase("A formula depends on this spelling."), computed)
+    lists = Needs(Phrase("A validation rule depends on this spelling."), computed)
+    formats = Needs(Phrase("A conditional format depends on this spelling."), computed)
+    filters = Needs(Phrase("A filter depends on this spelling."), computed)
+    pivots = Needs(Phrase("A pivot table depends on this spelling."), computed)
+    tables = Needs(Phrase("The definition of an Excel table repeats this text."), computed)
     every = [formulas, lists, formats, filters, pivots, tables]
 
     tracer = Tracer(formulas, names)

@@ -91,7 +91,7 @@ class Sheet(Strings):
         elif name == "v":
             if self._kind == "str":  # meant for a formula's result, but SheetJS types text so
                 self.strings.append(String(self.offset()))
-                self._in_text, self._unpreserved_start = True, 0
+                self._in_text = True
             else:
                 self._content = ""
         elif name == "row":

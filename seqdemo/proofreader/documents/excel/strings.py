@@ -46,17 +46,13 @@ class Strings(XmlPart):
     def __init__(self, archive: Archive, name: str) -> None:
         super().__init__(archive, name)
         self.strings: list[String] = []
-        self.unpreserved: list[tuple[int, int]] = []
         self.added: list[String] = []  # those that are in the prose
         self._in_reading = self._in_text = False
-        self._unpreserved_start = 0
 
     def start(self, tag: str, attributes: Attributes) -> None:
         tag = tag.removeprefix(self.prefix)
         if tag == "t" and self.strings and not self._in_reading:
             self._in_text = True
-            is_preserved = "xml:space" in attributes
-            self._unpreserved_start = 0 if is_preserved else self.tag_end(self.offset())
         elif tag in ("si", "is"):
             self.strings.append(String(self.offset()))
         elif tag == "rPh":
@@ -70,8 +66,6 @@ class Strings(XmlPart):
         tag = tag.removeprefix(self.prefix)
         if self._in_text:
             self._in_text = False
-            if self._unpreserved_start:
-                self.unpreserved.append((self._unpreserved_start, self.offset()))
         elif tag in ("si", "is"):
             self.strings[-1].close(self.offset())  # before the end tag
         elif tag == "rPh":

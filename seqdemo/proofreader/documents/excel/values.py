@@ -9,7 +9,7 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader.documents.archive import Listing
 from seqdemo.proofreader.documents.excel.areas import LAST_ROW, column_number
 from seqdemo.proofreader.documents.excel.sheets import Sheet
-from seqdemo.proofreader.documents.excel.strings import unescaped
+from seqdemo.proofreader.documents.excel.strings import String, unescaped
 from seqdemo.proofreader.documents.tables import table_text
 
 MAX_CELLS = 10**7  # with the empty ones, of which a small file can imply billions
@@ -18,7 +18,7 @@ _DATE_FORMATS = {str(n) for n in (*range(14, 23), *range(27, 37), 45, 47, *range
 _LITERALS = re.compile(r'"[^"]*"|\[[^]]*\]|\\.')
 
 
-def workbook_text(book: Listing, sheets: list[Sheet], shared: list[str]) -> str:
+def workbook_text(book: Listing, sheets: list[Sheet], shared: list[String]) -> str:
     """The sheets, one below the other."""
     reader = _Reader(book, shared)
     texts = [table_text(reader.rows(Listing(book.archive, sheet.name))) for sheet in sheets]
@@ -26,7 +26,7 @@ def workbook_text(book: Listing, sheets: list[Sheet], shared: list[str]) -> str:
 
 
 class _Reader:
-    def __init__(self, book: Listing, shared: list[str]) -> None:
+    def __init__(self, book: Listing, shared: list[String]) -> None:
         self._shared, self._name, self._cells = shared, book.archive.file.name, 0
         is_1904 = any(one.get("date1904") in ("1", "true") for one in book.of("workbookPr"))
         self._epoch = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
@@ -63,7 +63,7 @@ class _Reader:
             return {"0": "FALSE", "1": "TRUE"}.get(value, value)
         try:
             if kind == "s":
-                return self._shared[int(value)]
+                return unescaped(self._shared[int(value)].text)
             if kind == "n" and cell.get("s", "0") in self._date_styles:
                 return self._date(float(value))
             if kind == "n":  # a file has 17 digits, and Excel shows 15: 1.1000000000000001
