@@ -36,6 +36,16 @@ def test_a_workbook_has_its_numbers_dates_and_results(monkeypatch):
         copied(book, "a.xlsx")
 
 
+def test_a_workbook_has_its_truth_values_errors_and_computed_texts():
+    cells = [
+        '<c t="b"><v>1</v></c>',
+        '<c t="e"><f>1/0</f><v>#DIV/0!</v></c>',
+        '<c t="str"><f>A1</f><v>007</v></c>',
+        '<c t="inlineStr"><is><r><t>가</t></r><r><t>나</t></r><rPh><t>다</t></rPh></is></c>',
+    ]
+    assert copied(xlsx([cells]), "a.xlsx") == "TRUE\t#DIV/0!\t007\t가나\n"
+
+
 def test_word_has_its_code_and_empty_cells_and_nothing_for_a_picture():
     body = (
         f"<w:p>{run('나는간다')}<w:r><w:drawing/><w:tab/></w:r>{run('x=1', '<w:noProof/>')}"

@@ -76,7 +76,7 @@ class Sheet(Strings):
         self.rules = Element("rest")  # all that follows the cells
         self.tables = [NamedTable(self.key, part.tree) for part in archive.listed(name, "table")]
         self._shared = shared
-        self._values: dict[int, dict[int, str]] = defaultdict(dict)  # by row and column
+        self.values: dict[int, dict[int, str]] = defaultdict(dict)  # by row and column
         self._row, self._column, self._kind = 0, -1, ""
         self._content: str | None = None  # of a value or a formula, while it is being read
         self._formula: Attributes | None = None
@@ -117,7 +117,7 @@ class Sheet(Strings):
             elif self._kind == "s":
                 self._add_shared(content)
             elif content:
-                self._values[self._row][self._column] = content
+                self._add_value(content)
         elif tag.endswith("sheetData"):
             self.rules = self.rest_as_tree()
         elif self._kind == "str" and self._in_text:
@@ -131,7 +131,7 @@ class Sheet(Strings):
 
     def _add_formula(self, text: str, attributes: Attributes) -> None:
         self._formula = None
-        self._values[self._row][self._column] = "="  # some programs store no result
+        self._add_value("=")  # some programs store no result
         if text:  # the copies of a shared formula have none
             kind, address = attributes.get("t", ""), attributes.get("ref", "")
             self.formulas.append(CellFormula(self._row, self._column, text, kind, address))
@@ -146,7 +146,10 @@ class Sheet(Strings):
     def _add_cell(self, string: String, number_end: int = 0) -> None:
         self.cells.append(Cell(self, self._row, self._column, string, number_end))
         if (text := string.text) and not text.isspace():
-            self._values[self._row][self._column] = unescaped(text)
+            self._add_value(unescaped(text))
+
+    def _add_value(self, value: str) -> None:
+        self.values[self._row][self._column] = value
 
     @cached_property
     def spilled(self) -> Region:
@@ -161,7 +164,7 @@ class Sheet(Strings):
 
     def take_stacks(self) -> list[tuple[Area, list[Block]]]:
         """The sheet cut at its empty columns, and each piece at its empty rows."""
-        values, self._values = self._values, {}  # a large sheet has millions, needed only here
+        values, self.values = self.values, {}  # a large sheet has millions, needed only here
         used = set().union(*values.values())
         left_of: dict[int, int] = {}  # for each column in use, the first one of its piece
         for column in sorted(used):

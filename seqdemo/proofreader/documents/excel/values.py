@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
-from xml.etree.ElementTree import Element
 
 from seqdemo.errors import InputError
-from seqdemo.proofreader.documents.archive import Listing
-from seqdemo.proofreader.documents.excel.areas import LAST_ROW, column_number
+from seqdemo.proofreader.documents.archive import Attributes, Listing
 from seqdemo.proofreader.documents.excel.sheets import Sheet
-from seqdemo.proofreader.documents.excel.strings import String, unescaped
+from seqdemo.proofreader.documents.excel.strings import String
 from seqdemo.proofreader.documents.tables import table_text
 
 MAX_CELLS = 10**7  # with the empty ones, of which a small file can imply billions
@@ -20,57 +19,43 @@ _LITERALS = re.compile(r'"[^"]*"|\[[^]]*\]|\\.')
 
 def workbook_text(book: Listing, sheets: list[Sheet], shared: list[String]) -> str:
     """The sheets, one below the other."""
-    reader = _Reader(book, shared)
-    texts = [table_text(reader.rows(Listing(book.archive, sheet.name))) for sheet in sheets]
+    texts, size = [], 0
+    for sheet in sheets:
+        rows = _ShownSheet(book, sheet, shared).values
+        height, width = max(rows, default=0), max(map(max, rows.values()), default=0) + 1
+        if (size := size + height * width) > MAX_CELLS:
+            name = book.archive.file.name
+            raise InputError("{name} has too many cells to copy. Download it.", name=name)
+        filled = (rows.get(number, {}) for number in range(1, height + 1))
+        texts.append(table_text([cells.get(at, "") for at in range(width)] for cells in filled))
     return "\n".join(filter(None, texts))
 
 
-class _Reader:
-    def __init__(self, book: Listing, shared: list[String]) -> None:
-        self._shared, self._name, self._cells = shared, book.archive.file.name, 0
+class _ShownSheet(Sheet):
+    """The sheet read again, with its `values` as Excel shows them."""
+
+    def __init__(self, book: Listing, sheet: Sheet, shared: list[String]) -> None:
         is_1904 = any(one.get("date1904") in ("1", "true") for one in book.of("workbookPr"))
         self._epoch = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
         self._date_styles = {
             style for part in book.archive.listed(book.name, "styles") for style in _dates(part)
         }
+        super().__init__(book.archive, sheet.name, sheet.title, shared)
 
-    def rows(self, sheet: Listing) -> Iterator[list[str]]:
-        """From the first row to the last that holds something, each as wide as the widest."""
-        rows: dict[int, dict[int, str]] = {}
-        number = 0
-        for row in sheet.of("row"):
-            given = row.get("r", "")
-            number, column = min(int(given[:9]) if given.isdecimal() else number + 1, LAST_ROW), -1
-            for cell in row.iterfind("c"):
-                letters = cell.get("r", "").rstrip("0123456789")
-                column = column_number(letters[:3]) if letters else column + 1
-                if text := self._text(cell):
-                    rows.setdefault(number, {})[column] = text
-        height, width = max(rows, default=0), max(map(max, rows.values()), default=0) + 1
-        self._cells += height * width
-        if self._cells > MAX_CELLS:
-            raise InputError("{name} has too many cells to copy. Download it.", name=self._name)
-        for number in range(1, height + 1):
-            cells = rows.get(number, {})
-            yield [cells.get(column, "") for column in range(width)]
+    def start(self, tag: str, attributes: Attributes) -> None:
+        name = tag.removeprefix(self.prefix)
+        if name == "c":
+            self._is_date = attributes.get("s", "0") in self._date_styles
+        if name != "f":  # so that its result is taken for a value
+            super().start(tag, attributes)
 
-    def _text(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext("v", "")
-        if kind == "inlineStr":
-            runs = [*cell.iterfind("is/t"), *cell.iterfind("is/r/t")]
-            return unescaped("".join(run.text or "" for run in runs))
-        if kind == "b":
-            return {"0": "FALSE", "1": "TRUE"}.get(value, value)
-        try:
-            if kind == "s":
-                return unescaped(self._shared[int(value)].text)
-            if kind == "n" and cell.get("s", "0") in self._date_styles:
-                return self._date(float(value))
-            if kind == "n":  # a file has 17 digits, and Excel shows 15: 1.1000000000000001
-                return f"{float(value):.15g}"
-        except (ValueError, OverflowError, IndexError):
-            pass
-        return unescaped(value)
+    def _add_value(self, value: str) -> None:
+        if self._kind == "b":
+            value = {"0": "FALSE", "1": "TRUE"}.get(value, value)
+        elif self._kind == "n":  # a file has 17 digits, and Excel shows 15: 1.1000000000000001
+            with suppress(ValueError, OverflowError):
+                value = self._date(float(value)) if self._is_date else f"{float(value):.15g}"
+        super()._add_value(value)
 
     def _date(self, days: float) -> str:
         moment = self._epoch + timedelta(seconds=round(days * 86_400))
