@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -86,10 +86,12 @@ class Checker:
 
     def _check(self, source: str, *, is_whole: bool) -> tuple[TextDocument, list[Finding]]:
         # The editor has decoded the file, whatever it declares.
-        options = self.settings.for_reader | {"format": self.format, "encoding": "utf-8"}
+        options: dict[str, Any] = self.settings.for_reader | {"encoding": "utf-8"}
         linked = self._incoming if is_whole else self._incoming | self._own_links
         data, name = source.encode("utf-8", "replace"), str(self.path)
-        read = documents.read(data, name, need_each_column=False, linked=linked, **options)
+        read = documents.read(
+            data, name, format=self.format, need_each_column=False, linked=linked, **options
+        )
         document = cast(TextDocument, read)
         findings = self.finder.find(document, is_whole=is_whole)
         # Only now, so that a file with sound headings needn't wait for the whole repository.

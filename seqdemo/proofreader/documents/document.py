@@ -169,17 +169,22 @@ class TextDocument(Document):
         return fixes
 
     def places(self, edits: np.ndarray) -> list[Place]:
-        return [spaces[0] for spaces in self.places_of_spaces(edits) if spaces]
+        fixes = self._in_file(self.prose.locate(edits))
+        return self._places(fixes.only(np.unique(fixes.edit, return_index=True)[1]), edits)
 
     def places_of_spaces(self, edits: np.ndarray) -> list[list[Place]]:
-        """Markup may lie between the spaces of one gap. An edit beside a wall has none."""
-        fixes, labels = self._in_file(self.prose.locate(edits)), self.prose.labels(edits[:, 0] - 1)
+        """Markup may lie between the spaces of one gap. An edit that has no place gets []."""
+        fixes = self._in_file(self.prose.locate(edits))
+        places: list[list[Place]] = [[] for _ in edits]
+        for edit, place in zip(fixes.edit.tolist(), self._places(fixes, edits), strict=True):
+            places[edit].append(place)
+        return places
+
+    def _places(self, fixes: Fixes, edits: np.ndarray) -> list[Place]:
         lines = np.searchsorted(self._line_starts, fixes.at, side="right")
         columns = fixes.at - self._line_starts[lines - 1] + 1
-        places: list[list[Place]] = [[] for _ in labels]
-        for edit, line, column in np.stack([fixes.edit, lines, columns], axis=1).tolist():
-            places[edit].append(Place(line, column, labels[edit]))
-        return places
+        labels = self.prose.labels(edits[fixes.edit, 0] - 1)
+        return list(map(Place, lines.tolist(), columns.tolist(), labels))
 
     def line_at(self, offset: int) -> int:
         return int(np.searchsorted(self._line_starts, offset, side="right"))
