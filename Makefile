@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+WORKERS ?= 2
+# A worker takes a whole file at a time, in the order that tests/conftest.py gives them.
+PYTEST = $(BIN)/python -m pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test quick lint
 
@@ -7,10 +10,10 @@ run: .venv/.run
 	$(BIN)/python app.py --open
 
 test: .venv/.dev
-	$(BIN)/python -m pytest
+	$(PYTEST)
 
 quick: .venv/.dev
-	$(BIN)/python -m pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

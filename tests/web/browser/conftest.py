@@ -1,24 +1,31 @@
 import os
 import shutil
 import sys
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import serving
-from tests.web.site.hosting import PATH, FileServer, build
+from tests.web.browser.steps import PATIENCE
+from tests.web.browser.visitor import new_page, shared_page
+from tests.web.site.hosting import FileServer, build
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=PATIENCE)
+# A request to another host fails its test, and reaches no one.
+NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
 
 @pytest.fixture(scope="package")
 def browser():
-    names = [os.getenv("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    # The headless shell is Chromium without its windows, which take half of a page's start.
+    first = os.getenv("CHROMIUM", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome"]
     if not (path := next(filter(None, map(shutil.which, names)), None)):
         missing = "No browser: install Chromium, or set CHROMIUM to its path."
         pytest.fail(missing) if os.getenv("CI") else pytest.skip(missing)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOST])
 
 
 @pytest.fixture(scope="package")
@@ -30,40 +37,6 @@ def server(browser, tmp_path_factory):
         yield up
     assert "Traceback" not in up.log.read_text()
     assert [path for path in folder.rglob("*") if path.is_file()] == [up.log], "a file was stored"
-
-
-@pytest.fixture
-def visit(browser, server):
-    """Open a tab as a new visitor. A console error or a request to another host fails the test."""
-    contexts, faults = [], []
-
-    def check_host(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    def check_console(line):
-        if line.type == "error" and "ERR_INTERNET_DISCONNECTED" not in line.text:
-            faults.append(line.text)
-
-    def open_tab(tab="Addition", width=1280, height=800, locale="en-US", link="", **options):
-        size = {"width": width, "height": height}
-        contexts.append(browser.new_context(viewport=size, locale=locale, **options))
-        contexts[-1].route(
-            lambda url: not url.removeprefix("blob:").startswith(server.url), check_host
-        )
-        page = contexts[-1].new_page()
-        page.on("console", check_console)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(f"{server.url}/#{link}" if link else server.url)
-        page.wait_for_selector("html.started", state="attached", timeout=60_000)
-        if not link:
-            page.get_by_role("tab", name=tab).click()
-        return page
-
-    yield open_tab
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="package")
@@ -80,25 +53,29 @@ def host(built):
         yield server
 
 
-@pytest.fixture(params=["server", "site"])
-def either_page(request, browser):
-    """Open a link as a new visitor, on each of the two pages. An error there fails the test."""
-    if request.param == "server":
-        visit = request.getfixturevalue("visit")
-        yield lambda link, **options: visit(link=link, **options)
-        return
-    host, contexts, faults = request.getfixturevalue("host"), [], []
+@pytest.fixture
+def visit(request, server):
+    """Open the server's page as a new visitor, by a link or at a tab."""
+    with ExitStack() as stack:
 
-    def open_link(link, width=1280, height=800, locale="en-US", **options):
-        size = {"width": width, "height": height}
-        contexts.append(browser.new_context(viewport=size, locale=locale, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(f"{host.url}{PATH}#{link}")
-        page.wait_for_selector("html.started", state="attached")
-        return page
+        def open_tab(tab="Addition", link="", **options):
+            page = stack.enter_context(new_page(request, "server", link, **options))
+            if not link:
+                page.get_by_role("tab", name=tab).click()
+            return page
 
-    yield open_link
-    for context in contexts:
-        context.close()
-    assert faults == []
+        yield open_tab
+
+
+@pytest.fixture(scope="module")
+def shared(request):
+    """The page of a file's tests. A file that needs another, such as the site, has its own."""
+    with shared_page(request, "server") as page:
+        yield page
+
+
+@pytest.fixture
+def page(shared):
+    """As the last test left it, so follow a link first."""
+    yield shared
+    shared.visitor.assert_no_faults()

@@ -1,54 +1,23 @@
-"""What a visitor does on the Spacing tab, and a page that several tests use in turn."""
-
-from contextlib import ExitStack, contextmanager
-
-from playwright.sync_api import expect
+"""What a visitor does on the Spacing tab."""
 
 from tests.web.browser.steps import download, follow, press, settle
-from tests.web.site.hosting import PATH, FileServer
 
 WRONG, RIGHT, HALF = "나는학교에간다", "나는 학교에 간다", "나는학교에 간다"
-DESKTOP = {"viewport": {"width": 1280, "height": 800}, "locale": "en-US"}
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+PHONE = {"width": 360, "height": 700, "has_touch": True, "is_mobile": True}
+# The button says so only for a moment, which a slow test could miss.
+WATCH_FOR_COPIED = """() => {
+  window.hasCopied = false;
+  const check = () => (window.hasCopied ||= !!document.querySelector("#copy-result.copied"));
+  new MutationObserver(check).observe(document.body, { subtree: true, attributeFilter: ["class"] });
+}"""
 
 
-@contextmanager
-def shared_page(request, where, **options):
-    """Opening a page takes seconds, so tests share one. See `afresh`."""
-    with ExitStack() as stack:
-        browser = request.getfixturevalue("browser")
-        if where == "server":
-            url = request.getfixturevalue("server").url + "/"
-        else:
-            url = stack.enter_context(FileServer(request.getfixturevalue("built"))).url + PATH
-        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
-        stack.callback(context.close)
-        page, faults = context.new_page(), []
-
-        def refuse(route):
-            faults.append(route.request.url)
-            route.abort()
-
-        page.on("pageerror", lambda error: faults.append(error))
-        if where == "server":
-            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-            context.route(lambda other: not other.removeprefix("blob:").startswith(url), refuse)
-        page.goto(f"{url}#spacing")
-        page.wait_for_selector("html.started", state="attached", timeout=60_000)
-        # On the site, Python and the models are still loading.
-        page.wait_for_function("!document.querySelector('[aria-busy=true]')", timeout=180_000)
-        yield page, faults
-
-
-def afresh(shared, link="spacing?options=true"):
-    """For a fixture: the page as a new visitor finds it. An error on it fails the test."""
-    page, faults = shared
+def afresh(page, link="spacing?options=true"):
+    """The tab as a new visitor finds it."""
     page.evaluate("seqdemo.set('spacing', { choices: null, list_place: null, tile_place: null })")
     follow(page, link)
     page.evaluate("scrollTo(0, 0)")
-    yield page
-    found, faults[:] = faults[:], []
-    assert found == []
+    return page
 
 
 def box(page):
@@ -79,6 +48,7 @@ def downloaded(page):
 
 
 def copied(page):
+    page.evaluate(WATCH_FOR_COPIED)
     page.locator("#copy-result").click()
-    expect(page.locator("#copy-result.copied")).to_be_visible()
+    page.wait_for_function("window.hasCopied")
     return page.evaluate("(window.clipboard ?? navigator.clipboard).readText()")

@@ -1,9 +1,28 @@
 """What a visitor does."""
 
+from contextlib import contextmanager
+
 import numpy as np
 from playwright.sync_api import expect
 
 HOSTILE = '<img src=x onerror="throw 1"> **b** $x$ ${1+1} {{2}} </script>'
+PATIENCE = 180_000  # in milliseconds. Only a failure waits this long.
+# The page gets no more of a text than window.tokensAllowed, so that the text is still being written
+# however slowly a test goes. It holds the replies between the host and the wiring.
+HOLD_TEXT = """(count) => {
+  const host = pageControls.host();
+  const call = (host.plainCall ??= host.call);
+  const isFull = () => document.querySelectorAll(".written span").length >= window.tokensAllowed;
+  window.tokensAllowed = count;
+  host.call = async function* (request, job, signal) {
+    for await (const reply of call(request, job, signal)) {
+      yield reply;
+      while (job === "write" && isFull() && !signal.aborted) {
+        await new Promise(requestAnimationFrame);
+      }
+    }
+  };
+}"""
 
 
 def press(page, name):
@@ -16,7 +35,7 @@ def upload(page, control, name, content):
 
 
 def download(page, control):
-    with page.expect_download(timeout=60_000) as started:
+    with page.expect_download() as started:
         page.locator(f"#{control} a").click()
     return started.value
 
@@ -33,7 +52,7 @@ def assert_heads_shown(page, view, attention):
 
 def settle(page):
     """Wait until no view is being worked on."""
-    page.wait_for_function("!document.querySelector('[aria-busy=true]')", timeout=60_000)
+    page.wait_for_function("!document.querySelector('[aria-busy=true]')")
 
 
 def follow(page, link):
@@ -41,3 +60,19 @@ def follow(page, link):
     page.evaluate("(link) => { location.hash = link }", link)
     page.wait_for_function("location.hash === ''")
     settle(page)
+    draw(page)
+
+
+def draw(page):
+    """Wait for a whole frame, with which the browser sends its scroll events."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+@contextmanager
+def text_held(page, tokens):
+    """A text pauses once it has this many tokens. Yields a function that changes the number."""
+    page.evaluate(HOLD_TEXT, tokens)
+    try:
+        yield lambda more: page.evaluate(f"window.tokensAllowed = {more}")
+    finally:
+        page.evaluate("window.tokensAllowed = Infinity")

@@ -2,12 +2,16 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from seqdemo import Sampling
+from tests.web.browser.spacing_steps import RIGHT, WRONG, result
 from tests.web.browser.steps import follow, press, settle, upload
 from tests.web.browser.test_firefox import firefox  # noqa: F401
+from tests.web.browser.visitor import shared_page
 
+TEXT_RESULTS = ".written", "#text-three", "#text-influence"
 # In the page, so that the text is still being written however slowly the test goes.
 AFTER_SOME_TOKENS = """(what) => {
   const act = () => {
@@ -37,39 +41,56 @@ def digits(page):
     return page.locator("#addition-answer .digits b")
 
 
-def test_the_text_tab_keeps_its_results(either_page, char_writer):
-    page = either_page("text?length=60&temperatures=true")
-    views = ".written", "#text-three", "#text-influence"
+@pytest.fixture(scope="module", params=["server", "site"])
+def shared(request):
+    with shared_page(request, request.param) as page:
+        yield page
+
+
+@pytest.fixture
+def written(page):
+    """What the Text tab shows, after its controls have moved on."""
+    follow(page, "text?length=60&temperatures=true")
     press(page, "Write")
     press(page, "Write three more")
     settle(page)
     page.locator(".written span").nth(30).click()
-    before = shown(page, *views)
-
+    results = shown(page, *TEXT_RESULTS)
     page.get_by_role("slider", name="Temperature").fill("1.5")
     page.get_by_label("Prompt", exact=True).fill("half a th")
     page.get_by_label("Length in tokens").fill("7")
-    [bars] = shown(page, "#text-probabilities")
-    link = page.evaluate("seqdemo.link()")
+    return [*results, *shown(page, "#text-probabilities")]
+
+
+def test_a_reload_keeps_the_text_tabs_results(page, written):
     page.reload()
     expect(page.locator("#text-influence h3")).to_be_attached()
-    assert shown(page, *views, "#text-probabilities") == [*before, bars]
+    assert shown(page, *TEXT_RESULTS, "#text-probabilities") == written
     expect(page.locator(".written span").nth(30)).to_have_class(re.compile("now"))
     expect(page.get_by_label("Length in tokens")).to_have_value("7")
 
-    follow(page, "text")
+
+def test_a_link_gives_the_text_tabs_results(page, written):
+    link = page.evaluate("seqdemo.link()")
+    follow(page, "text?length=5")
     expect(page.locator("#text-influence")).to_be_empty()
     follow(page, link.partition("#")[2])
-    assert shown(page, *views, "#text-probabilities") == [*before, bars]
+    assert shown(page, *TEXT_RESULTS, "#text-probabilities") == written
 
+
+def test_a_number_beyond_a_slider_counts_as_its_end(page, char_writer):
+    follow(page, "text?length=60&prompt=thus")
     # As on a phone, where a tap on a button comes before the box hears that it was left.
     page.get_by_label("Seed").fill("3")
     page.get_by_role("spinbutton", name="Temperature").fill("4")
     page.locator("#text-write").dispatch_event("click")
-    hottest = char_writer.generate("half a th", length=60, seed=3, sampling=Sampling(temperature=2))
+    hottest = char_writer.generate("thus", length=60, seed=3, sampling=Sampling(temperature=2))
     assert shown(page, ".written") == [hottest.text]
     expect(page.get_by_role("spinbutton", name="Temperature")).to_have_value("2")
 
+
+def test_a_stopped_text_is_as_long_after_a_reload(page):
+    follow(page, "text?length=5")
     page.get_by_label("Length in tokens").fill("10000")
     page.evaluate(AFTER_SOME_TOKENS, "document.querySelector('#text-stop').click()")
     press(page, "Write")
@@ -102,99 +123,135 @@ def test_a_text_goes_on_after_a_network_cut(visit, char_writer):
     expect(prompt).to_have_value("typed meanwhile")
 
 
-def test_the_addition_tab_keeps_its_results(either_page):
-    page = either_page("addition?question=895%2B126&quiz=true&count=4")
-    question = page.get_by_label("Question", exact=True)
+def question(page):
+    return page.get_by_label("Question", exact=True)
+
+
+@pytest.fixture
+def quiz(page):
+    """The quiz's score, after the Addition tab's controls have moved on."""
+    follow(page, "addition?question=895%2B126&quiz=true&count=4")
     press(page, "Start the quiz")
     page.locator(".steps label").nth(2).click()
-    quiz = shown(page, "#addition-score")
-    question.fill("12+")
+    score = shown(page, "#addition-score")
+    question(page).fill("12+")
     page.get_by_label("Questions").fill("9")
     press(page, "Inside the cell")
+    assert_as_asked(page, score)
+    return score
 
-    def assert_as_asked():
-        expect(digits(page)).to_have_text(list("1021"))
-        expect(page.locator(".along > div").first).to_be_attached()
-        assert "".join(page.locator(".along b:first-child").all_text_contents()[:7]) == "895+126"
-        expect(page.get_by_role("radio", name="step 3")).to_be_checked()
-        assert shown(page, "#addition-score") == quiz
 
-    assert_as_asked()
-    link = page.evaluate("seqdemo.link()")
+def assert_as_asked(page, quiz):
+    expect(digits(page)).to_have_text(list("1021"))
+    steps = page.locator("#addition-gates .along > div")
+    expect(steps.first).to_be_attached()
+    assert "".join(steps.locator("b:first-child").all_text_contents()[:7]) == "895+126"
+    expect(page.get_by_role("radio", name="step 3")).to_be_checked()
+    assert shown(page, "#addition-score") == quiz
+
+
+def test_a_reload_keeps_the_addition_tabs_results(page, quiz):
     page.reload()
-    assert_as_asked()
-    expect(question).to_have_value("12+")
+    assert_as_asked(page, quiz)
+    expect(question(page)).to_have_value("12+")
+
+
+def test_a_link_gives_the_addition_tabs_results(page, quiz):
+    link = page.evaluate("seqdemo.link()")
     follow(page, "addition")
     expect(page.locator("#addition-score h3")).to_have_count(0)
     follow(page, link.partition("#")[2])
-    assert_as_asked()
-    expect(question).to_have_value("895+126")
+    assert_as_asked(page, quiz)
+    expect(question(page)).to_have_value("895+126")
 
-    question.fill("5-3")
+
+def test_warnings_go_when_the_question_changes(page):
+    follow(page, "addition?cell=true")
+    question(page).fill("5-3")
     press(page, "Add")
     expect(page.get_by_role("alert")).to_have_count(2)
-    question.fill("5+3")
+    question(page).fill("5+3")
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_an_example_loses_no_typed_text(either_page):
-    page = either_page("text?length=5")
-    boxes = {"text": "prompt", "addition": "question", "spacing": "text"}
-    for (tab, name), own in zip(boxes.items(), ["my own", "12+30", "나는학교에간다"], strict=True):
-        page.get_by_role("tab", name=tab).click()
-        box = page.locator(f"#{tab}-{name} :is(input, textarea)")
-        chips = page.locator(f"#{tab}-{name}_examples [data-set]")
-        undo = page.get_by_role("button", name="Back to my text")
-        chips.nth(1).click()
-        expect(undo).to_have_count(0)
-        box.fill(own)
-        chips.nth(2).click()
-        chips.nth(1).dblclick()
-        expect(box).not_to_have_value(own)
-        if tab == "spacing":
-            page.reload()
-        undo.click()
-        expect(box).to_have_value(own)
-        expect(undo).to_have_count(0)
-    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+@pytest.mark.parametrize(
+    ("tab", "name", "own"),
+    [("text", "prompt", "my own"), ("addition", "question", "12+30"), ("spacing", "text", WRONG)],
+    ids=["text", "addition", "spacing"],
+)
+def test_an_example_loses_no_typed_text(page, tab, name, own):
+    follow(page, f"{tab}?length=5")
+    box = page.locator(f"#{tab}-{name} :is(input, textarea)")
+    chips = page.locator(f"#{tab}-{name}_examples [data-set]")
+    undo = page.get_by_role("button", name="Back to my text")
+    chips.nth(1).click()
+    expect(undo).to_have_count(0)
+    settle(page)
+    box.fill(own)
+    chips.nth(2).click()
+    chips.nth(1).dblclick()
+    expect(box).not_to_have_value(own)
+    if tab == "spacing":
+        page.reload()
+    undo.click()
+    expect(box).to_have_value(own)
+    expect(undo).to_have_count(0)
+    if tab == "spacing":
+        expect(result(page)).to_have_text(RIGHT)
 
 
-def test_a_link_gives_its_own_view_and_back_the_one_before(either_page):
-    page = either_page("spacing")
-    upload(page, "spacing-upload", "mine.txt", "나는학교에간다".encode())
-    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+@pytest.fixture
+def three_links_on(page):
+    """The visitor gave a file, followed two links, asked a sum, scrolled, and followed a third."""
+    follow(page, "spacing")
+    upload(page, "spacing-upload", "mine.txt", WRONG.encode())
+    expect(result(page)).to_have_text(RIGHT)
     follow(page, "spacing?text=너는회사에간다")
-    expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
-
+    expect(result(page)).to_have_text("너는 회사에 간다")
     follow(page, "addition?question=12%2B30&how=true")
-    page.get_by_label("Question", exact=True).fill("7+8")
+    question(page).fill("7+8")
     press(page, "Add")
     expect(digits(page)).to_have_text(list("15"))
     settle(page)
     page.evaluate("scrollTo(0, 400)")
     follow(page, "addition")
+
+
+def test_a_link_gives_its_own_view(page, three_links_on):
     expect(digits(page)).to_have_text(list("579"))
     expect(page.locator("#addition-about h3").first).to_be_hidden()
     assert page.evaluate("scrollY") == 0
+
+
+def test_back_and_forward_give_each_view(page, three_links_on):
     page.go_back()
     expect(digits(page)).to_have_text(list("15"))
     page.go_forward()
     expect(digits(page)).to_have_text(list("579"))
+
+
+def test_after_a_reload_back_still_gives_each_view_and_the_file(page, three_links_on):
     page.reload()
     expect(digits(page)).to_have_text(list("579"))
-
     page.go_back()
     expect(digits(page)).to_have_text(list("15"))
     page.wait_for_function("scrollY === 400")
     page.go_back()
-    expect(page.locator(".spaced-text")).to_be_visible()
+    expect(result(page)).to_be_visible()
     page.go_back()
     expect(page.locator("#spacing-upload output")).to_have_text("mine.txt")
-    expect(page.locator(".spaced-text")).to_have_text("나는 학교에 간다")
+    expect(result(page)).to_have_text(RIGHT)
+
+
+def test_forward_leaves_a_tab_alone_that_no_link_touched(page):
+    follow(page, "spacing")
+    follow(page, "spacing?text=너는회사에간다")
+    page.go_back()
+    expect(result(page)).not_to_have_text("너는 회사에 간다")
     page.get_by_role("tab", name="Text").click()
     page.get_by_label("Prompt", exact=True).fill("no link touched this")
     page.go_forward()
-    expect(page.locator(".spaced-text")).to_have_text("너는 회사에 간다")
+    expect(result(page)).to_have_text("너는 회사에 간다")
     assert page.evaluate("seqdemo.get('text', 'prompt')") == "no link touched this"
 
 

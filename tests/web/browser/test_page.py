@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.steps import press, settle
@@ -50,7 +51,8 @@ def test_every_tab_name_changes_language_at_once(visit):
     expect(page.get_by_role("tab")).to_have_text(["덧셈", "글쓰기", "띄어쓰기", "학습"])
 
 
-def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
+@pytest.mark.parametrize("how", ["a reload", "a change of theme"])
+def test_tab_language_and_text_outlast(visit, how):
     page = visit()
     page.get_by_label("Question", exact=True).fill("12+30")
     page.get_by_role("tab", name="Text").click()
@@ -58,23 +60,24 @@ def test_a_reload_and_a_change_of_theme_keep_tab_language_and_text(visit):
     page.get_by_label("shakespeare-word").click()
     press(page, "How it works")
     press(page, "한국어")
-
-    def assert_kept():
-        expect(page.get_by_role("tab", name="글쓰기")).to_have_attribute("aria-selected", "true")
-        expect(page.get_by_label("프롬프트", exact=True)).to_have_value("my own\nwords")
-        expect(page.get_by_label("shakespeare-word")).to_be_checked()
-        expect(page.locator("#text-about h3")).to_contain_text("shakespeare-word")
-
-    page.reload()
-    assert_kept()
-    expect(page.locator("footer:visible")).to_have_count(0)  # Gradio's, which is in English
-    with page.expect_navigation():
-        page.get_by_role("link", name="어둡게").click()
-    expect(page.locator("body.dark")).to_be_attached()
-    assert_kept()
+    if how == "a reload":
+        page.reload()
+    else:
+        with page.expect_navigation():
+            page.get_by_role("link", name="어둡게").click()
+        expect(page.locator("body.dark")).to_be_attached()
+    expect(page.get_by_role("tab", name="글쓰기")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_label("프롬프트", exact=True)).to_have_value("my own\nwords")
+    expect(page.get_by_label("shakespeare-word")).to_be_checked()
+    expect(page.locator("#text-about h3")).to_contain_text("shakespeare-word")
     page.get_by_role("tab", name="덧셈").click()
     press(page, "더하기")
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
+
+
+def test_our_footer_stands_in_for_gradios_and_opens_the_api_page(visit):
+    page = visit("덧셈", locale="ko-KR")
+    expect(page.locator("footer:visible")).to_have_count(0)  # Gradio's, which is in English
     # Gradio's API page also asks at two addresses that are closed, which the browser would log.
     page.route("**/monitoring/summary", lambda route: route.fulfill(json={"functions": {}}))
     page.route("**/mcp/schema", lambda route: route.fulfill(json=[]))

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from tests.proofreader.documents.samples import docx, run, unzipped
 from tests.proofreader.test_terms import BOTH_WAYS
 from tests.web.browser.spacing_steps import (
-    DESKTOP,
     HALF,
     PHONE,
     RIGHT,
@@ -19,9 +18,9 @@ from tests.web.browser.spacing_steps import (
     fix,
     reject,
     result,
-    shared_page,
 )
 from tests.web.browser.steps import follow, press, settle, upload
+from tests.web.browser.visitor import shared_page
 
 TYPED, CHOSEN = f"{WRONG}. 감사 합니다.", f"{HALF}. 감사합니다."
 FORGET = "seqdemo.set('spacing', { ticket: 'forgotten' })"  # as a restarted server has
@@ -29,13 +28,13 @@ FORGET = "seqdemo.set('spacing', { ticket: 'forgotten' })"  # as a restarted ser
 
 @pytest.fixture(scope="module", params=["server", "site"])
 def shared(request):
-    with shared_page(request, request.param, **DESKTOP) as opened:
+    with shared_page(request, request.param, "spacing") as opened:
         yield opened
 
 
 @pytest.fixture
-def page(shared):
-    yield from afresh(shared, f"spacing?options=true&text={TYPED}")
+def page(page):
+    return afresh(page, f"spacing?options=true&text={TYPED}")
 
 
 @pytest.fixture
@@ -145,7 +144,7 @@ class TestFilesInKoreanOnAPhone:
     @pytest.fixture(scope="class", params=["server", "site"])
     @classmethod
     def shared(cls, request):
-        with shared_page(request, request.param, locale="ko-KR", **PHONE) as opened:
+        with shared_page(request, request.param, "spacing", locale="ko-KR", **PHONE) as opened:
             yield opened
 
     @pytest.fixture

@@ -19,8 +19,17 @@ from seqdemo.web.site.runtime import ONNX_PARTS
 from seqdemo.web.views.tabs.text import PASSAGE
 from tests.helpers import ROOT, SENTENCES, korean_corpus, run, wait_until
 from tests.proofreader.documents import samples
-from tests.web.browser.steps import HOSTILE, assert_heads_shown, download, press, settle, upload
+from tests.web.browser.steps import (
+    HOSTILE,
+    assert_heads_shown,
+    download,
+    follow,
+    press,
+    settle,
+    upload,
+)
 from tests.web.browser.test_lesson import LESSON, LINK
+from tests.web.browser.visitor import Visitor, shared_page
 from tests.web.site.hosting import PATH, FileServer, build, downloads_of, need_npm
 
 NOT_SAVED = "isn't saved on this device"
@@ -43,62 +52,10 @@ TOO_SMALL = """(all) =>
   all.filter((e) => Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)"""
 
 
-class Visitor:
-    """A browser with a storage of its own. An error or a request to another host is a fault."""
-
-    def __init__(self, browser, *hosts, **options):
-        self.context = browser.new_context(**{"locale": "en-US"} | options)
-        self.context.set_default_timeout(180_000)  # on a busy machine, Python is slow to start
-        self.hosts, self.faults = tuple(f"{host}/" for host in hosts), []
-        self.context.on("request", self.check_host)  # those of workers too
-        self.context.on("console", self.check_console)
-        self.context.on("weberror", lambda error: self.faults.append(error.error))
-
-    def check_host(self, request):
-        if not request.url.removeprefix("blob:").startswith((*self.hosts, "data:")):
-            self.faults.append(request.url)
-
-    def check_console(self, line):
-        if line.type == "error" and "Failed to load resource" not in line.text:
-            self.faults.append(line.text)
-
-    def open(self, address):
-        page = self.context.new_page()
-        page.goto(address)
-        return page
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.context.close()
-        assert self.faults == []
-
-
 @pytest.fixture(scope="module")
-def running(browser, built):
-    with FileServer(built) as server, Visitor(browser, server.url) as visitor:
-        yield visitor.open(server.url + PATH), visitor
-
-
-@pytest.fixture
-def page(running):
-    """One page for most tests, as Python takes some seconds to start."""
-    page, visitor = running
-    yield page
-    assert visitor.faults == []
-
-
-def follow(page, link):
-    """A link with a query puts all of its tab's controls back as they were."""
-    page.evaluate(
-        """(link) => new Promise((resolve) => {
-          addEventListener("hashchange", resolve, { once: true });
-          location.hash = link;
-        })""",
-        link,
-    )
-    page.locator("[aria-busy=true]").first.wait_for(state="detached")
+def shared(request):
+    with shared_page(request, "site") as page:
+        yield page
 
 
 def ask_all(page, tab, cases, event, selector):
@@ -341,45 +298,64 @@ def test_arrow_keys_move_in_every_radio_group(page):
     assert moved > 6
 
 
-def test_examples_show_before_python_and_a_failed_download_recovers(browser, host, spacer):
+@pytest.fixture
+def without_python(browser, host):
+    """On a Korean phone, in the dark. Python's download fails until `host.drops` changes."""
     wasm = downloads_of(host.folder / "pages" / "my demo")["pyodide.asm.wasm"]
     host.drops = lambda path: path.endswith(wasm)
-    phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "locale": "ko-KR"}
+    phone = {"width": 360, "height": 740, "color_scheme": "dark", "locale": "ko-KR"}
     with Visitor(browser, host.url, **phone) as visitor:
         page = visitor.open(host.url + PATH)
         expect(page.locator("#addition-answer .digits b")).to_have_text(list("579"))
         expect(page.locator("#loading [data-state=offline] [lang=ko]")).to_be_visible()
-        expect(page.locator("body")).to_have_class("dark")
-        for tab in page.get_by_role("tab").all():
-            tab.click()
-            settle(page)
-            assert page.evaluate("document.documentElement.scrollWidth") == 360
-            expect(page.locator("#trouble .shown")).to_have_count(0)
-            assert page.locator(FOR_A_FINGER).evaluate_all(TOO_SMALL) == []
-        recorded = page.locator(".written").text_content()
-        page.get_by_role("tab", name="띄어쓰기").click()
-        for example in page.locator("#spacing-text_examples button").all():
-            example.click()
-            settle(page)
-            typed = page.locator("#spacing-text textarea").input_value()
-            assert page.locator(".spaced-text").text_content() == spacer.space(typed).text
+        yield page
 
-        page.get_by_role("tab").first.click()
-        page.locator("#addition-question input").fill("222+333")
-        page.keyboard.press("Enter")
-        expect(page.locator("#addition-answer [data-for=offline]")).to_be_visible()
-        host.drops = lambda path: False
-        page.locator("#addition-answer .asked", has_text="222 + 333").wait_for()
-        expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
-        expect(page.locator("#loading")).to_be_hidden()
 
-        # A recorded answer is kept like any other: after a reload, the model writes it again.
-        page.locator("#tab-text").click()
-        page.locator(".written span").nth(9).click()
-        expect(page.locator("#text-influence h3")).to_be_visible()
-        page.reload()
-        expect(page.locator("#text-influence h3")).to_be_visible()
-        expect(page.locator(".written")).to_have_text(recorded)
+def test_every_tab_shows_before_python_and_fits_a_phone(without_python):
+    page = without_python
+    expect(page.locator("body")).to_have_class("dark")
+    for tab in page.get_by_role("tab").all():
+        tab.click()
+        settle(page)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        expect(page.locator("#trouble .shown")).to_have_count(0)
+        assert page.locator(FOR_A_FINGER).evaluate_all(TOO_SMALL) == []
+
+
+def test_the_spacing_examples_work_before_python(without_python, spacer):
+    page = without_python
+    page.get_by_role("tab", name="띄어쓰기").click()
+    examples = page.locator("#spacing-text_examples button")
+    expect(examples.first).to_be_visible()
+    for example in examples.all():
+        example.click()
+        settle(page)
+        typed = page.locator("#spacing-text textarea").input_value()
+        assert page.locator(".spaced-text").text_content() == spacer.space(typed).text
+
+
+def test_a_question_is_answered_when_a_failed_download_recovers(without_python, host):
+    page = without_python
+    page.locator("#addition-question input").fill("222+333")
+    page.keyboard.press("Enter")
+    expect(page.locator("#addition-answer [data-for=offline]")).to_be_visible()
+    host.drops = lambda path: False
+    page.locator("#addition-answer .asked", has_text="222 + 333").wait_for()
+    expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
+    expect(page.locator("#loading")).to_be_hidden()
+
+
+def test_after_a_reload_the_model_writes_a_recorded_text_again(without_python, host):
+    page = without_python
+    page.locator("#tab-text").click()
+    settle(page)
+    recorded = page.locator(".written").text_content()
+    host.drops = lambda path: False
+    page.locator(".written span").nth(9).click()
+    expect(page.locator("#text-influence h3")).to_be_visible()
+    page.reload()
+    expect(page.locator("#text-influence h3")).to_be_visible()
+    expect(page.locator(".written")).to_have_text(recorded)
 
 
 def test_offline_it_says_what_was_never_saved_and_then_carries_on(browser, host, char_writer):
@@ -444,12 +420,12 @@ def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path
         expect(page.locator("#addition-answer code")).to_have_text("seq2seq")
 
 
-def test_it_says_why_it_cannot_run(browser, built, tmp_path):
+def test_a_damaged_file_is_named_and_can_be_fetched_again(browser, built, tmp_path):
     folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
     damaged = folder / downloads_of(folder)["seqdemo.zip"]
     whole = damaged.read_bytes()
     damaged.write_bytes(whole[:-100])
-    with FileServer(tmp_path / "www") as host, Visitor(browser, host.url, "file://") as visitor:
+    with FileServer(tmp_path / "www") as host, Visitor(browser, host.url) as visitor:
         page = visitor.open(host.url + PATH)
         expect(page.get_by_text("A file of this site is missing or damaged")).to_be_visible()
         assert add(page, "222+333") == [""]
@@ -457,8 +433,16 @@ def test_it_says_why_it_cannot_run(browser, built, tmp_path):
         press(page, "Start again")
         expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
         expect(page.locator("#loading")).to_be_hidden()
-        page = visitor.open((folder / "index.html").as_uri())
+
+
+def test_it_says_that_it_cannot_run_from_a_file(browser, built):
+    with Visitor(browser, "file://") as visitor:
+        page = visitor.open((built / "pages" / "my demo" / "index.html").as_uri())
         expect(page.get_by_text("can't run this page from a file")).to_be_visible()
+
+
+def test_it_says_that_a_browser_is_too_old(browser, host):
+    with Visitor(browser, host.url) as visitor:
         visitor.context.add_init_script("delete window.WebAssembly")
         page = visitor.open(host.url + PATH)
         expect(page.get_by_text("This browser is too old")).to_be_visible()

@@ -5,7 +5,6 @@ from seqdemo.web.views.tabs.spacing import EXAMPLES
 from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, run, unzipped
 from tests.web.browser.spacing_steps import (
-    DESKTOP,
     HALF,
     RIGHT,
     WRONG,
@@ -17,23 +16,17 @@ from tests.web.browser.spacing_steps import (
     fix,
     reject,
     result,
-    shared_page,
 )
 from tests.web.browser.steps import HOSTILE, download, follow, press, settle, upload
+from tests.web.browser.visitor import shared_page
 
 TABLE = f"이름,글\r\n{WRONG},{WRONG}\r\n"
 ONLY_THE_LAST = EXAMPLES[0].replace("감사 합", "감사합")
 
 
-@pytest.fixture(scope="module")
-def shared(request):
-    with shared_page(request, "server", **DESKTOP) as opened:
-        yield opened
-
-
 @pytest.fixture
-def page(shared):
-    yield from afresh(shared)
+def page(page):
+    return afresh(page)
 
 
 def test_the_first_example_lists_its_changes_with_reasons(page):
@@ -248,7 +241,7 @@ class TestALongTextOnAPhone:
     @pytest.fixture(scope="class")
     @classmethod
     def shared(cls, request):
-        with shared_page(request, "server", viewport={"width": 360, "height": 700}) as opened:
+        with shared_page(request, "server", "spacing", width=360, height=700) as opened:
             yield opened
 
     @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from seqdemo import Adder
 from tests.helpers import korean_corpus, serving
-from tests.web.browser.steps import HOSTILE, download, press, upload
+from tests.web.browser.steps import HOSTILE, download, follow, press, settle, upload
 from tests.web.browser.train_steps import (
     assert_try_it_outlasts_a_reload,
     duplicate,
@@ -16,10 +16,12 @@ from tests.web.browser.train_steps import (
     status,
     train,
 )
+from tests.web.browser.visitor import shared_page
 from tests.web.views.training import needs_the_tab
 from tests.worker_stand_in import DIVERGES, HANGS, SERVE, UNTIL_STOPPED
 
 pytestmark = needs_the_tab
+MEMORY = "train?task=memory&cell=rnn&distance=40&network=true&terminal=true"
 
 
 @pytest.fixture(scope="module")
@@ -46,150 +48,243 @@ def test_a_text_model_can_be_a_transformer(visit):
     expect(page.locator("#train-cell")).to_be_visible()
 
 
-def test_a_training_goes_on_through_a_reload_and_a_network_cut(visit, tmp_path):
-    page, other = visit("Train"), visit("Train")
-    expect(page.locator("#train-units")).to_be_hidden()
-    for name in ("stop", "ask", "pack"):
-        expect(page.locator(f"#train-{name}")).to_be_disabled()
+@pytest.fixture
+def training(visit):
+    """A new visitor's page, on which run 1 goes on until it is stopped."""
+    page = visit("Train")
     minutes(page, UNTIL_STOPPED)
     page.locator("#train-start").dblclick()
     status(page, 1, "training")
+    yield page
+    page.evaluate("seqdemo.set('train', {}, 'stop')")  # or the next test's run would wait
+    status(page, 1, "done")
 
-    def goes_on():
-        status(page, 1, "training")
-        step = page.locator("#train-progress .axis")
-        expect(step).not_to_have_text(step.text_content())
-        expect(page.locator("#train-start")).to_be_disabled()
-        expect(page.locator("#train-runs .run-choice")).to_have_count(1)
 
-    page.reload()
-    goes_on()
-    page.context.set_offline(True)
-    expect(page.locator("[data-trouble=offline]")).to_be_visible()
-    page.context.set_offline(False)
-    expect(page.locator("[data-trouble=offline]")).to_be_hidden()
-    goes_on()
+def assert_goes_on(page):
+    status(page, 1, "training")
+    step = page.locator("#train-progress .axis")
+    expect(step).not_to_have_text(step.text_content())
+    expect(page.locator("#train-start")).to_be_disabled()
+    expect(page.locator("#train-runs .run-choice")).to_have_count(1)
 
+
+def test_a_training_goes_on_through_a_reload(training):
+    training.reload()
+    assert_goes_on(training)
+
+
+def test_a_training_goes_on_through_a_network_cut(training):
+    training.context.set_offline(True)
+    expect(training.locator("[data-trouble=offline]")).to_be_visible()
+    training.context.set_offline(False)
+    expect(training.locator("[data-trouble=offline]")).to_be_hidden()
+    assert_goes_on(training)
+
+
+def test_another_visitor_waits_until_a_run_is_stopped(training, visit):
+    other = visit("Train")
     press(other, "Start training")
     expect(status(other, 1, "waiting")).to_contain_text("Ahead of yours: 1")
-    press(page, "Stop")
-    expect(status(page, 1, "done")).to_contain_text("74% right")
-    expect(page.locator("#train-progress .script").last).to_have_text("the kept sample")
-    expect(page.locator("#train-stop")).to_be_disabled()
+    press(training, "Stop")
+    expect(status(training, 1, "done")).to_contain_text("74% right")
+    expect(training.locator("#train-progress .script").last).to_have_text("the kept sample")
+    expect(training.locator("#train-stop")).to_be_disabled()
     status(other, 1, "done")
 
-    expect(page.locator("#train-query").get_by_role("textbox")).to_have_value("27+66")
-    page.get_by_label("A question or a prompt").fill("123+4")
-    press(page, "Try it")
-    expect(page.locator("#train-reply [role=alert]")).to_contain_text("my-model-1 takes 2")
-    page.get_by_label("A question or a prompt").fill("12+4")
-    expect(page.locator("#train-reply [role=alert]")).to_be_hidden()
-    page.keyboard.press("Enter")
-    expect(page.locator("#train-reply .asked")).to_have_text("12 + 4 =")
-    answer = "".join(page.locator("#train-reply .digits b").all_text_contents())
-    press(page, "Download the model folder")
-    zipfile.ZipFile(download(page, "train-download").path()).extractall(tmp_path)
-    assert Adder.load(tmp_path / "my-model-1").add("12+4").text == answer
+
+def test_before_a_run_there_is_nothing_to_stop_or_try(page):
+    follow(page, "train")
+    expect(page.locator("#train-units")).to_be_hidden()
+    for name in ("stop", "ask", "pack"):
+        expect(page.locator(f"#train-{name}")).to_be_disabled()
 
 
-def test_runs_stay_and_overlay_and_each_offers_its_own_zip(visit):
-    page = visit(link="train?task=memory&cell=rnn&distance=40&network=true&terminal=true")
+def test_the_terminal_command_follows_the_controls(page):
+    follow(page, MEMORY)
     for option in ("--cell rnn", "--distance 40", "--units 32"):
         expect(page.locator("#train-command")).to_contain_text(option)
     expect(page.locator("#train-digits")).to_be_hidden()
-    link, curves = page.locator("#train-download a"), page.locator("#train-progress polyline")
-    train(page, 1)
-    press(page, "Download the model folder")
-    expect(link).to_have_text("my-model-1.zip")
-
     page.get_by_label("GRU").click()
-    page.get_by_label("Learning rate").fill(str(HANGS))
     expect(page.locator("#train-command")).to_contain_text("--cell gru")
-    train(page, 2, "starting")
-    press(page, "Stop")
-    status(page, 1, "done")
-    page.get_by_label("Learning rate").fill("0.02")
-    train(page, 3)
-    expect(link).to_have_count(0)
-    expect(page.locator("#train-usage")).to_be_empty()
-    expect(page.locator("#train-reply")).to_contain_text("my-model-3")
+
+
+class TestATrainedAdder:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def shared(cls, request):
+        with shared_page(request, "server", "train") as page:
+            train(page, 1)
+            expect(page.locator("#train-query").get_by_role("textbox")).to_have_value("27+66")
+            yield page
+
+    def test_too_long_a_question_is_refused_until_it_changes(self, page):
+        page.get_by_label("A question or a prompt").fill("123+4")
+        press(page, "Try it")
+        expect(page.locator("#train-reply [role=alert]")).to_contain_text("my-model-1 takes 2")
+        page.get_by_label("A question or a prompt").fill("12+4")
+        expect(page.locator("#train-reply [role=alert]")).to_be_hidden()
+
+    def test_its_folder_answers_as_the_page_does(self, page, tmp_path):
+        page.get_by_label("A question or a prompt").fill("12+4")
+        page.keyboard.press("Enter")
+        expect(page.locator("#train-reply .asked")).to_have_text("12 + 4 =")
+        answer = "".join(page.locator("#train-reply .digits b").all_text_contents())
+        press(page, "Download the model folder")
+        zipfile.ZipFile(download(page, "train-download").path()).extractall(tmp_path)
+        assert Adder.load(tmp_path / "my-model-1").add("12+4").text == answer
+
+
+def zip_link(page):
+    return page.locator("#train-download a")
+
+
+def offer_zip(page, number):
+    press(page, "Download the model folder")
+    expect(zip_link(page)).to_have_text(f"my-model-{number}.zip")
+
+
+@pytest.fixture
+def two_runs(visit):
+    """An RNN, whose zip was offered, and then a GRU."""
+    page = visit(link=MEMORY)
+    train(page, 1)
+    offer_zip(page, 1)
+    page.get_by_label("GRU").click()
+    train(page, 2)
+    expect(page.locator("#train-reply")).to_contain_text("my-model-2")
+    return page
+
+
+def test_runs_overlay(two_runs):
+    curves = two_runs.locator("#train-progress polyline")
     expect(curves).to_have_count(3)  # each run's validation, and the chosen one's training
-    lines = page.locator("#train-gradients figure").first.locator("polyline")
+    lines = two_runs.locator("#train-gradients figure").first.locator("polyline")
     rnn, gru = (float(line.get_attribute("points").split(",")[-1]) for line in lines.all())
     # From the top of a scale that goes from 1 to 1e-16, they end at 0.5**40 and 0.99**40.
     assert (rnn, gru) == (75.3, 1.1)
-    press(page, "Download the model folder")
-    expect(page.locator("#train-usage")).to_contain_text("seqdemo recall --model my-model-3")
 
+
+def test_each_run_offers_its_own_zip(two_runs):
+    page = two_runs
+    expect(zip_link(page)).to_have_count(0)
+    expect(page.locator("#train-usage")).to_be_empty()
+    offer_zip(page, 2)
+    expect(page.locator("#train-usage")).to_contain_text("seqdemo recall --model my-model-2")
     page.locator("#train-run-1").click()
     expect(page.locator("#train-model_name")).to_contain_text("Simple RNN")
-    expect(link).to_have_count(0)
+    expect(zip_link(page)).to_have_count(0)
+
+
+def test_a_run_that_never_began_or_that_fails_leaves_the_last_model(two_runs):
+    page = two_runs
+    page.get_by_label("Learning rate").fill(str(HANGS))
+    train(page, 3, "starting")
+    press(page, "Stop")
+    status(page, 2, "done")
+    page.locator("#train-run-1").click()
+    expect(page.locator("#train-reply")).to_contain_text("my-model-1")
     page.get_by_label("Learning rate").fill(str(DIVERGES))
     train(page, 4, "failed")
     expect(page.locator("#train-progress [role=alert]")).to_contain_text("Lower the learning rate")
-    expect(page.locator("#train-reply")).to_contain_text("my-model-3")
-
-    press(page, "Download the model folder")
-    expect(link).to_have_text("my-model-3.zip")
-    page.locator("#train-runs [data-pick='3']").dblclick(delay=300)
+    expect(page.locator("#train-reply")).to_contain_text("my-model-2")
+    offer_zip(page, 2)
+    page.locator("#train-runs [data-pick='2']").click()
     expect(page.locator("#train-runs .run-badge")).to_have_text(["1", "4"])
-    expect(link).to_have_count(0)
     page.locator("#train-runs [data-pick='1']").click()
     expect(page.locator("#train-reply")).to_contain_text("Train a model first")
     expect(page.locator("#train-gradients")).to_be_empty()
 
 
-def test_text_on_a_phone_with_errors_that_go_and_cost_nothing(visit):
-    page = visit("Train", width=360, height=640)
-    alerts = page.locator("[id^=train-] [role=alert]").locator("visible=true")
-    page.get_by_label("A text model").click()
-    page.get_by_label("Your text").fill("too short")
-    press(page, "Start training")
-    expect(alerts).to_contain_text("at least 1,000 characters")
-    text = korean_corpus(60) + HOSTILE
-    upload(page, "train-upload", "mine.txt", text.encode("cp949"))
-    expect(page.get_by_label("Your text")).to_have_value(text)
-    expect(alerts).to_have_count(0)
-    train(page, 1)
-    expect(page.locator("#train-progress h3")).to_be_in_viewport()
-    prompt = page.locator("#train-reply .script b")
-    expect(prompt).not_to_be_empty()
-    assert set(prompt.text_content()) <= set(text)
-    page.get_by_label("A question or a prompt").fill(HOSTILE)
-    press(page, "Try it")
-    expect(prompt).to_have_text(HOSTILE)
-
-    upload(page, "train-upload", "photo.png", b"\x89PNG\0\0\xff" * 400)
-    expect(alerts).to_contain_text("photo.png")
-    expect(page.get_by_label("Your text")).to_have_value(text)
-    press(page, "Start training")  # not on the earlier text, under this file's name
-    expect(page.locator("#train-problem")).to_contain_text("photo.png")
-    expect(page.locator("#train-runs .run-choice")).to_have_count(1)
-    page.get_by_label("Your text").fill("too short")
-    expect(alerts).to_have_count(0)
-    expect(page.locator("#train-upload output")).to_be_empty()
-    press(page, "Start training")
-    expect(alerts).to_have_count(1)
-    page.get_by_label("An adder").click()
-    expect(alerts).to_have_count(0)
-    status(page, 1, "done")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-    minutes(page, UNTIL_STOPPED)
-    train(page, 2, "training")
-    page.locator("#train-terminal").scroll_into_view_if_needed()
-    expect(page.locator("#train-stop")).to_be_in_viewport(ratio=1)
-    press(page, "Stop")
-    status(page, 2, "done")
+def test_a_double_click_removes_one_run_and_its_zip(two_runs):
+    page = two_runs
+    train(page, 3)
+    page.locator("#train-run-2").click()
+    expect(page.locator("#train-reply")).to_contain_text("my-model-2")
+    offer_zip(page, 2)
+    page.locator("#train-runs [data-pick='2']").dblclick(delay=300)
+    settle(page)
+    expect(page.locator("#train-runs .run-badge")).to_have_text(["1", "3"])
+    expect(zip_link(page)).to_have_count(0)
 
 
-def test_a_reload_back_and_a_duplicated_tab_lose_nothing(visit):
+class TestOnAPhone:
+    TEXT = korean_corpus(60) + HOSTILE
+
+    @pytest.fixture
+    def page(self, visit):
+        page = visit(link="train?task=text", width=360, height=640)
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    @pytest.fixture
+    def alerts(self, page):
+        return page.locator("[id^=train-] [role=alert]").locator("visible=true")
+
+    @pytest.fixture
+    def trained(self, page):
+        upload(page, "train-upload", "mine.txt", self.TEXT.encode("cp949"))
+        expect(page.get_by_label("Your text")).to_have_value(self.TEXT)
+        train(page, 1)
+
+    def test_a_refusal_goes_with_its_cause(self, page, alerts):
+        for mend in (
+            lambda: upload(page, "train-upload", "mine.txt", self.TEXT.encode("cp949")),
+            page.get_by_label("An adder").click,
+        ):
+            page.get_by_label("Your text").fill("too short")
+            press(page, "Start training")
+            expect(alerts).to_contain_text("at least 1,000 characters")
+            mend()
+            expect(alerts).to_have_count(0)
+            settle(page)
+
+    def test_a_model_of_ones_own_text_writes(self, page, trained):
+        expect(page.locator("#train-progress h3")).to_be_in_viewport()
+        prompt = page.locator("#train-reply .script b")
+        expect(prompt).not_to_be_empty()
+        assert set(prompt.text_content()) <= set(self.TEXT)
+        page.get_by_label("A question or a prompt").fill(HOSTILE)
+        press(page, "Try it")
+        expect(prompt).to_have_text(HOSTILE)
+
+    def test_a_file_that_is_no_text_costs_nothing(self, page, trained, alerts):
+        upload(page, "train-upload", "photo.png", b"\x89PNG\0\0\xff" * 400)
+        expect(alerts).to_contain_text("photo.png")
+        expect(page.get_by_label("Your text")).to_have_value(self.TEXT)
+        press(page, "Start training")  # not on the earlier text, under this file's name
+        expect(page.locator("#train-problem")).to_contain_text("photo.png")
+        expect(page.locator("#train-runs .run-choice")).to_have_count(1)
+        page.get_by_label("Your text").fill("too short")
+        expect(alerts).to_have_count(0)
+        expect(page.locator("#train-upload output")).to_be_empty()
+        press(page, "Start training")
+        expect(alerts).to_have_count(1)
+        status(page, 1, "done")
+
+    def test_stop_stays_on_the_screen(self, page):
+        page.get_by_label("An adder").click()
+        minutes(page, UNTIL_STOPPED)
+        train(page, 1, "training")
+        page.locator("#train-terminal").scroll_into_view_if_needed()
+        expect(page.locator("#train-stop")).to_be_in_viewport(ratio=1)
+        press(page, "Stop")
+        status(page, 1, "done")
+
+
+@pytest.fixture
+def text_model(visit):
     page = visit(link="train?task=text")
     page.get_by_label("Your text").fill(korean_corpus(60))
     train(page, 1)
-    assert_try_it_outlasts_a_reload(page)
+    return page
 
-    other = duplicate(page)
+
+def test_a_reload_keeps_what_was_tried(text_model):
+    assert_try_it_outlasts_a_reload(text_model)
+
+
+def test_a_duplicated_tab_shares_the_runs(text_model):
+    page, other = text_model, duplicate(text_model)
     status(other, 1, "done")
     minutes(page, UNTIL_STOPPED)
     train(page, 2, "training")
@@ -204,11 +299,15 @@ def test_a_reload_back_and_a_duplicated_tab_lose_nothing(visit):
     minutes(page, 1)
     train(page, 4)  # this tab had not heard of run 3
 
+
+def test_back_finds_the_runs_of_a_visitor_who_had_left(text_model):
+    page = text_model
+    train(page, 2)
     page.locator("#train-run-1").click()
     expect(page.locator("#train-reply")).to_contain_text("my-model-1")
     written = page.locator("#train-reply .script").text_content()
     page.goto("about:blank")
     page.wait_for_timeout(3_000)  # past the stand-in's RELOAD_SECONDS
     page.go_back()
-    expect(page.locator("#train-runs .run-choice")).to_have_count(4)
+    expect(page.locator("#train-runs .run-choice")).to_have_count(2)
     expect(page.locator("#train-reply .script")).to_have_text(written)

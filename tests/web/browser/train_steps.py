@@ -7,7 +7,7 @@ from tests.web.browser.steps import press, settle
 
 def status(page, number, state):
     heading = page.locator(f"#train-progress [data-state={state}]")
-    expect(heading.locator(".run-badge")).to_have_text(str(number), timeout=180_000)
+    expect(heading.locator(".run-badge")).to_have_text(str(number))
     return heading
 
 
