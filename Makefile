@@ -12,8 +12,9 @@ run: .venv/.run
 test: .venv/.dev
 	$(PYTEST)
 
+# The two folders are all slow, and even to import them takes seconds.
 quick: .venv/.dev
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" --ignore tests/training --ignore tests/web/browser
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
