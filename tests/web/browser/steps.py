@@ -1,5 +1,6 @@
 """What a visitor does."""
 
+import re
 from contextlib import contextmanager
 
 import numpy as np
@@ -38,6 +39,11 @@ def download(page, control):
     with page.expect_download() as started:
         page.locator(f"#{control} a").click()
     return started.value
+
+
+def written_letters(page):
+    """The tokens that can be clicked. A text is random, and a line break has no width."""
+    return page.locator(".written span").filter(has_text=re.compile(r"\S"))
 
 
 def assert_heads_shown(page, view, attention):

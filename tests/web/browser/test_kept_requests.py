@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from seqdemo import Sampling
 from tests.web.browser.spacing_steps import RIGHT, WRONG, result
-from tests.web.browser.steps import follow, press, settle, upload
+from tests.web.browser.steps import follow, press, settle, upload, written_letters
 from tests.web.browser.test_firefox import firefox  # noqa: F401
 from tests.web.browser.visitor import shared_page
 
@@ -54,7 +54,7 @@ def written(page):
     press(page, "Write")
     press(page, "Write three more")
     settle(page)
-    page.locator(".written span").nth(30).click()
+    written_letters(page).nth(20).click()
     results = shown(page, *TEXT_RESULTS)
     page.get_by_role("slider", name="Temperature").fill("1.5")
     page.get_by_label("Prompt", exact=True).fill("half a th")
@@ -66,7 +66,7 @@ def test_a_reload_keeps_the_text_tabs_results(page, written):
     page.reload()
     expect(page.locator("#text-influence h3")).to_be_attached()
     assert shown(page, *TEXT_RESULTS, "#text-probabilities") == written
-    expect(page.locator(".written span").nth(30)).to_have_class(re.compile("now"))
+    expect(written_letters(page).nth(20)).to_have_class(re.compile("now"))
     expect(page.get_by_label("Length in tokens")).to_have_value("7")
 
 

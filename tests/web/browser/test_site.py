@@ -27,6 +27,7 @@ from tests.web.browser.steps import (
     press,
     settle,
     upload,
+    written_letters,
 )
 from tests.web.browser.test_lesson import LESSON, LINK
 from tests.web.browser.visitor import Visitor, shared_page
@@ -351,7 +352,7 @@ def test_after_a_reload_the_model_writes_a_recorded_text_again(without_python, h
     settle(page)
     recorded = page.locator(".written").text_content()
     host.drops = lambda path: False
-    page.locator(".written span").nth(9).click()
+    written_letters(page).nth(9).click()
     expect(page.locator("#text-influence h3")).to_be_visible()
     page.reload()
     expect(page.locator("#text-influence h3")).to_be_visible()

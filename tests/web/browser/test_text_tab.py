@@ -6,7 +6,15 @@ from playwright.sync_api import expect
 from seqdemo import Sampling
 from seqdemo.web.views.render import percent
 from seqdemo.web.views.tabs.text import PASSAGE
-from tests.web.browser.steps import HOSTILE, assert_heads_shown, follow, press, settle, text_held
+from tests.web.browser.steps import (
+    HOSTILE,
+    assert_heads_shown,
+    follow,
+    press,
+    settle,
+    text_held,
+    written_letters,
+)
 from tests.web.browser.visitor import shared_page
 
 
@@ -260,7 +268,7 @@ def test_a_visitors_text_stays_text(page):
     prompt(page).fill(HOSTILE)
     press(page, "Write")
     expect(page.locator(".written b")).to_have_text(HOSTILE)
-    page.locator(".written span").first.click()
+    written_letters(page).first.click()
     expect(page.locator("#text-influence .weights")).to_contain_text("$")
     expect(page.locator("#text-three .script b")).to_have_text([HOSTILE] * 3)
     page.get_by_label("Text to read").fill(HOSTILE + "'")
