@@ -29,6 +29,7 @@ SLOW_PLACES = {
     *("test_cli.py", "test_hooks_and_action.py", "test_privacy.py", "test_train_tab.py"),
     "test_a_used_spacer_can_be_pickled_and_forked",
     "test_memory_for_a_long_line_grows_only_with_its_result",
+    "test_numpy_equals_keras",
 }
 SLOW_FIXTURES = {"hub", "server"}
 # These start first, so that both workers end together. A folder's files stay in a row, because its
