@@ -53,7 +53,7 @@ def add_options(parser: ArgumentParser) -> None:
         "--min-confidence",
         type=number(float, 0, 1),
         metavar="P",
-        help="make only the changes that are at least this sure; default: 0.85 in careful text",
+        help="make only changes that are at least this sure; the default depends on the text",
     )
     add(
         "--ignore",

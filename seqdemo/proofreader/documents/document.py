@@ -108,7 +108,7 @@ class Document:
         return type(self)(replace(self.file, data=data, encoding=self.encoding, max_text=math.inf))
 
     def left_alone(self, edits: np.ndarray) -> list[LeftAlone]:
-        """The texts whose edits `apply` leaves out, because something refers to them."""
+        """The texts whose edits `apply` leaves out, with the reason for each."""
         return self.notes
 
     def malformed(self, line: int, cause: Phrase, part: str = "", aside: str = "") -> InputError:
