@@ -6,7 +6,7 @@ import pickle
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from seqdemo.fast.threads import one_thread
+from seqdemo.fast.threads import _libraries, one_thread
 from tests.helpers import python
 
 PROGRAM = """
@@ -37,6 +37,7 @@ def test_the_programs_own_thread_count_comes_back(char_writer):
     def counts():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
+    _libraries.cache_clear()  # an earlier test may have loaded one more BLAS, such as SciPy's
     with threadpool_limits(2, "blas"):
         before = counts()
         with one_thread():
