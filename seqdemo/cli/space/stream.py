@@ -3,7 +3,9 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 
 from seqdemo.cli.space.options import STDIN
@@ -13,11 +15,16 @@ from seqdemo.textfiles import read_blocks, stdin_blocks
 
 def stream(args: Namespace) -> None:
     tree = SettingsTree(args)
-    with _progress(args.files) as advance:
+    with _progress(args.files) as advance, ThreadPoolExecutor(1) as loader:
         for number, path in enumerate(args.files, 1):
             settings = tree.of(path)
-            options, spacer = settings.for_spacer, tree.spacer(settings.options.model)
-            blocks, block = _blocks(path, settings.options.encoding, advance), "\n"
+            # The model loads while the input arrives and its encoding is found.
+            loading = loader.submit(tree.spacer, settings.options.model)
+            if settings.options.model:  # a mistyped name mustn't wait for someone's typing
+                loading.result()
+            options, blocks = settings.for_spacer, _blocks(path, settings.options.encoding, advance)
+            blocks, block = chain(list(islice(blocks, 1)), blocks), "\n"
+            spacer = loading.result()
             # To unwrap a text, one must know how long its lines are.
             for block in filter(None, ["".join(blocks)]) if args.unwrap else blocks:
                 result = spacer.space(spacer.unwrap(block) if args.unwrap else block, **options)
