@@ -31,7 +31,7 @@ _HOMES = {
     "Recaller": "models.memory.recaller",
     "Sampling": "models.text.sampling",
     "Writer": "models.text.writer",
-    "WordList": "proofreader.words",
+    "WordList": "proofreader.deciding.words",
     "Spacer": "proofreader.spacer",
 }
 

@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+import seqdemo
 from tests.helpers import ROOT
 
 # A module may import its own part of the package, and those after it.
@@ -85,3 +86,8 @@ def test_only_a_trainings_own_modules_import_keras():
         if part_of(module) != "training" and not module.endswith(("_keras", ".recipe"))
     }
     assert elsewhere == {"web.training.worker"}
+
+
+@pytest.mark.parametrize("name", seqdemo.__all__)
+def test_each_public_name_is_there(name):
+    assert getattr(seqdemo, name).__name__ == name
