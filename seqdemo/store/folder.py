@@ -90,10 +90,6 @@ class ModelFolder:
         """Tells these weights from all others, wherever the folder is moved."""
         return hashlib.sha256((self.path / WEIGHTS).read_bytes()).hexdigest()[:16]
 
-    def descends_from(self, earlier: "ModelFolder") -> bool:
-        """Whether it was trained --from `earlier`, directly or through other models."""
-        return earlier.fingerprint() in self.history().parents
-
     def check_whole(self) -> None:
         """Read every file, without building the network."""
         self.history()

@@ -39,12 +39,9 @@ def check_destination(out: Path, *, overwrite: bool) -> None:
         tempfile.TemporaryFile(dir=out).close()
 
 
-def save_model(out: Path, *, network: Any = None, overwrite: bool = False, **parts: Any) -> None:
-    """`parts` are as for `model_files`. A Keras `network` can stand in for the weights."""
+def save_model(out: Path, *, overwrite: bool = False, **parts: Any) -> None:
+    """`parts` are as for `model_files`."""
     check_destination(out, overwrite=overwrite)
-    if network is not None:
-        # Keys come from our own layer names, because Keras' variable paths vary between runs.
-        parts["weights"] = {it.name: [w.numpy() for w in it.weights] for it in network.layers}
     files = model_files(out.resolve().name, **parts)
     with writing_to(out):
         _write_waiting(out, files)

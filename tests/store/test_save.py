@@ -1,7 +1,6 @@
 import errno
 import os
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,10 +15,9 @@ from seqdemo.store.save import save_model, write_history
 
 
 def save(out, value=1.0, history=None, **options):
-    weight = SimpleNamespace(numpy=lambda: np.full(3, value))
-    network = SimpleNamespace(layers=[SimpleNamespace(name="only", weights=[weight])])
+    weights = {"only": [np.full(3, value)]}
     history = history or History(summary=f"Its weights are {value}.")
-    save_model(out, task="t", settings=Settings(), network=network, history=history, **options)
+    save_model(out, task="t", settings=Settings(), weights=weights, history=history, **options)
 
 
 def saved_value(out):

@@ -107,7 +107,7 @@ def test_the_scripts_make_a_judge_that_opens(label, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["", "--dictionary", "headwords.tsv", *options.split()])
     judge.main()
     tuned = open_model(tmp_path / "tuned", "judge")
-    assert tuned.descends_from(open_model(tmp_path / "judge", "judge"))
+    assert open_model(tmp_path / "judge", "judge").fingerprint() in tuned.history().parents
     np.testing.assert_allclose(
         Judge(tuned).weights["first"][0], trained.weights["first"][0], atol=0.01
     )

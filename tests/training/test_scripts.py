@@ -79,8 +79,8 @@ def test_text_downloads_shakespeare_once(hub, tmp_path):
     assert after.total_seconds == before.total_seconds + after.curve[-1].seconds
     assert " over 2 runs" in (tmp_path / "tuned" / "README.md").read_text("utf-8")
     words, tuned = open_model(tmp_path / "words"), open_model(tmp_path / "tuned")
-    assert tuned.descends_from(words)
-    assert not words.descends_from(tuned)
+    assert words.fingerprint() in tuned.history().parents
+    assert tuned.fingerprint() not in words.history().parents
 
 
 def test_text_learns_any_language_into_the_corpus_own_folder(korean, tmp_path):
