@@ -13,7 +13,7 @@ from seqdemo.proofreader.deciding.judge import Text, judge, kinds_of
 from seqdemo.proofreader.deciding.lexicon import piece_lengths
 from seqdemo.proofreader.gaps.kinds import HEADWORD_REASON, ONE_WORD, Kind
 from seqdemo.proofreader.gaps.layout import BREAKS
-from seqdemo.proofreader.gaps.table import DECIDERS, NETWORK
+from seqdemo.proofreader.gaps.table import DECIDERS, NETWORK, edits_at, only_narrows
 
 CONTEXT = 12  # characters on each side
 _BREAK = re.compile(f"[{BREAKS}]")
@@ -61,13 +61,13 @@ def describe(source: str, gaps: np.ndarray, asked: np.ndarray) -> Iterator[Chang
     lines = np.searchsorted(line_starts, rows["position"], side="right")
     columns = rows["position"] - line_starts[lines - 1] + 1
     found = kinds_of(gaps, asked, ~rows["typed"])
-    facts = rows[["position", "typed", "surplus", "space", "chance", "decided_by"]].tolist()
-    for (at, typed, surplus, space, chance, decider), index, line, column, kind in zip(
-        facts, asked.tolist(), lines.tolist(), columns.tolist(), found, strict=True
+    # To narrow a gap takes no judgement, and no reason.
+    is_judged = (rows["decided_by"] == NETWORK) & ~only_narrows(rows)
+    edits, facts = edits_at(rows).tolist(), rows[["typed", "chance", "decided_by"]].tolist()
+    places = zip(asked.tolist(), lines.tolist(), columns.tolist(), strict=True)
+    for (at, removed), (typed, chance, decider), (index, line, column), kind, by_network in zip(
+        edits, facts, places, found, is_judged.tolist(), strict=True
     ):
-        only_narrows = surplus and space  # which takes no judgement, and no reason
-        by_network = decider == NETWORK and not only_narrows
-        removed = surplus if only_narrows else surplus + typed
         yield Change(
             at,
             removed,

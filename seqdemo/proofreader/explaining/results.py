@@ -40,7 +40,7 @@ class Spaced:
 
     text: str
     source: str  # the input
-    gaps: np.ndarray = field(repr=False)  # see gaps.py
+    gaps: np.ndarray = field(repr=False)  # see gaps/table.py
 
     @classmethod
     def join(cls, pieces: Iterable["Spaced"]) -> "Spaced":

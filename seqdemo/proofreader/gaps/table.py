@@ -27,11 +27,23 @@ def is_changed(gaps: np.ndarray) -> np.ndarray:
     return (gaps["space"] != gaps["typed"]) | (gaps["surplus"] > 0)
 
 
+def typed_spaces(gaps: np.ndarray) -> np.ndarray:
+    return gaps["surplus"].astype(np.int32) + gaps["typed"]
+
+
+def only_narrows(gaps: np.ndarray) -> np.ndarray:
+    """Where several typed spaces become one."""
+    return (gaps["surplus"] > 0) & gaps["space"]
+
+
+def edits_at(gaps: np.ndarray) -> np.ndarray:
+    """A (position, spaces removed) row for a change at each gap. None removed means one added."""
+    return np.stack([gaps["position"], typed_spaces(gaps) - only_narrows(gaps)], axis=1)
+
+
 def edits_of(gaps: np.ndarray) -> np.ndarray:
-    """A (position, spaces removed) row for each changed gap. None removed means one added."""
-    changed = gaps[is_changed(gaps)]
-    removed = changed["surplus"].astype(np.int32) + (changed["typed"] & ~changed["space"])
-    return np.stack([changed["position"], removed], axis=1)
+    """The edits at the gaps that changed."""
+    return edits_at(gaps[is_changed(gaps)])
 
 
 def apply_edits(text: str, edits: np.ndarray) -> str:

@@ -19,7 +19,16 @@ from seqdemo.proofreader.explaining.changes import Change, describe
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced
 from seqdemo.proofreader.explaining.verdicts import Verdict
 from seqdemo.proofreader.gaps.layout import BREAKS
-from seqdemo.proofreader.gaps.table import NETWORK, RULE, apply_edits, edits_of, is_changed
+from seqdemo.proofreader.gaps.table import (
+    NETWORK,
+    RULE,
+    apply_edits,
+    edits_at,
+    edits_of,
+    is_changed,
+    only_narrows,
+    typed_spaces,
+)
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.proofreader.terms import Term, find_terms
 from seqdemo.web.views.choices import Sheet, blank_sheet
@@ -107,7 +116,7 @@ class Review:
         self.indexes = np.flatnonzero(offered)  # of the proposals' gaps
         self.refused = self.indexes[:0]  # gaps that the file's format doesn't let us change
         if document:
-            fits = document.locate(self._edits(gaps, self.indexes))[1]
+            fits = document.locate(edits_at(gaps[self.indexes]))[1]
             self.indexes, self.refused = self.indexes[fits], self.indexes[~fits]
             gaps["space"][self.refused] = gaps["typed"][self.refused]
             gaps["surplus"][self.refused] = 0
@@ -115,19 +124,13 @@ class Review:
         self.spaced = dataclasses.replace(spaced, text=apply_edits(spaced.source, edits_of(gaps)))
 
         rows = gaps[self.indexes]
-        self.edits = self._edits(gaps, self.indexes)
+        self.edits = edits_at(gaps[self.indexes])
         self.sheet, self.places = blank_sheet(spaced.source, document, self.edits)
         self.by_default = is_changed(rows)  # a change, and not a suggestion
-        self._only_narrows = _only_narrows(rows)
+        self._only_narrows = only_narrows(rows)
         confidence = np.where(rows["typed"], 1 - rows["chance"], rows["chance"])
         is_judged = (rows["decided_by"] == NETWORK) & ~self._only_narrows
         self.is_doubtful = ~self.by_default | (is_judged & (confidence < 1 - DOUBTFUL))
-
-    @staticmethod
-    def _edits(gaps: np.ndarray, indexes: np.ndarray) -> np.ndarray:
-        """A (position, spaces removed) row for each of these changes and suggestions."""
-        rows = gaps[indexes]
-        return np.stack([rows["position"], _typed_spaces(rows) - _only_narrows(rows)], axis=1)
 
     @property
     def is_test(self) -> bool:
@@ -196,7 +199,7 @@ class Review:
                 int(self.places[number]),
                 change,
                 not self.by_default[number],
-                int(_typed_spaces(self.spaced.gaps[index])),
+                int(typed_spaces(self.spaced.gaps[index])),
                 *self._quote(int(index)),
                 in_words(place, self.document.format if self.document else "text"),
             )
@@ -209,7 +212,7 @@ class Review:
         source, gaps = self.spaced.source, self.spaced.gaps
         near = gaps[max(index - CONTEXT, 0) : index + CONTEXT + 1]
         ends = near["position"][near["space"] | near["ends_line"]].tolist()
-        at, typed = int(gaps["position"][index]), int(_typed_spaces(gaps[index]))
+        at, typed = int(gaps["position"][index]), int(typed_spaces(gaps[index]))
         # Each side is cut where its line ends, or else after the last whole word within reach.
         earlier = [end for end in ends if at - CONTEXT <= end < at][::-1]
         later = [end for end in ends if at < end <= at + typed + CONTEXT]
@@ -268,15 +271,6 @@ class Review:
                 start = offsets[n] + (states[n] == "added")  # the mark holds that space
             blocks.append([*block, (text[start:end], None, "")])
         return blocks
-
-
-def _typed_spaces(gaps: np.ndarray) -> np.ndarray:
-    return gaps["surplus"].astype(np.int32) + gaps["typed"]
-
-
-def _only_narrows(gaps: np.ndarray) -> np.ndarray:
-    """Where several typed spaces become one."""
-    return (gaps["surplus"] > 0) & gaps["space"]
 
 
 def _turns(first: int, size: int, total: int) -> dict[str, int]:
