@@ -12,7 +12,8 @@ from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
 from seqdemo.store.folder import ModelFolder
 from seqdemo.web.views.controls import Action, Fold, Updates, View
-from seqdemo.web.views.models import AUTOMATIC, Shelf
+from seqdemo.web.views.model_names import in_a_line
+from seqdemo.web.views.models import Shelf
 from seqdemo.web.views.render import render, t
 
 FOLD = Fold("how", label("How it works"), parts=[View("about")])
@@ -28,27 +29,12 @@ class Layer:
 def action(shelf: Shelf) -> Action:
     def show_about(model: str) -> Updates:
         sections = (
-            render("page.about", folder.name, *_diagram(folder), folder.history())
+            render("about.about", folder.name, *_diagram(folder), folder.history())
             for folder in shelf.folders(model)
         )
         return {"about": "".join(sections)}
 
     return Action(handler=show_about, on=["model"], shows=["about"], at_start=True)
-
-
-def model_line(shelf: Shelf, model: str) -> str:
-    """What the chosen model is."""
-    first, *others = shelf.folders(model)
-    if model == AUTOMATIC and others:
-        line = t(
-            "Asks {first} when both numbers have up to {digits} digits, and {second} otherwise.",
-            first=first.name,
-            digits=first.config.settings["digits"],
-            second=others[0].name,
-        )
-    else:
-        line = _in_a_line(first)
-    return render("page.note", line, "hint")
 
 
 def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
@@ -86,7 +72,7 @@ def _diagram(folder: ModelFolder) -> tuple[Markup, list[Layer]]:
         ]
     if settings["kind"] == "attention":
         looks = [Layer(t("Attention heads"), str(settings["heads"]))] if settings["heads"] else []
-        return _in_a_line(folder), [
+        return in_a_line(folder), [
             Layer(t("Characters")),
             Layer(t("Two-way encoder"), cells, recurrent=True),
             *looks,
@@ -131,38 +117,3 @@ def _text_diagram(settings: TextSettings) -> tuple[Markup, list[Layer]]:
         *middle,
         Layer(t("Next-token logits")),
     ]
-
-
-def _in_a_line(folder: ModelFolder) -> Markup:
-    settings = folder.config.settings
-    if folder.config.task == "text":
-        if isinstance(text := settings_of(folder), TransformerSettings):
-            return t(
-                "A transformer: it looks back at the last {context} tokens, where an LSTM must "
-                "remember them.",
-                context=text.context,
-            )
-        if text.unit == "word":
-            return t("Writes a word at a time, and knows only the words on its list.")
-        return t("Writes a character at a time, so it had to learn to spell.")
-    if settings["kind"] == "columns":
-        return t("Adds one column at a time and passes on a learned carry, so any length works.")
-    digits = settings["digits"]
-    if settings["kind"] == "attention":
-        if settings["heads"]:
-            return t(
-                "Reads the question as typed, and looks back at it for each digit. It was trained "
-                "on up to {digits} digits.",
-                digits=digits,
-            )
-        return t(
-            "Reads the question as typed, but can't look back: one state must hold up to "
-            "{digits} digits of each number.",
-            digits=digits,
-        )
-    if folder.name == "addition-classic":
-        return t(
-            "A common recipe. It fails because it learned 18,000 mostly short sums by "
-            "heart, and must write the highest digit first, before any carry is known."
-        )
-    return t("An encoder-decoder for numbers of up to {digits} digits.", digits=digits)

@@ -23,6 +23,7 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
+from seqdemo.web.views.model_names import model_line
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t, visible
 from seqdemo.web.views.scribe import in_bursts
@@ -131,7 +132,7 @@ def _other_adders(models: Models, answer: Answer) -> dict[str, Adder]:
 
 
 def describe_model(models: Models, model: str) -> Updates:
-    return {"model_line": about.model_line(models.adders, model)}
+    return {"model_line": model_line(models.adders, model)}
 
 
 def show_cell(

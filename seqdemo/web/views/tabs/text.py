@@ -27,6 +27,7 @@ from seqdemo.web.views.controls import (
     Updates,
     View,
 )
+from seqdemo.web.views.model_names import model_line
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t
 from seqdemo.web.views.tabs import about, cell
@@ -201,7 +202,7 @@ def write(
 def describe_model(models: Models, model: str) -> Updates:
     has_cells = models.writers.get(model).has_cells
     return {
-        "model_line": about.model_line(models.writers, model),
+        "model_line": model_line(models.writers, model),
         **dict.fromkeys(["suggested", "layer", "unit"], Change(visible=has_cells)),
     }
 
