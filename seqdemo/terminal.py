@@ -16,6 +16,7 @@ _MODULES = {
     "page": "gradio starlette",
     "editor": "lsprotocol pygls",
     "train": "filelock keras matplotlib pooch pyarrow safetensors tensorboard tensorflow",
+    "jax": "jax",
     "vectors": "gensim",
     "kiwi": "kiwipiepy",
 }

@@ -73,13 +73,13 @@ def test_there_is_no_circle():
 
 
 def test_only_a_trainings_own_modules_import_keras():
-    imports, with_keras = graph(at_once=True), {"keras", "tensorflow"}
+    imports, with_keras = graph(at_once=True), {"keras", "tensorflow", "jax"}
     for module in TopologicalSorter(imports).static_order():
         if imports.get(module, set()) & with_keras:
             with_keras.add(module)
-    assert [m for m in FILES if imports[m] & {"keras", "tensorflow"}] == [
-        "seqdemo.training.runtime"
-    ]
+    assert {m for m in FILES if imports[m] & {"keras", "tensorflow", "jax"}} == {
+        f"seqdemo.training.{name}" for name in ("runtime", "devices_tensorflow", "devices_jax")
+    }
     elsewhere = {
         module.removeprefix("seqdemo.")
         for module in with_keras & set(FILES)

@@ -1,76 +1,72 @@
-"""Where training steps run: tf.data feeds them, and tf.distribute spreads them over devices."""
+"""Where training steps run. TensorFlow and JAX each have a form of this, and loop.py uses both."""
 
-import os
+import pkgutil
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from seqdemo.errors import TrainingError
 from seqdemo.training.recipe import Batch
-from seqdemo.training.runtime import Tensor, specs_of, tf
+from seqdemo.training.runtime import Tensor, keras
 
-BATCHES_AHEAD = 4  # drawn in other threads while a step runs
-STEPS_WORTH_COMPILING = 200  # XLA takes seconds, which a shorter run would not win back
+Measures = tuple[Tensor, Tensor]  # a loss and an accuracy
+Measure = Callable[[tuple[Tensor, ...]], Measures]  # from a batch
+Update = Callable[[list[Tensor]], None]  # from the gradients
+
+BACKENDS = {
+    "tensorflow": "seqdemo.training.devices_tensorflow:TensorFlowDevices",
+    "jax": "seqdemo.training.devices_jax:JaxDevice",
+}
 
 
-class Devices:
-    def __init__(self) -> None:
-        several_machines = bool(os.environ.get("TF_CONFIG"))
-        if several_machines:  # TensorFlow wants to know this before any device is used
-            self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
-        here = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-        if not several_machines:
-            several = len(here) > 1
-            self.strategy = (
-                tf.distribute.MirroredStrategy(here) if several else tf.distribute.get_strategy()
-            )
-        self.is_chief = not several_machines or self.strategy.extended.should_checkpoint
-        self.machine = 0  # this one's number in the cluster; known once `connect` has run
-        self.count = self.strategy.num_replicas_in_sync
-        self.hardware = f"Keras on TensorFlow, {self.count} {here[0].device_type} device(s)"
+class Devices(ABC):
+    """What isn't abstract suits a single device."""
 
-    def speed_up(self, update: Callable[[Tensor], None], steps: int) -> Callable[[Tensor], None]:
-        """XLA slows LSTMs down on a CPU, but it fuses Adam's many passes over large tables."""
-        # With several devices, the update has to talk to the others.
-        if self.count > 1 or steps < STEPS_WORTH_COMPILING:
-            return update
-        return tf.function(update, jit_compile=True, autograph=False)
+    hardware: str  # for the card
+    count = 1
+    machine = 0  # this one's number in a cluster; known once `connect` has run
+    is_chief = True
 
+    @abstractmethod
+    def differentiate(self, measure: Callable[[], Measures], network: keras.Model) -> Any:
+        """What `measure` returns, and the gradient of its loss by each trainable weight."""
+
+    @abstractmethod
+    def compile(self, measure: Measure, network: keras.Model, example: Batch) -> Any:
+        """`measure` as a quick function of the arrays of a batch."""
+
+    @abstractmethod
     def connect(
         self,
         draw_batch: Callable[[int], Batch],
-        learn_from: Callable[[tuple[Tensor, ...]], tuple[Tensor, Tensor]],
+        learn_from: Measure,
+        variables: list[keras.Variable],
         example: Batch,
         steps_done: int,
-    ) -> Callable[[], tuple[Tensor, Tensor]]:
+    ) -> Callable[[], Measures]:
         """A function that has each device learn from its next batch, and returns their means."""
-        specs = specs_of(example)
 
-        @tf.autograph.experimental.do_not_convert
-        def load(number: Tensor) -> tuple[Tensor, ...]:
-            arrays = tf.numpy_function(draw_batch, [number], [spec.dtype for spec in specs])
-            return tuple(map(tf.ensure_shape, arrays, [spec.shape for spec in specs]))
+    @abstractmethod
+    def exact_products(self) -> AbstractContextManager[None]:
+        """A GPU usually rounds a product's inputs to about three digits. In here it doesn't."""
 
-        def dataset(context: tf.distribute.InputContext) -> tf.data.Dataset:
-            self.machine = context.input_pipeline_id
-            devices_here = self.count // context.num_input_pipelines
-            numbers = tf.data.Dataset.counter(steps_done * devices_here)
-            return numbers.map(load, BATCHES_AHEAD).prefetch(BATCHES_AHEAD)
+    def mirrored(self) -> AbstractContextManager[None]:
+        """Variables that are made in here exist on every device."""
+        return nullcontext()
 
-        @tf.function(autograph=False)
-        def step(batches: Any) -> tuple[Tensor, Tensor]:
-            loss, accuracy = self.strategy.run(learn_from, (next(batches),))
-            return self._mean(loss), self._mean(accuracy)
-
-        batches = iter(self.strategy.distribute_datasets_from_function(dataset))
-        return lambda: step(batches)
+    def speed_up(self, update: Update, steps: int) -> Update:
+        return update
 
     def agree(self, value: float) -> float:
         """The mean over all machines, so that they all stop and validate at the same step."""
-        if self.count == 1:
-            return value
-        values = self.strategy.experimental_distribute_values_from_function(
-            lambda _: tf.constant(value, tf.float64)
-        )
-        return float(self._mean(values))
+        return value
 
-    def _mean(self, per_device: Any) -> Tensor:
-        return self.strategy.reduce("MEAN", per_device, axis=None)
+
+def find_devices() -> Devices:
+    if (backend := keras.backend.backend()) not in BACKENDS:
+        raise TrainingError(
+            f"Keras runs on {backend} here, and seqdemo trains on {' or '.join(BACKENDS)}. "
+            "Set KERAS_BACKEND to one of those."
+        )
+    return pkgutil.resolve_name(BACKENDS[backend])()

@@ -10,13 +10,13 @@ from seqdemo.store.history import History
 from seqdemo.store.save import check_destination, save_model
 from seqdemo.training.adam import LONGEST_GRADIENT, SQUARES_KEPT
 from seqdemo.training.checkpoint import Checkpoint
-from seqdemo.training.devices import Devices
+from seqdemo.training.devices import find_devices
 from seqdemo.training.loop import learn
 from seqdemo.training.monitor import Monitor, Watcher
 from seqdemo.training.muon import Muon
 from seqdemo.training.plan import Plan
 from seqdemo.training.recipe import Recipe
-from seqdemo.training.runtime import as_graph, keras, standard_settings
+from seqdemo.training.runtime import keras, standard_settings
 from seqdemo.training.two_forms import check_forms
 
 
@@ -24,17 +24,18 @@ def train(
     make_recipe: Callable[[], Recipe], plan: Plan, watcher: Watcher | None = None
 ) -> History | None:
     """Train and save a model. Of several machines only the first saves; the others return None."""
-    devices = Devices()
+    devices = find_devices()
     if plan.batch_size % devices.count:
         raise TrainingError(f"The batch size must be a multiple of {devices.count} devices.")
     if watcher is None or not devices.is_chief:  # only one machine writes logs
         watcher = Watcher()
     with standard_settings(), _claim_output(plan) if devices.is_chief else nullcontext():
         keras.utils.set_random_seed(plan.seed)
-        with devices.strategy.scope():  # variables made here are mirrored on every device
+        with devices.mirrored():
             recipe = make_recipe()
             recipe.network = recipe.keras_form()
-            check_forms(recipe)
+            with devices.exact_products():
+                check_forms(recipe)
             recipe.begin(plan.starting_rng())
             optimizer = optimizer_for(plan)
             optimizer.build(recipe.network.trainable_variables)
@@ -43,7 +44,9 @@ def train(
             recipe,
             plan,
             watcher,
-            measure=as_graph(lambda *batch: recipe.measure(batch, False), recipe.validation[0]),
+            measure=devices.compile(
+                lambda batch: recipe.measure(batch, False), recipe.network, recipe.validation[0]
+            ),
             save=checkpoint.save if devices.is_chief else None,
             resumed=checkpoint.restore() if plan.resume else None,
             agree=devices.agree,

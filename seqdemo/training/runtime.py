@@ -1,16 +1,17 @@
-"""Keras and TensorFlow, imported quietly and with the settings that our networks need."""
+"""Keras, imported quietly and with the settings that our networks need."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
-import numpy as np
+from seqdemo.errors import SeqdemoError
 
-__all__ = ["Tensor", "as_graph", "keras", "specs_of", "standard_settings", "tf"]
+__all__ = ["Tensor", "keras", "standard_settings"]
 
-Tensor = Any  # TensorFlow ships no types
+Tensor = Any  # whatever Keras' backend computes with
 
 
 @contextmanager
@@ -28,26 +29,32 @@ def _muted_stderr() -> Iterator[None]:
 
 
 @contextmanager
-def _tensorflow_backend() -> Iterator[None]:
-    """Keras reads this variable on import. Afterwards it is the user's again."""
-    preferred = os.environ.get("KERAS_BACKEND")
-    os.environ["KERAS_BACKEND"] = "tensorflow"
+def _chosen_backend() -> Iterator[None]:
+    """That of KERAS_BACKEND, which Keras reads on import, and else TensorFlow."""
+    chosen = os.environ.get("KERAS_BACKEND")
+    os.environ["KERAS_BACKEND"] = chosen or "tensorflow"
     try:
         yield
+    except (ImportError, ValueError) as error:  # Keras knows no such backend, or it isn't installed
+        if chosen in (None, "", "tensorflow", "jax"):
+            raise  # each has an extra, which the command will name
+        raise SeqdemoError(f"Keras can't start with KERAS_BACKEND={chosen}: {error}") from None
     finally:
-        del os.environ["KERAS_BACKEND"]
-        if preferred is not None:
-            os.environ["KERAS_BACKEND"] = preferred
+        if not chosen:
+            del os.environ["KERAS_BACKEND"]
 
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # lets two programs share a GPU
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # the same for JAX
 
-with _muted_stderr(), _tensorflow_backend():
+with _muted_stderr(), _chosen_backend():
     import keras
-    import tensorflow as tf
 
-    tf.config.list_physical_devices()  # the first look for a GPU prints notices too
+    if find_spec("tensorflow"):  # on any backend, Keras would import it later, and aloud
+        import tensorflow as tf
+
+        tf.config.list_physical_devices()  # the first look for a GPU prints notices too
 
 
 @contextmanager
@@ -64,13 +71,3 @@ def standard_settings() -> Iterator[None]:
         config.set_floatx(floatx)
         config.set_dtype_policy(policy)
         config.set_image_data_format(layout)
-
-
-def specs_of(batch: tuple[np.ndarray, ...]) -> list[Any]:
-    """Of batches like this one, with any number of rows."""
-    return [tf.TensorSpec((None, *array.shape[1:]), array.dtype) for array in batch]
-
-
-def as_graph(function: Callable[..., Any], batch: tuple[np.ndarray, ...]) -> Any:
-    """Traced once, for all batches like this one. `model.predict` would cost more at each call."""
-    return tf.function(function, input_signature=specs_of(batch), autograph=False)

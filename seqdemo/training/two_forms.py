@@ -6,7 +6,6 @@ import numpy as np
 
 from seqdemo.errors import TrainingError
 from seqdemo.training.recipe import Recipe
-from seqdemo.training.runtime import tf
 
 TOLERANCE = 2e-3  # of the outputs' spread
 
@@ -38,16 +37,13 @@ def _other_shapes(recipe: Recipe) -> str | None:
 
 
 def _other_outputs(recipe: Recipe) -> str | None:
-    network, config, rng = recipe.network, tf.config.experimental, np.random.default_rng(0)
-    start, rounds = network.get_weights(), config.tensor_float_32_execution_enabled()
+    network, rng = recipe.network, np.random.default_rng(0)
+    start = network.get_weights()
     network.set_weights([_shaken(weight, rng) for weight in start])
-    # A GPU usually rounds a product's inputs to about three digits.
-    config.enable_tensor_float_32_execution(False)
     try:
         in_keras, in_numpy = map(np.asarray, recipe.both_outputs())
     finally:
         network.set_weights(start)
-        config.enable_tensor_float_32_execution(rounds)
     if in_keras.shape != in_numpy.shape:
         return f"the outputs' shape is {in_keras.shape} in Keras, and {in_numpy.shape} in NumPy"
     gap = np.abs(in_keras - in_numpy).max()

@@ -2,20 +2,16 @@
 
 import io
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import tensorboard  # noqa: F401  # tf.summary.scalar needs it, but would say so only mid-run
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from seqdemo.errors import TrainingError
 from seqdemo.store.history import Point
+from seqdemo.training.board import Board
 from seqdemo.training.monitor import Watcher
 from seqdemo.training.recipe import Recipe
-from seqdemo.training.runtime import as_graph, tf
+from seqdemo.training.runtime import keras
 
 METRICS = ("loss", "accuracy")
 SAMPLE_CHARACTERS = 70
@@ -23,16 +19,17 @@ SAMPLE_CHARACTERS = 70
 
 class TerminalWatcher(Watcher):
     def __init__(self, workspace: Path) -> None:
-        self.logs = workspace / "tensorboard" / time.strftime("%Y%m%d-%H%M%S")
+        self.board = Board(workspace)
         self.bar: tqdm | None = None
 
     def started(self, recipe: Recipe) -> None:
         print(f"Training {recipe.network.count_params():,} parameters.", file=sys.stderr)
-        with self._logging():
-            self.board = tf.summary.create_file_writer(str(self.logs))
-            measure = as_graph(lambda *batch: recipe.measure(batch, False), recipe.validation[0])
-            with self.board.as_default():
-                tf.summary.graph(measure.get_concrete_function().graph)
+        if keras.backend.backend() == "tensorflow":  # TensorBoard draws no other graphs
+            from seqdemo.training.devices_tensorflow import as_graph
+
+            measure = as_graph(lambda batch: recipe.measure(batch, False), recipe.validation[0])
+            graph = measure.get_concrete_function().graph.as_graph_def()
+            self.board.add(graph_def=graph.SerializeToString())
 
     def stepped(self, step: int, progress: float, loss: float) -> None:
         if self.bar is None:  # made here, so that a resumed run's time left starts from its place
@@ -43,11 +40,9 @@ class TerminalWatcher(Watcher):
         self.bar.update(progress - self.bar.n)
 
     def validated(self, point: Point) -> None:
-        with self._logging(), self.board.as_default(point.step):
-            for metric in METRICS:
-                tf.summary.scalar(f"{metric}/training", getattr(point, metric))
-                tf.summary.scalar(f"{metric}/validation", getattr(point, f"validation_{metric}"))
-            self.board.flush()
+        scalars = {f"{it}/training": getattr(point, it) for it in METRICS}
+        scalars |= {f"{it}/validation": getattr(point, f"validation_{it}") for it in METRICS}
+        self.board.add_scalars(point.step, scalars)
         tqdm.write(
             f"step {point.step:>7,}  loss {point.loss:.4f}  validation: "
             f"loss {point.validation_loss:.4f}, accuracy {point.validation_accuracy:.4f}",
@@ -74,12 +69,3 @@ class TerminalWatcher(Watcher):
         png = io.BytesIO()
         figure.savefig(png, format="png", dpi=90, metadata={"Software": None})
         return png.getvalue()
-
-    @contextmanager
-    def _logging(self) -> Iterator[None]:
-        """TensorFlow has errors of its own for what Python calls an OSError."""
-        try:
-            yield
-        except tf.errors.OpError as error:
-            cause = error.message.rpartition("; ")[2].partition("\n")[0].partition(" [Op:")[0]
-            raise TrainingError(f"Can't write to {self.logs}: {cause}.") from None

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from seqdemo.models.addition.recipes import Seq2SeqRecipe
 from seqdemo.models.addition.seq2seq import Seq2SeqSettings
@@ -17,7 +18,6 @@ from seqdemo.training.monitor import Monitor, Watcher
 from seqdemo.training.plan import Plan
 from seqdemo.training.recipe import by_layer, in_a_row
 from seqdemo.training.run import train
-from seqdemo.training.runtime import tf
 from tests.helpers import english_corpus
 
 TEXT = {"units": 6, "layers": 2, "dropout": 0.3}

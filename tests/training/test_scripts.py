@@ -53,7 +53,7 @@ def test_a_run_leaves_its_history_plot_logs_and_card_and_pushes(hub, tmp_path):
     [logs] = (tmp_path / "adder.run" / "tensorboard").iterdir()
     tags = EventAccumulator(str(logs)).Reload().Tags()
     assert tags["graph"]
-    assert "loss/validation" in tags["tensors"]
+    assert "loss/validation" in tags["scalars"]
     assert hub.repos["model", "ada/a"].files["README.md"].decode() == card
 
 
