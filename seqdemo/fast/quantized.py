@@ -108,20 +108,27 @@ class QuantizedOps:
         name = node("DequantizeLinear", node("Squeeze", picture, [0]), *after)
         return Value(self.graph, name, sample)
 
+    def lstm(self, x: Value, *weights: np.ndarray) -> Value:
+        return Value(self.graph, self._lstm(x, weights), self.layers.lstm(x.sample, *weights))
+
     def two_way_lstm(self, x: Value, *weights: np.ndarray) -> Value:
+        name = self._lstm(x, weights[:3], weights[3:])
+        return Value(self.graph, name, self.layers.two_way_lstm(x.sample, *weights))
+
+    def _lstm(self, x: Value, *ways: tuple[np.ndarray, ...]) -> str:
         """ONNX Runtime's 8-bit LSTM takes its scales from the extremes of the whole batch.
 
         So every row gets the same extremes: two more inputs, which hold the ends of the range,
         and two more units, whose outputs no real unit can pass. Nothing reads those four.
         """
-        node, units = self.graph.node, len(weights[1])
+        node, units = self.graph.node, len(ways[0][1])
         low, high = _range_of(x.sample)
         inputs = node("Clip", x.name, low, high)
         for end in (low, high):
             inputs = node("Pad", inputs, [0, 0, 0, 0, 0, 1], end)
 
-        ways = _with_extreme_units(*weights[:3]), _with_extreme_units(*weights[3:])
-        kernels, recurrent_kernels, biases = map(np.stack, zip(*ways, strict=True))
+        widened = [_with_extreme_units(*weights) for weights in ways]
+        kernels, recurrent_kernels, biases = map(np.stack, zip(*widened, strict=True))
         (whole, steps), (whole_recurrent, recurrent_steps) = map(
             _rounded, (kernels, recurrent_kernels)
         )
@@ -133,11 +140,10 @@ class QuantizedOps:
             *[""] * 4,  # no lengths, first states or peepholes
             *(steps, zeros, recurrent_steps, zeros),
             hidden_size=units + 2,
-            direction="bidirectional",
+            direction="bidirectional" if len(ways) == 2 else "forward",
         )  # [time, way, batch, unit]
         real = node("Slice", outputs, [0], [units], [-1])
-        name = node("Reshape", node("Transpose", real, perm=[0, 2, 1, 3]), [0, 0, -1])
-        return Value(self.graph, name, self.layers.two_way_lstm(x.sample, *weights))
+        return node("Reshape", node("Transpose", real, perm=[0, 2, 1, 3]), [0, 0, -1])
 
 
 def _with_extreme_units(*weights: np.ndarray) -> list[np.ndarray]:

@@ -91,10 +91,25 @@ def dropout(x: np.ndarray, same_at_every_step: bool = False) -> np.ndarray:
 
 def convolution(x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
     """A dense layer with a ReLU over each step and its neighbours, with zeros beyond the ends."""
-    width, steps = len(kernel), x.shape[1]
+    return relu(dense(_with_neighbours(x, len(kernel)), rows_of(kernel), bias))
+
+
+def convolution_backward(
+    d_y: np.ndarray, x: np.ndarray, y: np.ndarray, kernel: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Each step was read by its neighbours too, so their gradients meet in it."""
+    width, (batch, steps, features) = len(kernel), x.shape
+    read = _with_neighbours(x, width)
+    d_read, [d_kernel, d_bias] = dense_backward(d_y * (y > 0), read, rows_of(kernel))
+    d_padded = np.zeros((batch, steps + width - 1, features), np.float32)
+    for n, d_neighbour in enumerate(np.split(d_read, width, axis=-1)):
+        d_padded[:, n : n + steps] += d_neighbour
+    return d_padded[:, width // 2 :][:, :steps], [d_kernel.reshape(kernel.shape), d_bias]
+
+
+def _with_neighbours(x: np.ndarray, width: int) -> np.ndarray:
     padded = np.pad(x, [(0, 0), (width // 2, width // 2), (0, 0)])
-    neighbours = np.concatenate([padded[:, n : n + steps] for n in range(width)], axis=-1)
-    return relu(dense(neighbours, kernel.reshape(-1, len(bias)), bias))
+    return np.concatenate([padded[:, n : n + x.shape[1]] for n in range(width)], axis=-1)
 
 
 def attention(
@@ -305,11 +320,15 @@ def recurrent(layer: Recurrent, x: np.ndarray, before: Step) -> tuple[np.ndarray
     return outputs_of(steps), steps[-1]
 
 
+def lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+    """It reads from the start, so each step knows only what came before."""
+    layer = Recurrent("lstm", *weights)
+    return outputs_of(layer.read(x, layer.blank(len(x))))
+
+
 def two_way_lstm(x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
     """One LSTM reads forwards and another backwards, so each step knows both sides."""
-    forwards, backwards = Recurrent("lstm", *weights[:3]), Recurrent("lstm", *weights[3:])
-    from_start = outputs_of(forwards.read(x, forwards.blank(len(x))))
-    from_end = outputs_of(backwards.read(x[:, ::-1], backwards.blank(len(x))))
+    from_start, from_end = lstm(x, *weights[:3]), lstm(x[:, ::-1], *weights[3:])
     return np.concatenate([from_start, from_end[:, ::-1]], axis=-1)
 
 

@@ -3,6 +3,8 @@
 They are drawn as Keras would draw them. Each function takes the shapes of the layer's weights.
 """
 
+import math
+
 import numpy as np
 
 from seqdemo.models.layers import CellKind
@@ -17,7 +19,8 @@ LayerShapes = list[tuple[int, ...]]
 def dense(rng: np.random.Generator, shapes: LayerShapes) -> list[np.ndarray]:
     """Sized so that neither signals nor gradients grow or fade (Glorot and Bengio, 2010)."""
     kernel, bias = shapes
-    limit = np.sqrt(6 / sum(kernel))
+    *width, inputs, outputs = kernel  # only a convolution's has a width
+    limit = np.sqrt(6 / (math.prod(width) * (inputs + outputs)))
     return [rng.uniform(-limit, limit, kernel), np.zeros(bias)]
 
 

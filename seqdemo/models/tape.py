@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from seqdemo.models import layers
-from seqdemo.models.layers import Recurrent, Step
+from seqdemo.models.layers import Recurrent, StateGradient, Step
 
 
 class Tape:
@@ -45,6 +45,11 @@ class Tape:
         self._notes.append(lambda d_y: layers.rms_norm_backward(d_y, x, scale))
         return layers.rms_norm(x, scale)
 
+    def convolution(self, x: np.ndarray, kernel: np.ndarray, bias: np.ndarray) -> np.ndarray:
+        y = layers.convolution(x, kernel, bias)
+        self._notes.append(lambda d_y: layers.convolution_backward(d_y, x, y, kernel))
+        return y
+
     def attention(
         self, queries: np.ndarray, keys: np.ndarray, values: np.ndarray, bias: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -58,6 +63,29 @@ class Tape:
         self.states.append(states)
         self._notes.append(lambda d_y, d_last: layer.read_backward(d_y, d_last, x, states))
         return layers.outputs_of(states[1:]), states[-1]
+
+    def lstm(self, x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+        layer = Recurrent("lstm", *weights)
+        outputs, _ = self.recurrent(layer, x, layer.blank(len(x)))
+
+        def back(d_y: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+            d_x, _, d_weights = self.back(d_y, StateGradient())  # nothing goes on from its end
+            return d_x, d_weights
+
+        self._notes.append(back)
+        return outputs
+
+    def two_way_lstm(self, x: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+        from_start, from_end = self.lstm(x, *weights[:3]), self.lstm(x[:, ::-1], *weights[3:])
+
+        def back(d_y: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+            d_from_start, d_from_end = np.split(d_y, 2, axis=-1)
+            d_reversed, d_backwards = self.back(d_from_end[:, ::-1])
+            d_x, d_forwards = self.back(d_from_start)
+            return d_x + d_reversed[:, ::-1], d_forwards + d_backwards
+
+        self._notes.append(back)
+        return np.concatenate([from_start, from_end[:, ::-1]], axis=-1)
 
     def dropout(self, x: np.ndarray, same_at_every_step: bool = False) -> np.ndarray:
         """Set some of the numbers to 0, so that the network leans on no single one."""

@@ -39,7 +39,7 @@ INFLUENCE_REACH = 24  # characters on each side of a gap
 class Spacer:
     def __init__(self, folder: ModelFolder, *, full_precision: bool = False) -> None:
         self.folder = folder
-        self.tagger = Tagger(folder, full_precision=full_precision)
+        self.tagger = Tagger.load(folder, full_precision=full_precision)
 
     @classmethod
     def load(cls, model: str | Path | None = None, *, full_precision: bool = False) -> "Spacer":

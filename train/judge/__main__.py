@@ -37,7 +37,7 @@ def main() -> None:
             [(file, weight_of(file, dict(args.weight))) for file in practice],
             args.corpus / "text",
             read_dictionary(args.dictionary),
-            [Tagger(open_model(name, "spacing")) for name in args.spacers],
+            [Tagger.load(open_model(name, "spacing")) for name in args.spacers],
             Judge(parent) if parent else None,
         )
         return JudgeRecipe(examples, parent)

@@ -42,7 +42,7 @@ def _gram(key: int, length: int) -> str:
 
 
 def _check_grams(grams: list[list[str]]) -> list[list[str]]:
-    if [set(map(len, known)) for known in grams] != [{1}, {2}, {3}]:
+    if [set(map(len, known)) for known in grams] not in ([{1}, {2}, {3}], [{1}, set(), set()]):
         raise ValueError("expected lists of characters, pairs and triples")
     return grams
 
@@ -52,7 +52,10 @@ Grams = Annotated[list[list[str]], AfterValidator(_check_grams)]
 
 class Features:
     def __init__(self, grams: Sequence[Sequence[str]]) -> None:
-        """`grams` lists the known characters, pairs and triples, each in code point order."""
+        """`grams` lists the known characters, pairs and triples, each in code point order.
+
+        For a network that reads no pairs and triples, those two lists are empty.
+        """
         self.grams = grams
         self._known_keys = [
             _key(*to_codes("".join(known)).reshape(-1, length).T)
@@ -83,8 +86,10 @@ class Features:
 
     def ids(self, codes: np.ndarray) -> np.ndarray:
         """The ids of the character, the pair and the triple, along a new last axis."""
-        ids = np.empty((codes.size, len(TABLES)), np.int32)
+        ids = np.full((codes.size, len(TABLES)), UNKNOWN_ID, np.int32)
         for column, known, keys in zip(ids.T, self._known_keys, gram_keys(codes), strict=True):
+            if not len(known):
+                continue
             order = np.argsort(keys, axis=None)  # in order, the searches stay within the cache
             wanted = keys.ravel()[order]
             found = np.searchsorted(known, wanted).clip(max=len(known) - 1)

@@ -31,7 +31,8 @@ def weights_for(features: Features, folder: ModelFolder) -> Weights:
     for table, old, new in zip(TABLES, known.grams, features.grams, strict=True):
         old_ids = {gram: n + 1 for n, gram in enumerate(old)}
         rows = [UNKNOWN_ID, *(old_ids.get(gram, UNKNOWN_ID) for gram in new)]
-        weights[table] = [weights[table][0][rows]]
+        if table in weights:
+            weights[table] = [weights[table][0][rows]]
     return weights
 
 

@@ -1,5 +1,6 @@
 """Run the network over lines of any length: cut into windows, and batched by their width."""
 
+import random
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seqdemo.models import layers
+from seqdemo.models.layers import Weights
 from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.tags import LINE_END, to_codes
@@ -70,11 +72,18 @@ def _divide_up(number: np.ndarray | int, divisor: int) -> np.ndarray:
 
 
 class Tagger:
-    def __init__(self, folder: ModelFolder, *, full_precision: bool = False) -> None:
-        self.settings, self.features = folder.settings(SpacingSettings), Features.load(folder)
-        self.weights = folder.weights(self.settings.shapes(self.features.sizes))
+    def __init__(
+        self, settings: SpacingSettings, features: Features, weights: Weights, full_precision: bool
+    ) -> None:
+        self.settings, self.features, self.weights = settings, features, weights
         # One choice for texts of every size, or a line's result would depend on its company.
         self.full_precision = full_precision
+
+    @classmethod
+    def load(cls, folder: ModelFolder, *, full_precision: bool = False) -> "Tagger":
+        settings, features = folder.settings(SpacingSettings), Features.load(folder)
+        weights = folder.weights(settings.shapes(features.sizes))
+        return cls(settings, features, weights, full_precision)
 
     def run(self, ids: np.ndarray) -> np.ndarray:
         """From ids [batch, time, 3] to logits [batch, time, 3]."""
@@ -108,7 +117,9 @@ class Tagger:
             return None
 
         # Triples from all over the model's own vocabulary stand in for text.
-        triples = self.features.grams[2]
+        characters, _, triples = self.features.grams
+        if not triples:
+            triples = ["".join(random.Random(n).choices(characters, k=3)) for n in range(320)]
         codes = to_codes("".join(triples[n * len(triples) // 320] for n in range(320)))
         sample = embed(self.features.ids(codes.reshape(32, -1)), self.weights)
         network = partial(forward, weights=self.weights, settings=self.settings)

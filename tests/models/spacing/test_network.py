@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from seqdemo import Spacer
 from seqdemo.models import layers
 from seqdemo.models.judge.network import CLUES, FACTS, REACH, kind_logits, read_gap, space_logits
+from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.proofreader.deciding.judge import judge
@@ -26,6 +27,9 @@ ANY_SETTINGS = st.builds(
     units=st.sampled_from([2, 6, 16]),
     convolutions=st.integers(0, 2),
     layers=st.integers(1, 2),
+    backward=st.booleans(),
+    convolve=st.booleans(),
+    ngrams=st.booleans(),
 )
 
 
@@ -55,6 +59,18 @@ def test_numpy_equals_keras(chosen):
         network.get_layer(layer).set_weights(arrays)
     ours = forward(embed(ids, weights), weights, chosen)
     np.testing.assert_allclose(ours, network(ids), atol=1e-4)
+
+
+@pytest.mark.parametrize("switch", [None, "backward", "convolve", "ngrams"])
+def test_it_reads_ahead_only_through_a_switch_that_is_on(switch):
+    off = {"backward": False, "convolve": False, "ngrams": False}
+    chosen = SpacingSettings(units=16, **off | ({switch: True} if switch else {}))
+    features = Features([["a", "b", "c"], ["aa", "ab", "ac"], ["aaa", "aab", "aac"]])
+    weights, _ = random_model(chosen)
+    ids = features.ids(to_codes("aaaaabbb" + "aaaaaccc").reshape(2, -1))
+    one, other = forward(embed(ids, weights), weights, chosen)
+    assert np.allclose(one[:5], other[:5], atol=1e-5) == (switch is None)
+    assert not np.allclose(one[5:], other[5:], atol=1e-5)
 
 
 def test_the_judges_network_equals_its_keras_form():
