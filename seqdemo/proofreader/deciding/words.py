@@ -19,16 +19,26 @@ _AFTER_WORD = [kinds.LABELS.index(kind) for kind in (kinds.PARTICLE, kinds.SUFFI
 # accident ten times as rare.
 NEEDED = 0.1
 _FILE_NAME = re.compile(r"[^\n]*\.(txt|csv|tsv|list|dic)", re.IGNORECASE)
+# Not the comma in 1,000. Where that is the decimal sign, Excel saves CSV with semicolons.
+_BETWEEN_ENTRIES = re.compile(r"[\r\n\t;；，、]|(?<!\d),|,(?!\d{3}(?!\d))")
+
+
+def entries_in(text: str) -> list[str]:
+    """The names and terms in a list, each once. A spreadsheet puts quotes around some."""
+    found = (entry.strip().strip('"').strip() for entry in _BETWEEN_ENTRIES.split(text))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 class WordList:
     """An entry without spaces is never split. An entry with spaces is spaced exactly so inside."""
 
     def __init__(self, entries: str | Iterable[str]) -> None:
-        """`entries` is a list, or a text with one entry a line."""
+        """`entries` is a list, or a text with line ends, commas or semicolons between them."""
+        if isinstance(entries, str):  # a whole line counts too, as an entry may have a comma in it
+            entries = dict.fromkeys([*entries_in(entries), *entries.splitlines()])
         self._inner_spaces: dict[str, np.ndarray] = {}  # by an entry's characters
         self._lengths: dict[str, set[int]] = {}  # of the entries that begin with a pair
-        for entry in entries.splitlines() if isinstance(entries, str) else entries:
+        for entry in entries:
             if not isinstance(entry, str):
                 raise InputError("A word list holds text, not {type}.", type=type(entry).__name__)
             characters, tags = split_tags(" ".join(compose(entry)[0].split()))
@@ -41,7 +51,8 @@ class WordList:
     def read(cls, path: str | Path) -> "WordList":
         from seqdemo.textfiles import read_text
 
-        return cls(read_text(path))
+        text, is_table = read_text(path), Path(path).suffix.lower() in (".csv", ".tsv")
+        return cls(entries_in(text) if is_table else text)
 
     @classmethod
     def of(cls, words: object) -> "WordList":

@@ -1,15 +1,13 @@
 """What a visitor brings to be spaced, read within the page's limits."""
 
-import re
-
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
+from seqdemo.proofreader.deciding.words import entries_in
 from seqdemo.proofreader.documents.document import Document
 from seqdemo.web import limits
 from seqdemo.web.views.controls import File
 
 _UNPACKED = limits.MAX_UNPACKED_MB * 10**6
-_BETWEEN_ENTRIES = re.compile(r"[\r\n\t，、]|(?<!\d),|,(?!\d{3}(?!\d))")  # not the comma in 1,000
 
 
 def columns_of(file: File) -> list[str] | None:
@@ -45,13 +43,7 @@ def read_document(file: File, columns: list[str]) -> Document:
     return document
 
 
-def entries(words: str) -> list[str]:
-    """The names and terms in a list, each once. A spreadsheet puts quotes around some."""
-    found = (entry.strip().strip('"').strip() for entry in _BETWEEN_ENTRIES.split(words))
-    return list(dict.fromkeys(filter(None, found)))
-
-
-def entries_in(file: File) -> list[str]:
+def read_entries(file: File) -> list[str]:
     if documents.format_of(file.name) not in ("text", "csv", "tsv"):
         raise InputError("Save the words in {name} as a .txt or .csv file first.", name=file.name)
-    return entries(limits.check_text(file.text(), limits.MAX_TEXT))
+    return entries_in(limits.check_text(file.text(), limits.MAX_TEXT))

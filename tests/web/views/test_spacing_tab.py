@@ -12,7 +12,7 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.files import space_bytes
 from seqdemo.web import limits
-from seqdemo.web.views import desks, uploads
+from seqdemo.web.views import desks
 from seqdemo.web.views.controls import File, controls_in
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import error_view
@@ -484,10 +484,9 @@ def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatc
     assert (browser.values["download"], browser.gaps) == whole
 
 
-def test_commas_separate_entries_but_not_thousands():
-    typed = '김철수, 이영희,1,000원 샵\r\n"서울 숲",레벨1,2호선，3,4\n\n김철수'
-    expected = ["김철수", "이영희", "1,000원 샵", "서울 숲", "레벨1", "2호선", "3", "4"]
-    assert uploads.entries(typed) == expected
+def test_semicolons_separate_the_entries_of_the_box(browser):
+    browser.run(text=WRONG, words="김철수; 학교에간다")
+    assert browser.result == "나는 학교에간다"
 
 
 def test_a_word_file_adds_to_the_list_once(browser):

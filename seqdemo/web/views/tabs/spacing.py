@@ -17,7 +17,7 @@ from seqdemo.languages import label
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding.decisions import Options
-from seqdemo.proofreader.deciding.words import WordList
+from seqdemo.proofreader.deciding.words import WordList, entries_in
 from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.documents.tables import ENDS_TABLE
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Spaced
@@ -228,7 +228,7 @@ def proofread(
     tile_place: Any,
 ) -> Iterator[Updates]:
     spacer = models.spacers.get(model)
-    entries = uploads.entries(words)
+    entries = entries_in(words)
     options = Options.checked(keep, WordList(entries), threshold, ignore, confidence or None, reset)
     format = documents.format_of(upload.name) if upload else "text"
     offers = "track" if format == "docx" else ""  # the control that applies to this file
@@ -367,7 +367,7 @@ def choose_term(words: str, term: Any) -> Updates:
     match term:
         case [str(spelling), bool(is_wanted)]:
             letters = spelling.replace(" ", "")
-            entries = [one for one in uploads.entries(words) if one.replace(" ", "") != letters]
+            entries = [one for one in entries_in(words) if one.replace(" ", "") != letters]
             entries += [spelling] if is_wanted else []
             return {"words": limits.check_text("\n".join(entries), limits.MAX_TEXT)}
     return {}
@@ -376,8 +376,8 @@ def choose_term(words: str, term: Any) -> Updates:
 def add_words(words: str, words_file: File | None) -> Updates:
     if words_file is None:
         return {"words_added": ""}
-    known = set(uploads.entries(words))
-    new = [entry for entry in uploads.entries_in(words_file) if entry not in known]
+    known = set(entries_in(words))
+    new = [entry for entry in uploads.read_entries(words_file) if entry not in known]
     return {
         "words": limits.check_text(
             "\n".join(filter(None, [words.rstrip(), *new])), limits.MAX_TEXT
