@@ -124,6 +124,8 @@ class Upload(Control):
             name = limits.check_text(sent["name"], 1_000)
         except (KeyError, TypeError, ValueError):
             raise InputError("The file did not arrive whole. Choose it again.") from None
+        if "lost" in sent:
+            raise InputError("This browser could not keep {name}. Choose it again.", name=name)
         # The browser sends only the name of a file that is too large.
         if content is None or len(content) > limits.MAX_UPLOAD_BYTES:
             raise InputError(

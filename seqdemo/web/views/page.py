@@ -18,7 +18,17 @@ from seqdemo.web.views.visitors import Visitors
 
 STATIC = Path(__file__).parent / "static"
 # The parts of wiring.js, each after those that it builds on.
-WIRING = ("memory", "controls", "requests", "actions", "links", "history", "input", "examples")
+WIRING = (
+    "memory",
+    "controls",
+    "requests",
+    "uploads",
+    "actions",
+    "links",
+    "history",
+    "input",
+    "examples",
+)
 
 
 def static_text(suffix: str) -> str:

@@ -140,6 +140,18 @@ def test_a_click_on_a_spelling_applies_it_everywhere_and_another_undoes_that(pag
         expect(result(page)).to_have_text(text)
 
 
+def test_a_large_file_outlasts_a_reload_or_else_is_asked_for_again(page):
+    padding = "<!--" + "-" * 4 * 10**6 + "-->"
+    upload(page, "spacing-upload", "big.html", f"<p>{WRONG}</p>{padding}".encode())
+    expect(result(page)).to_have_text(RIGHT)
+    reject(page, 0)
+    page.reload()
+    assert downloaded(page) == f"<p>{HALF}</p>{padding}".encode()
+    page.evaluate("pageUploads.forget(seqdemo.get('spacing', 'upload'))")  # as a full storage does
+    page.locator("#spacing-fix").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not keep big.html. Choose it again.")
+
+
 class TestFilesInKoreanOnAPhone:
     @pytest.fixture(scope="class", params=["server", "site"])
     @classmethod

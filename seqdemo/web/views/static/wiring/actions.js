@@ -132,9 +132,10 @@ const pageActions = (() => {
     action.last = action.kept ? { ...cause, quiet: true } : { ...cause, values };
     markRunning(action, running);
     if (action.waits) await pause(SETTLE_MS);
+    const whole = await pageUploads.filled(action.tab, values);
     if (running.signal.aborted) return;
     try {
-      const request = JSON.stringify({ action: action.name, values, visitor: pageMemory.visitor, event, pick, nonce });
+      const request = JSON.stringify({ action: action.name, values: whole, visitor: pageMemory.visitor, event, pick, nonce });
       for await (const reply of pageControls.host().call(request, action.job, running.signal)) {
         if (running.signal.aborted) break;
         for (const other of action.tab.actions) if (other === action || other.trouble === "offline") other.trouble = null;

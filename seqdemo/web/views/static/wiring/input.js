@@ -25,14 +25,19 @@ const pageInput = (() => {
     if (control?.kind === "Slider" && box.type === "number") pageControls.drawValue(control);
   }
 
+  function replaceFile(control, value, event) {
+    pageUploads.forget(control.value);
+    set(control.tab.name, { [control.name]: value }, event);
+  }
+
   function chosen({ target }) {
     const [control, file] = [around(target), target.files?.[0]];
     if (control?.kind !== "Upload" || !file) return;
-    const arrived = (content) => set(control.tab.name, { [control.name]: { name: file.name, ...content } }, control.name);
+    const arrived = (value) => replaceFile(control, value, control.name);
     target.value = ""; // so that the same file, edited, can be chosen again
-    if (file.size > pageControls.maxUpload()) return arrived({});
+    if (file.size > pageControls.maxUpload()) return arrived({ name: file.name });
     const reader = new FileReader();
-    reader.onloadend = () => arrived({ base64: reader.error ? null : (reader.result.split(",")[1] ?? "") });
+    reader.onloadend = async () => arrived(await pageUploads.keep(file.name, reader.error ? null : (reader.result.split(",")[1] ?? "")));
     reader.readAsDataURL(file);
   }
 
@@ -45,7 +50,7 @@ const pageInput = (() => {
     const { dataset } = target.closest("[data-set], [data-pick]") ?? {};
     if (control.kind === "Button") happen(control.tab, [control.name]);
     if (target.closest("[data-clear]")) {
-      set(control.tab.name, { [control.name]: null });
+      replaceFile(control, null);
       control.element.querySelector("input").focus(); // the button that had the focus is gone
     }
     if (dataset?.set) set(control.tab.name, JSON.parse(dataset.set), dataset.event);
@@ -71,6 +76,7 @@ const pageInput = (() => {
     const listeners = { input: edited, focusout: left, change: chosen, click: clicked, keydown: pressed };
     for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener);
     document.addEventListener("change", edited);
+    pageUploads.start();
   }
 
   return { start, pick };
