@@ -24,7 +24,7 @@ TASKS = {
     "addition": "a network that adds",
     "text": "a language model, by character or by word, on text in any language",
     "memory": "a network that must keep a letter in mind across many digits, to compare the cells",
-    "spacing": "the Korean spacer, on correctly spaced text",
+    "spacing": "a spacer, on correctly spaced text in Korean or any other language",
 }
 
 
@@ -52,11 +52,14 @@ def add_task_options(name: str, parser: argparse.ArgumentParser) -> None:
 
 def _network_option(task: "Task", name: str) -> "Options":
     """Its type and choices are those of the setting, and its help shows each recipe's default."""
+    from seqdemo.models.task import flag
+
     defaults = {label: recipe.settings for label, recipe in task.recipes.items()} | task.variants
     having = {label: it for label, it in defaults.items() if name in type(it).model_fields}
     first, meaning = next(iter(having.values())), task.network_options[name]
     if isinstance(usual := getattr(first, name), bool):
-        return {"action": "store_true", "default": None, "help": meaning}
+        turns_off = {"flag": flag(f"no_{name}"), "action": "store_false"} if usual else {}
+        return {"action": "store_true", "default": None, "help": meaning} | turns_off
     others = [f", {v} for {k}" for k, s in having.items() if (v := getattr(s, name)) != usual]
     return {
         "type": type(usual),

@@ -7,7 +7,7 @@ from seqdemo.errors import TrainingError
 from seqdemo.models.task import Options, Task, corpus_options, later
 from seqdemo.proofreader.deciding.judge import Judge
 from seqdemo.proofreader.documents.columns import COLUMN_OPTIONS
-from seqdemo.proofreader.recipe import ProseRecipe
+from seqdemo.proofreader.recipe import STARTERS, ProseRecipe, SmallRecipe
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.folder import ModelFolder
 from seqdemo.terminal import number
@@ -50,7 +50,7 @@ SPACING = Task(
     load_keras=later("seqdemo.models.spacing.network_keras:load_network"),
     pipeline_tag="token-classification",
     usage="seqdemo space FILE --model MODEL",
-    recipes={"spacing": ProseRecipe},
+    recipes={"spacing": ProseRecipe, "small": SmallRecipe},
     network_options={
         "character_embedding": "numbers for each character",
         "pair_embedding": "for each pair",
@@ -59,9 +59,17 @@ SPACING = Task(
         "convolutions": "between the first one and the LSTM",
         "layers": "bidirectional LSTMs",
         "dropout": "the fraction of units that training drops",
+        "backward": "the LSTM reads only forwards",
+        "convolve": "each convolution sees one character, and not its neighbours",
+        "ngrams": "no pairs and triples of characters",
     },
     data_options={
         **corpus_options("download a part of Korean Wikipedia"),
+        "starter": {"choices": STARTERS, "help": "a short text that comes with seqdemo"},
+        "language": {
+            "metavar": "CODE",
+            "help": "the corpus's, such as en; default: ko if it has Korean, and otherwise und",
+        },
         **COLUMN_OPTIONS,
         "weight": WEIGHT_OPTION,
         "recount": {

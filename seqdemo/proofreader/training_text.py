@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from seqdemo.errors import InputError, TrainingError
+from seqdemo.errors import InputError, SeqdemoError, TrainingError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.columns import Columns
 from seqdemo.proofreader.documents.document import korean_passages
@@ -18,17 +18,30 @@ from seqdemo.terminal import as_text, note
 from seqdemo.training.corpus import plain_blocks, reading, unpacked, unpacked_name
 
 EXAMPLES = 3  # files that are named for each reason to skip some
+KOREAN_CORPUS = 500  # with so many syllables it is one, whatever else it holds
 
 
 class _UnfitError(Exception):
     """Why a file is skipped."""
 
 
+def language_of(blocks: Iterable[str]) -> str:
+    """Korean, or undetermined. A Korean project may well have more English in it than Korean."""
+    korean = characters = 0
+    for block in blocks:
+        korean, characters = korean + len(KOREAN.findall(block)), characters + len(block)
+        if korean >= KOREAN_CORPUS:
+            return "ko"
+    return "ko" if 10 * korean >= characters else "und"
+
+
 class ProseReader:
     """A file that the user named must be readable. Of the others, unfit ones are skipped."""
 
-    def __init__(self, named: Iterable[Path], columns: Columns | None = None) -> None:
-        self._named, self._columns = set(named), columns or Columns()
+    def __init__(
+        self, named: Iterable[Path], columns: Columns | None = None, korean: bool = True
+    ) -> None:
+        self._named, self._columns, self._korean = set(named), columns or Columns(), korean
         folders = filter(os.path.isdir, self._named)
         self._own_files = {file for folder in folders for file in walk(folder)}
         self._skipped: dict[str, list[str]] = defaultdict(list)  # names, by reason
@@ -54,7 +67,9 @@ class ProseReader:
         """Afterwards, say what was skipped. That may well be why a corpus is too small."""
         try:
             yield
-        except TrainingError as error:
+        except SeqdemoError as error:
+            if not self._skipped:
+                raise
             raise TrainingError(" ".join([str(error), *self._describe_skipped()])) from None
         for line in self._describe_skipped():
             note(as_text(line))
@@ -88,14 +103,15 @@ class ProseReader:
                 yield first_block
                 yield from blocks
             else:
-                self._skipped["no Korean prose"].append(shown)
+                self._skipped["no Korean prose" if self._korean else "no prose"].append(shown)
 
     def _prose(self, path: Path, stream: io.BufferedIOBase, is_named: bool) -> Iterator[str]:
         if refusal(path.name) or (is_not_prose(path) and not is_named):
             raise _UnfitError("not prose, or not a format that seqdemo reads")
         format = EXTENSIONS.get(path.suffix.lower(), "text")
         if format == "text":  # a block at a time: it may be larger than memory
-            yield from filter(KOREAN.search, plain_blocks(stream, path.name))
+            blocks = plain_blocks(stream, path.name)
+            yield from filter(KOREAN.search, blocks) if self._korean else blocks
             return
 
         columns = self._columns

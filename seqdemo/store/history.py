@@ -5,6 +5,13 @@ import hashlib
 from pydantic import BaseModel
 
 
+class TaggedLine(BaseModel):
+    """A line as it should be spaced, and what a spacer made of it without its spaces."""
+
+    line: str
+    probabilities: list[float]  # of a space after each code point that isn't one
+
+
 class Point(BaseModel):
     """One validation during training."""
 
@@ -15,6 +22,8 @@ class Point(BaseModel):
     validation_loss: float
     validation_accuracy: float
     sample: str = ""  # what the network wrote or answered at this step
+    f1: float | None = None  # a spacer's, on held-out lines
+    tagged: list[TaggedLine] = []  # a few of those lines
 
 
 class Figure(BaseModel):

@@ -143,7 +143,7 @@ class Monitor:
             accuracy=accuracy,
             validation_loss=self._agree(validation_loss),
             validation_accuracy=validation_accuracy,
-            sample=self.recipe.sample(),
+            **self.recipe.findings(),
         )
         best = state.curve[state.kept].validation_loss if state.curve else math.inf
         if self.plan.plain or point.validation_loss < best:

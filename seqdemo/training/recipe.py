@@ -27,6 +27,8 @@ class Recipe(ABC):
     settings: Any  # the network's shape. The class holds the defaults
     has_backward_pass = False
     whole_answers = False  # whether an answer counts as right only when all of its digits are
+    # A tagger's logits each answer yes or no. Its batch is ids, tags, and which logits count.
+    is_tagger = False
 
     history: History  # what the card says before the run adds its own facts
     validation: list[Batch]
@@ -67,6 +69,10 @@ class Recipe(ABC):
     def sample(self) -> str:
         """Something that the network writes now, to watch it improve."""
         return ""
+
+    def findings(self) -> dict[str, Any]:
+        """What a validation notes besides the loss and the accuracy, as fields of a Point."""
+        return {"sample": self.sample()}
 
     def final_figures(self) -> list[Figure]:
         """Measure the finished network."""

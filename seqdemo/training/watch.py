@@ -42,14 +42,17 @@ class TerminalWatcher(Watcher):
     def validated(self, point: Point) -> None:
         scalars = {f"{it}/training": getattr(point, it) for it in METRICS}
         scalars |= {f"{it}/validation": getattr(point, f"validation_{it}") for it in METRICS}
+        if point.f1 is not None:
+            scalars["f1/validation"] = point.f1
         self.board.add_scalars(point.step, scalars)
         tqdm.write(
             f"step {point.step:>7,}  loss {point.loss:.4f}  validation: "
-            f"loss {point.validation_loss:.4f}, accuracy {point.validation_accuracy:.4f}",
+            f"loss {point.validation_loss:.4f}, accuracy {point.validation_accuracy:.4f}"
+            + ("" if point.f1 is None else f", F1 {point.f1:.4f}"),
             file=sys.stderr,
         )
-        if point.sample:
-            tqdm.write(f"{'':14}{point.sample[:SAMPLE_CHARACTERS]!r}", file=sys.stderr)
+        if sample := point.sample.partition("\n")[0] if point.tagged else point.sample:
+            tqdm.write(f"{'':14}{sample[:SAMPLE_CHARACTERS]!r}", file=sys.stderr)
 
     def finishing(self) -> None:
         if self.bar is not None:

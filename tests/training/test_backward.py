@@ -1,5 +1,7 @@
 """Without Keras, a network must get the gradients, and take the steps, that it does with Keras."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -9,9 +11,11 @@ from seqdemo.models.addition.seq2seq import Seq2SeqSettings
 from seqdemo.models.layers import CELL_NAMES
 from seqdemo.models.memory.network import MemorySettings
 from seqdemo.models.memory.recipe import MemoryRecipe
+from seqdemo.models.spacing.network import SpacingSettings
 from seqdemo.models.text.recipe import TextRecipe
 from seqdemo.models.text.recurrent import RecurrentSettings
 from seqdemo.models.text.transformer import TransformerSettings
+from seqdemo.proofreader.recipe import SmallRecipe
 from seqdemo.training import numpy_loop
 from seqdemo.training.adam import Adam
 from seqdemo.training.monitor import Monitor, Watcher
@@ -27,9 +31,18 @@ NETWORKS = [
     *(RecurrentSettings(cell=cell, embedding=4, **TEXT) for cell in CELL_NAMES),
     TransformerSettings(heads=2, context=5, **TEXT),  # its rows are longer than its context
 ]
+SWITCHES = "backward", "convolve", "ngrams"
+TABLES = {"character_embedding": 3, "pair_embedding": 2, "triple_embedding": 4}
+SPACER = TEXT | TABLES | {"convolutions": 1, "dropout": 0.6}
+SPACERS = [
+    SpacingSettings(**SPACER, **dict(zip(SWITCHES, on, strict=True)))
+    for on in product([True, False], repeat=3)
+]
 
 
 def name_of(settings):
+    if isinstance(settings, SpacingSettings):
+        return "-".join(["spacer", *(name for name in SWITCHES if getattr(settings, name))])
     return f"{type(settings).__name__}-{getattr(settings, 'cell', '')}"
 
 
@@ -42,6 +55,10 @@ def make(tmp_path):
             return MemoryRecipe(settings)
         if isinstance(settings, Seq2SeqSettings):
             return Seq2SeqRecipe(settings, checked_digits=1)
+        if isinstance(settings, SpacingSettings):
+            recipe = SmallRecipe(settings, starter="english", validation_size=200)
+            recipe.window = 32 if settings.dropout == 0 else 6  # Keras' eager LSTM is slow
+            return recipe
         return TextRecipe(settings, [tmp_path / "text.txt"], window=9)
 
     return make
@@ -54,7 +71,7 @@ def randomise(recipe, rng):
     recipe.set_weights(by_layer([rng.normal(0, 0.6, w.shape) for w in in_a_row(weights)], weights))
 
 
-@pytest.mark.parametrize("settings", NETWORKS, ids=name_of)
+@pytest.mark.parametrize("settings", NETWORKS + SPACERS, ids=name_of)
 def test_the_gradients_are_those_of_keras(settings, make):
     rng, recipe, in_keras = np.random.default_rng(0), make(settings), make(settings)
     in_keras.network = in_keras.keras_form()
@@ -76,7 +93,7 @@ def test_the_gradients_are_those_of_keras(settings, make):
             np.testing.assert_allclose(mine, expected, atol=1e-4 * size, rtol=0, err_msg=name)
 
 
-@pytest.mark.parametrize("settings", NETWORKS[-2:], ids=name_of)
+@pytest.mark.parametrize("settings", [*NETWORKS[-2:], SPACERS[0]], ids=name_of)
 def test_with_dropout_the_gradient_is_the_slope_of_the_loss(settings, make):
     """Keras would hide other units, so here the same ones are hidden and a weight is nudged."""
     rng, recipe = np.random.default_rng(0), make(settings)
@@ -96,7 +113,9 @@ def test_with_dropout_the_gradient_is_the_slope_of_the_loss(settings, make):
         assert slope == pytest.approx(np.linalg.norm(gradients[name][0]), rel=0.02), name
 
 
-@pytest.mark.parametrize("settings", [NETWORKS[2], NETWORKS[4], NETWORKS[-1]], ids=name_of)
+@pytest.mark.parametrize(
+    "settings", [NETWORKS[2], NETWORKS[4], NETWORKS[-1], SPACERS[-1]], ids=name_of
+)
 def test_a_whole_run_has_the_curve_that_it_has_with_keras(settings, make, tmp_path):
     if "dropout" in dict(settings):
         settings = settings.model_copy(update={"dropout": 0})

@@ -1,6 +1,7 @@
 """Correctly spaced text, kept on disk as tagged characters and drawn from by weight."""
 
 import random
+import re
 import textwrap
 import unicodedata
 import zlib
@@ -10,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from seqdemo.errors import TrainingError
-from seqdemo.models.spacing.tags import LINE_END, split_tags, to_codes
+from seqdemo.errors import InputError, TrainingError
+from seqdemo.models.spacing.tags import LINE_END, join_tags, split_tags, to_codes, to_text
 from seqdemo.training.corpus import read_corpus
 from seqdemo.training.disk import DiskArray
 
@@ -20,11 +21,17 @@ MIN_SPACE_SHARE = 0.05  # spaced Korean has a space after about a third of its c
 SNIPPET = 768  # characters in one read from disk
 MAX_LINE = SNIPPET // 2
 HELD_OUT_ONE_IN = 50
+MAX_SENTENCE = 120  # characters
+_AFTER_SENTENCE = re.compile(r"(?<=[^\W\d]{3}[.!?]) |(?<=[।؟。]) ")  # not after "Mr." or "3."
 
 
 def is_held_out(line: str) -> bool:
     """Decided by the line's characters, so its duplicates anywhere are held out with it."""
-    return zlib.crc32(line.replace(" ", "").encode()) % HELD_OUT_ONE_IN == 0
+    return _checksum(line) % HELD_OUT_ONE_IN == 0
+
+
+def _checksum(line: str) -> int:
+    return zlib.crc32(line.replace(" ", "").encode())
 
 
 def clean_lines(block: str) -> Iterator[str]:
@@ -81,6 +88,15 @@ class SpacedText:
             drawn += len(parts[-1])
         return np.concatenate(parts)
 
+    def some_lines(self, length: int) -> list[str]:
+        """Up to about `length` characters. Each line once, or a footer would outweigh the rest."""
+        if len(self.items) > length:
+            items = self.draw(np.random.default_rng(0), length)
+        else:
+            [items] = self.items.rows(np.array([0]), len(self.items))
+        codes, tags = np.divmod(items, 2)
+        return list(dict.fromkeys(join_tags(to_text(codes), tags).splitlines()))
+
 
 def weight_of(file: Path, weights: Mapping[str, float]) -> float:
     return next((weight for pattern, weight in weights.items() if fnmatch(file.name, pattern)), 1.0)
@@ -114,16 +130,40 @@ def load_spaced_text(
     return training, held_out
 
 
+def split_short_text(text: str) -> tuple[SpacedText, SpacedText]:
+    """Each sentence once, and a tenth of them held out: a fiftieth would be too few to measure."""
+    sentences = {
+        _checksum(piece): piece
+        for line in clean_lines(text)
+        for sentence in _AFTER_SENTENCE.split(line)
+        for piece in textwrap.wrap(sentence, MAX_SENTENCE, break_on_hyphens=False)
+    }
+    shuffled = [sentences[checksum] for checksum in sorted(sentences)]
+    training, held_out, tenth = SpacedText(), SpacedText(), len(shuffled) // 10
+    for part, lines in (training, shuffled[tenth:]), (held_out, shuffled[:tenth]):
+        part.start_source(1.0)
+        part.add(lines)
+    _check(training, held_out)
+    return training, held_out
+
+
+def check_text(text: str) -> None:
+    """Whether a small spacer can learn from it."""
+    split_short_text(text)
+
+
 def _check(training: SpacedText, held_out: SpacedText) -> None:
     characters = len(training.items) - training.lines
     if characters < MIN_CHARACTERS:
-        raise TrainingError(
-            f"The corpus is too small: it has {characters:,} characters, "
-            f"and needs {MIN_CHARACTERS:,}."
+        raise InputError(
+            "The text is too small: it has {count:,} characters to learn from, and needs "
+            "{least:,}. Spaces and held-out lines don't count.",
+            count=characters,
+            least=MIN_CHARACTERS,
         )
     if training.spaces < MIN_SPACE_SHARE * characters:
-        raise TrainingError(
-            "The corpus has next to no spaces. The spacer learns from correctly spaced text."
+        raise InputError(
+            "The text has next to no spaces. The spacer learns from correctly spaced text."
         )
     if not held_out.lines:
         raise TrainingError(

@@ -1,18 +1,20 @@
 """Run the network over lines of any length: cut into windows, and batched by their width."""
 
 import random
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from seqdemo.models import layers
-from seqdemo.models.layers import Weights
+from seqdemo.models.layers import Weights, sigmoid
 from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.network import SpacingSettings, embed, forward
 from seqdemo.models.spacing.tags import LINE_END, to_codes
 from seqdemo.store.folder import ModelFolder
+from seqdemo.store.history import TaggedLine
 
 WINDOW = 160
 MARGIN = 16  # characters at a cut edge give context only; the next window decides them
@@ -105,6 +107,20 @@ class Tagger:
             decided = (batch.decide_from[:, None] <= read) & (read < batch.decide_to[:, None])
             logits[read[decided]] = self.run(ids.take(read, axis=0))[decided]
         return logits.take(places, axis=0)
+
+    def tag(self, lines: Iterable[str]) -> list[TaggedLine]:
+        """The network's own view of some lines, of which it isn't shown the spaces."""
+        lines = [" ".join(unicodedata.normalize("NFC", line).split()) for line in lines]
+        bare = [line.replace(" ", "") for line in lines]
+        bounds = np.cumsum([0, *map(len, bare)])
+        logits = self.logits(to_codes("".join(bare)), np.stack([bounds[:-1], bounds[1:]], axis=1))
+        each = np.split(sigmoid(logits[:, 0]).astype(float).round(3), bounds[1:-1])
+        for probabilities in each:
+            probabilities[-1:] = 0  # nothing follows a line's last character
+        return [
+            TaggedLine(line=line, probabilities=probabilities.tolist())
+            for line, probabilities in zip(lines, each, strict=False)
+        ]
 
     @cached_property
     def quantized(self) -> Callable[[np.ndarray], np.ndarray] | None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+
+from seqdemo.store.history import TaggedLine
 
 SPACE, LINE_END = ord(" "), ord("\n")
 OBJECT = "\ufffc"  # a document's reader puts this in place of a picture or a field
@@ -47,3 +50,28 @@ class Comparison:
         """F1 of the space positions. A line that needs no space and gets none is right."""
         spaces = self.truth.sum() + self.guess.sum()
         return float(2 * (self.truth & self.guess).sum() / spaces) if spaces else 1.0
+
+
+class Mark(NamedTuple):
+    character: str  # as a reader sees it: with its accents and vowel signs
+    probability: float  # of a space after it
+    space: bool
+    should: bool
+
+
+def marks(tagged: TaggedLine) -> list[Mark]:
+    from wcwidth import iter_graphemes  # slow to import
+
+    found, end = [], 0
+    for word in tagged.line.split(" "):
+        word_end = end + len(word)
+        for character in iter_graphemes(word):
+            end += len(character)
+            probability = tagged.probabilities[end - 1]
+            should = end == word_end and end < len(tagged.probabilities)
+            found.append(Mark(character, probability, probability > DEFAULT_THRESHOLD, should))
+    return found
+
+
+def respaced(tagged: TaggedLine) -> str:
+    return "".join(mark.character + " " * mark.space for mark in marks(tagged))
