@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
 from seqdemo.proofreader.documents.formats import EXTENSIONS, refusal
 from seqdemo.proofreader.documents.git import git, git_names, is_repository, repository_of
 
@@ -21,6 +19,9 @@ class Pattern:
 
     def __init__(self, folder: Path, line: str) -> None:
         """Raises ValueError or re.error if the line is malformed."""
+        # A browser trains a spacer through this module, and has neither folders nor pathspec.
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
         self._prefix = spelling(folder).removesuffix("/") + "/"
         self._only_folders = line.rstrip(" ").endswith("/")
         text = line.rstrip(" ")[:-1] if self._only_folders else line
