@@ -1,15 +1,12 @@
 """Quicker ways to what NumPy does. A network here makes thousands of calls on small arrays."""
 
-import functools
 import sys
-from typing import Any
 
 import numpy as np
 
 CACHE_LINE = 64  # bytes
 IN_BROWSER = sys.platform == "emscripten"
-# In a browser NumPy has no BLAS, and its einsum is two to four times as quick as its matmul.
-_multiply: Any = functools.partial(np.einsum, "ij,jk->ik") if IN_BROWSER else np.matmul
+MOST_MULTIPLICATIONS = 2**31 - 1  # in one einsum, which a browser counts in 32 bits
 
 
 def rows_of(x: np.ndarray) -> np.ndarray:
@@ -19,7 +16,15 @@ def rows_of(x: np.ndarray) -> np.ndarray:
 
 def product(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """`x @ matrix`, as one large product instead of one for each sequence."""
-    return _multiply(rows_of(x), matrix).reshape(*x.shape[:-1], matrix.shape[1])
+    multiply = _einsum_product if IN_BROWSER else np.matmul
+    return multiply(rows_of(x), matrix).reshape(*x.shape[:-1], matrix.shape[1])
+
+
+def _einsum_product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """In a browser NumPy has no BLAS, and its einsum is two to four times as quick as matmul."""
+    if len(rows) * matrix.size > MOST_MULTIPLICATIONS:
+        return np.concatenate([_einsum_product(half, matrix) for half in np.array_split(rows, 2)])
+    return np.einsum("ij,jk->ik", rows, matrix)
 
 
 def mean(x: np.ndarray) -> np.ndarray:

@@ -12,16 +12,42 @@ import pytest
 from seqdemo.web.training import processes
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views.tabs import train, train_result
+from seqdemo.web.views.tabs.train_corpus import MIN_CHARACTERS
 from tests.helpers import korean_corpus, wait_until
 from tests.training.forking import Popen, python
 from tests.web.views.training import press_start
+
+
+def stop_soon(runs):
+    job = runs.jobs[-1]
+    wait_until(lambda: job.curve or not job.is_going, 240)
+    train.stop(runs)
+    wait_until(lambda: not job.is_going)
+    assert job.state == "done", job.error
+    return job
+
+
+def test_training_more_starts_from_the_kept_weights(monkeypatch):
+    monkeypatch.setattr(processes, "subprocess", SimpleNamespace(Popen=Popen, PIPE=PIPE))
+    runs = ServerRuns()
+    try:
+        press_start(runs, task="memory", distance=2)
+        wait_until(lambda: len(runs.jobs[0].curve) > 5, 240)
+        first = stop_soon(runs)
+        train.train_more(runs, 1, minutes=1, text="", nonce=0)
+        second = stop_soon(runs)
+    finally:
+        runs.close()
+    assert second.curve[0].step == first.kept.step + 10
+    assert second.curve[0].validation_loss < first.curve[2].validation_loss
+    assert second.folder().history().parents == [first.folder().fingerprint()]
 
 
 @pytest.mark.parametrize(
     "choices",
     [
         {"task": "addition", "cell": "gru", "digits": 1, "reverse_input": True},
-        {"task": "text", "cell": "rnn", "text": korean_corpus()[: train.MIN_CHARACTERS - 1] + "."},
+        {"task": "text", "cell": "rnn", "text": korean_corpus()[: MIN_CHARACTERS - 1] + "."},
         {"task": "text", "recipe": "transformer", "text": korean_corpus()},
         {"task": "memory", "distance": 3},
     ],
@@ -32,14 +58,10 @@ def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path, 
         monkeypatch.setattr(processes, "subprocess", SimpleNamespace(Popen=Popen, PIPE=PIPE))
     runs = ServerRuns()
     press_start(runs, **choices)
-    [job] = runs.jobs
     try:
-        wait_until(lambda: job.curve or not job.is_going, 240)
-        train.stop(runs)
-        wait_until(lambda: not job.is_going)
-        assert job.state == "done", job.error
+        stop_soon(runs)
         assert "my-model-1" in train_result.try_model(runs, 1, "", None, "model", 0)["reply"]
-        packed = train_result.pack_model(runs, 1, "pack")
+        packed = train_result.offer_model(runs, 1)
     finally:
         runs.close()
 

@@ -29,7 +29,8 @@ class MemoryRecipe(Recipe):
     def __init__(self, settings: MemorySettings, validation_size: int = 512) -> None:
         self.settings, self.shapes = settings, settings.shapes()
         rng = np.random.default_rng(0)
-        self.validation = [self.batch(rng, ROWS) for _ in range(validation_size // ROWS)]
+        rows = min(ROWS, validation_size)
+        self.validation = [self.batch(rng, rows) for _ in range(validation_size // rows)]
         self.history = History(
             summary=f"A network of {CELL_NAMES[settings.cell]} cells that reads a letter and then "
             f"{settings.distance} digits, and must name the letter.",
@@ -72,7 +73,8 @@ class MemoryRecipe(Recipe):
     def final_figures(self) -> list[Figure]:
         sizes = self.history.gradients["after training"] = self._gradient_sizes()
         name = "gradient at the letter, as a share of that at the last step"
-        return [Figure(name=name, value=sizes[-1], data=f"{ROWS} validation questions")]
+        data = f"{len(self.validation[0][0])} validation questions"
+        return [Figure(name=name, value=sizes[-1], data=data)]
 
     def numpy_form(self) -> MemoryNetwork:
         return MemoryNetwork(self.settings, self.get_weights())

@@ -65,7 +65,8 @@ def serve(
     from seqdemo.web.views.page import Page
     from seqdemo.web.views.tabs import train
 
-    page = Page(Models(chosen, scribe=scribe), [train.tab()] if with_training else [], outline)
+    more_tabs = [train.tab(for_owner=training_allowed("auto", host))] if with_training else []
+    page = Page(Models(chosen, scribe=scribe), more_tabs, outline)
     blocks = build_blocks(page)
     app, address, _ = blocks.launch(
         server_name=host,

@@ -4,11 +4,12 @@ The page's worker holds the runs, for the tab's handlers. Each run trains in a w
 static/training.js passes messages between the two, and keeps the runs through a reload.
 """
 
+import base64
 import json
 from collections.abc import Callable
 from typing import Any
 
-from seqdemo.errors import InputError, SeqdemoError
+from seqdemo.errors import SeqdemoError
 from seqdemo.web.training.experiment import Experiment
 from seqdemo.web.training.job import TrainingJob, failure, model_name
 from seqdemo.web.training.runs import Runs
@@ -58,20 +59,21 @@ class BrowserRuns(Runs):
             if archive:
                 job.receive(archive.to_bytes())
             elif "error" in told:
-                other = InputError("The training failed. This device may need a smaller network.")
-                job.error = failure(told["error"], other)
+                job.error = failure(told["error"])
 
     def _launch(
-        self, number: int, experiment: Experiment, minutes: float, text: str
+        self, number: int, experiment: Experiment, minutes: float, text: str, parent: bytes
     ) -> TrainingJob:
         order = {
             "number": number,
             "task": experiment.task,
             "choices": experiment.choices,
+            "first_step": experiment.first_step,
             "minutes": minutes,
             "characters": len(text),
         }
-        self._send(json.dumps(["start", number, json.dumps(order), text]))
+        parent_text = base64.b64encode(parent).decode()
+        self._send(json.dumps(["start", number, json.dumps(order), text, parent_text]))
         return BrowserJob(order, self._send)
 
 
@@ -81,12 +83,14 @@ _the_only = BrowserRuns()  # a browser has one visitor
 class Trainer:
     """In a run's own worker."""
 
-    def __init__(self, order: str, text: str, checkpoint: Any = None) -> None:
+    def __init__(self, order: str, text: str, checkpoint: Any = None, parent: str = "") -> None:
         from seqdemo.web.training.slices import SlicedTraining  # the page's worker never needs it
 
         given, saved = json.loads(order), checkpoint.to_bytes() if checkpoint else b""
-        name = model_name(given["number"])
-        self._training = SlicedTraining(name, _experiment(given), given["minutes"], text, saved)
+        name, minutes = model_name(given["number"]), given["minutes"]
+        self._training = SlicedTraining(
+            name, _experiment(given), minutes, text, saved, base64.b64decode(parent)
+        )
 
     def advance(self, stop: bool) -> dict[str, Any]:
         try:
@@ -96,4 +100,4 @@ class Trainer:
 
 
 def _experiment(order: dict[str, Any]) -> Experiment:
-    return Experiment(order["task"], order["choices"], in_browser=True)
+    return Experiment(order["task"], order["choices"], True, order.get("first_step", 0))

@@ -1,20 +1,22 @@
 """A small training as the Train tab orders it, and what its process reports. It needs no Keras."""
 
+import json
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from seqdemo.errors import InputError, Phrase, check_number, check_whole_number
+from seqdemo.errors import InputError, Phrase, TrainingError, check_number, check_whole_number
 from seqdemo.languages import label
 from seqdemo.models.layers import CELL_NAMES
 from seqdemo.models.task import Options, flag, pick
 from seqdemo.models.text.architectures import ARCHITECTURES, USUAL
+from seqdemo.store.folder import ModelFolder
 from seqdemo.store.history import History, Point
 from seqdemo.tasks import add_usage, task_named
 from seqdemo.training.plan import Plan
-from seqdemo.training.recipe import Recipe
+from seqdemo.training.recipe import Recipe, inherit
 
 TITLES = {
     "addition": label("An adder"),
@@ -34,14 +36,19 @@ CHOICES: dict[str, Options] = {
     "text": {"recipe": USUAL, "cell": "lstm", "units": 128, "layers": 1, "learning_rate": 0.012},
     "memory": {"cell": "lstm", "distance": 100, "units": 32, "layers": 1, "learning_rate": 0.02},
 }
+WINDOW = 48  # characters in an example of text
 FIXED: dict[str, Options] = {
     "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0.08, "patience": 10},
-    "text": {"window": 48, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
+    "text": {"window": WINDOW, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
     "memory": {"steps": 800, "batch_size": 16, "patience": 0},
 }
+VALIDATION_SIZE = {"addition": 2_000, "text": 100_000, "memory": 512}
 # A browser is many times slower.
 BATCH_IN_BROWSER = {"addition": 64, "text": 8, "memory": 16}
 VALIDATION_SIZE_IN_BROWSER = {"addition": 1_000, "text": 2_000, "memory": 256}
+# The clock and Stop are heard only between batches, so a large network gets fewer examples in each.
+MULTIPLICATIONS_AT_ONCE, MULTIPLICATIONS_AT_ONCE_IN_BROWSER = 10**10, 10**9
+FEWEST_EXAMPLES = 4
 RANGES: dict[str, tuple[Any, Any]] = {
     "units": (1, 256),
     "layers": (1, 3),
@@ -51,6 +58,8 @@ RANGES: dict[str, tuple[Any, Any]] = {
 }
 VALIDATIONS, VALIDATIONS_IN_BROWSER = 40, 20
 TEXT_FILE = "my-text.txt"
+PARENT_FILE = "parent.zip"  # the model that is trained more
+OTHER_TEXT = label("To train it more, first put the text that it learned from back in the box.")
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ class Experiment:
     task: str
     choices: dict[str, Any]  # a value for each name in the task's CHOICES that the network has
     in_browser: bool = False
+    first_step: int = 0  # the steps that an earlier run has taken, if this one trains it more
 
     @classmethod
     def of(cls, task: str, in_browser: bool = False, **chosen: Any) -> "Experiment":
@@ -80,6 +90,10 @@ class Experiment:
         return cls(task, choices, in_browser)
 
     @property
+    def needs_text(self) -> bool:
+        return self.task == "text"
+
+    @property
     def network_title(self) -> str:
         return ARCHITECTURES[self.choices["recipe"]].title
 
@@ -91,21 +105,46 @@ class Experiment:
         if self.in_browser:
             options["batch_size"] = BATCH_IN_BROWSER[self.task]
             options["validations"] = VALIDATIONS_IN_BROWSER
-        return options
+        return options | {"batch_size": min(options["batch_size"], self._examples_at_once)}
+
+    @property
+    def _tokens_at_once(self) -> int:
+        """How many the network reads in about half a second, going by its LSTMs' matrices."""
+        budget = MULTIPLICATIONS_AT_ONCE_IN_BROWSER if self.in_browser else MULTIPLICATIONS_AT_ONCE
+        matrices = 2 * self.choices.get("layers", 1) - 1  # the lowest layer's input is narrow
+        return budget // (matrices * 4 * self.choices["units"] ** 2)
+
+    @property
+    def _examples_at_once(self) -> int:
+        if self.task == "addition":
+            length = 3 * self.choices["digits"] + 2  # the question, and the answer
+        else:
+            length = self.choices["distance"] + 1 if self.task == "memory" else WINDOW
+        return max(FEWEST_EXAMPLES, self._tokens_at_once // length)
+
+    @property
+    def _shortcuts(self) -> Options:
+        """Or measuring a large network would take longer than its training."""
+        size = (VALIDATION_SIZE_IN_BROWSER if self.in_browser else VALIDATION_SIZE)[self.task]
+        at_once = self._tokens_at_once if self.task == "text" else self._examples_at_once
+        shortcuts = {"validation_size": min(size, at_once)}
+        if self.task == "addition":  # at its end it is asked all 10,000 pairs, or all 100
+            shortcuts["checked_digits"] = 2 if at_once > 5_000 else 1
+        return shortcuts
 
     def prepare(self, folder: Path, minutes: float) -> tuple[Callable[[], Recipe], Plan]:
         """As `Task.prepare`. The recipe reads the folder's TEXT_FILE, if it needs a text."""
         run = {"out": folder / "model", "minutes": minutes, "corpus": [folder / TEXT_FILE]}
+        run["seed"] = self.first_step  # new batches for a network that is trained more
         make_recipe, plan = task_named(self.task).prepare(self.options | run)
-        # Asking a large network a million sums would take longer than its training.
-        shortcuts = {"checked_digits": 2} if self.task == "addition" else {}
         commands = [self.command(minutes)]
-        if self.in_browser:
-            shortcuts["validation_size"] = VALIDATION_SIZE_IN_BROWSER[self.task]
+        if self.first_step:
+            commands = [f"# Then the Train tab trained it more, from step {self.first_step}."]
+        elif self.in_browser:
             commands.insert(0, "# It trained in a browser. With Keras, the same is:")
 
         def described_recipe() -> Recipe:
-            recipe = make_recipe(**shortcuts)
+            recipe = make_recipe(**self._shortcuts)
             add_usage(recipe.history, self.task)
             recipe.history.commands += commands
             return recipe
@@ -115,7 +154,7 @@ class Experiment:
     def command(self, minutes: float) -> str:
         """The same training at a terminal."""
         words = ["seqdemo", "train", self.task, "--out", "my-model"]
-        if self.task == "text":
+        if self.needs_text:
             words += ["--corpus", TEXT_FILE]
         for name, value in (self.options | {"minutes": minutes}).items():
             if not isinstance(value, bool):
@@ -141,6 +180,17 @@ class Report(Point):
             "sample": recipe.sample(),
         }
         return cls(**kept.model_dump() | saved, kept=True)
+
+
+def go_on_from(parent: ModelFolder, recipe: Recipe) -> None:
+    """Start from a finished run's weights."""
+    vocabulary = json.loads(json.dumps(recipe.vocabulary))  # as it would be read back
+    if vocabulary and vocabulary != parent.vocabulary(object):
+        raise TrainingError(OTHER_TEXT)
+    recipe.set_weights(parent.weights(recipe.shapes or {}))
+    own_commands, recipe.history.commands = recipe.history.commands, []
+    inherit(recipe.history, parent)
+    recipe.history.commands += own_commands
 
 
 def networks(in_browser: bool) -> dict[str, str]:

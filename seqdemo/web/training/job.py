@@ -1,6 +1,7 @@
 """One training of the Train tab: what it has reported so far, and the model that it made."""
 
 import io
+import re
 import time
 import zipfile
 from abc import ABC, abstractmethod
@@ -13,9 +14,10 @@ from pydantic import ValidationError
 from seqdemo.errors import InputError
 from seqdemo.store.folder import ModelFolder
 from seqdemo.training.monitor import DIVERGED
-from seqdemo.web.training.experiment import Experiment, Report
+from seqdemo.web.training.experiment import OTHER_TEXT, Experiment, Report
 
 State = Literal["waiting", "starting", "training", "saving", "done", "failed"]
+Ending = Literal["steps", "minutes", "stopped", "stalled"]
 
 
 class TrainingJob(ABC):
@@ -31,6 +33,7 @@ class TrainingJob(ABC):
         self.archive = b""  # the model's folder, zipped
         self.error: InputError | None = None
         self.is_stopping = False
+        self.gave_way = False  # whether it was stopped for others, while its visitor was away
 
     @property
     @abstractmethod
@@ -55,7 +58,7 @@ class TrainingJob(ABC):
             return "done" if self.archive else "failed"
         if self.place_in_line:
             return "waiting"
-        if self.is_stopping:
+        if self.is_stopping or self.progress == 1:
             return "saving"
         return "training" if self.curve else "starting"
 
@@ -64,24 +67,28 @@ class TrainingJob(ABC):
         """From 0 to 1. A training ends at its last step or its last minute."""
         if not self.curve:
             return 0
-        last, steps = self.curve[-1], self.experiment.options["steps"]
-        return min(1, max(last.step / steps, last.seconds / (60 * self.minutes)))
+        return min(1, max(self._share_of_steps, self.curve[-1].seconds / (60 * self.minutes)))
 
     @property
-    def ran_out_of_time(self) -> bool:
-        return any(
-            point.seconds >= 60 * self.minutes and point.step < self.experiment.options["steps"]
-            for point in self.curve[-1:]
-        )
+    def _share_of_steps(self) -> float:
+        taken = self.curve[-1].step - self.experiment.first_step
+        return taken / self.experiment.options["steps"]
+
+    @property
+    def ending(self) -> Ending:
+        """What ended a run that is done. If nothing else did, it ran out of patience."""
+        if self.progress == 1:
+            return "steps" if self._share_of_steps >= 1 else "minutes"
+        return "stopped" if self.is_stopping else "stalled"
 
     def folder(self) -> ModelFolder:
         """Read from the zip, so that the model that is tried is the one that is downloaded."""
-        inside = zipfile.Path(io.BytesIO(self.archive), f"{self.name}/")
-        return ModelFolder.open(self.name, cast(Path, inside))
+        return model_in(self.archive)
 
     def hear(self, line: str | bytes) -> None:
         with suppress(ValidationError):  # a library's chatter, or a loss that overflowed
             report = Report.model_validate_json(line)
+            report.step += self.experiment.first_step
             if report.kept:
                 self.kept = report
             else:
@@ -107,8 +114,18 @@ def zipped_model(name: str, files: dict[str, bytes | None]) -> bytes:
     return packed.getvalue()
 
 
-def failure(message: str, otherwise: InputError) -> InputError:
-    """A trainer speaks English, and to a terminal. A visitor can bring about one of its errors."""
-    if message != DIVERGED:
-        return otherwise
-    return InputError("The loss is no longer a number. Lower the learning rate.")
+def model_in(archive: bytes) -> ModelFolder:
+    [inside] = zipfile.Path(io.BytesIO(archive)).iterdir()
+    return ModelFolder.open(inside.name, cast(Path, inside))
+
+
+def failure(message: str, otherwise: InputError | None = None) -> InputError:
+    """A trainer speaks English, and to a terminal. A visitor can cause a few of its errors."""
+    message = re.sub(r"^(error|[\w.]+TrainingError): ", "", message)
+    if message == DIVERGED:
+        return InputError("The loss is no longer a number. Lower the learning rate.")
+    if message == OTHER_TEXT:
+        return InputError(OTHER_TEXT)
+    if re.search("MemoryError|(enough|out of) memory", message):
+        return InputError("There isn't enough memory for this network. Choose a smaller one.")
+    return otherwise or InputError("The training failed ({cause}).", cause=message)

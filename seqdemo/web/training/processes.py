@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 from concurrent import futures
 from pathlib import Path
@@ -18,7 +19,7 @@ import seqdemo
 from seqdemo.errors import InputError
 from seqdemo.terminal import note
 from seqdemo.web import limits
-from seqdemo.web.training.experiment import TEXT_FILE, Experiment
+from seqdemo.web.training.experiment import PARENT_FILE, TEXT_FILE, Experiment
 from seqdemo.web.training.job import TrainingJob, failure, zipped_model
 from seqdemo.web.training.runs import Runs, changing
 
@@ -36,18 +37,19 @@ def _line() -> list[TrainingJob]:
 
 class ServerRuns(Runs):
     def _launch(
-        self, number: int, experiment: Experiment, minutes: float, text: str
+        self, number: int, experiment: Experiment, minutes: float, text: str, parent: bytes
     ) -> TrainingJob:
         megabytes = sum(len(job.archive) for job in _everyones) / 2**20
         if len(_line()) >= limits.MAX_TRAININGS_IN_LINE or megabytes >= limits.MAX_KEPT_MODELS_MB:
             raise InputError("The server is busy. Please try again in a moment.")
-        _everyones.append(ProcessJob(number, experiment, minutes, text))
+        _everyones.append(ProcessJob(number, experiment, minutes, text, parent))
         return _everyones[-1]
 
     def wait_for_visitor(self) -> bool:
         """Their visitor has left, and may come back. Until then, they hold nobody else up."""
         if (job := self.going) and job in _line()[:-1]:
             if job.curve:
+                job.gave_way |= not job.is_stopping
                 job.stop()
             else:
                 job.close()
@@ -56,9 +58,11 @@ class ServerRuns(Runs):
 
 
 class ProcessJob(TrainingJob):
-    def __init__(self, number: int, experiment: Experiment, minutes: float, text: str) -> None:
+    def __init__(
+        self, number: int, experiment: Experiment, minutes: float, text: str, parent: bytes
+    ) -> None:
         super().__init__(number, experiment, minutes, len(text))
-        self._text = text
+        self._text, self._parent = text, parent
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._future = _one_at_a_time.submit(self._run)
@@ -103,10 +107,11 @@ class ProcessJob(TrainingJob):
         except Exception:  # a bug, which the executor would keep to itself
             traceback.print_exc()
         finally:
-            self._text = ""
+            self._text, self._parent = "", b""
 
     def _train(self, folder: Path) -> None:
         (folder / TEXT_FILE).write_bytes(self._text.encode())
+        (folder / PARENT_FILE).write_bytes(self._parent)
         task, choices = self.experiment.task, json.dumps(self.experiment.choices)
         environment = {
             "TF_NUM_INTRAOP_THREADS": "1",  # leaves a core for the other tabs
@@ -117,7 +122,14 @@ class ProcessJob(TrainingJob):
         with (
             open(folder / "errors.txt", "wb") as errors,
             subprocess.Popen(
-                [*WORKER, task, folder, str(self.minutes), choices],
+                [
+                    *WORKER,
+                    task,
+                    folder,
+                    str(self.minutes),
+                    choices,
+                    str(self.experiment.first_step),
+                ],
                 cwd=Path(seqdemo.__file__).parent.parent,  # a checkout need not be installed
                 env=os.environ | environment,
                 stdin=subprocess.PIPE,
@@ -129,13 +141,13 @@ class ProcessJob(TrainingJob):
             self._follow(process)
         if process.returncode or not self.kept:
             lines = (folder / "errors.txt").read_text("utf-8", "replace").strip()
-            last = lines.rpartition("\n")[2].removeprefix("error: ")
+            last = lines.rpartition("\n")[2]
             unknown = InputError("The training failed. Run its command in a terminal to see why.")
             raise failure(last, unknown)
 
     def _follow(self, process: subprocess.Popen[bytes]) -> None:
         seconds = 0 if self._closed else 60 * self.minutes + GRACE_SECONDS
-        deadline = threading.Timer(seconds, process.kill)
+        began, deadline = time.monotonic(), threading.Timer(seconds, process.kill)
         deadline.start()
         try:
             for line in process.stdout or ():
@@ -143,3 +155,5 @@ class ProcessJob(TrainingJob):
             process.wait()
         finally:
             deadline.cancel()
+        if process.returncode and time.monotonic() - began >= seconds:
+            raise InputError("It ran far past its minutes without saving, and had to be ended.")

@@ -26,7 +26,7 @@ class Runs(ABC):
 
     @abstractmethod
     def _launch(
-        self, number: int, experiment: Experiment, minutes: float, text: str
+        self, number: int, experiment: Experiment, minutes: float, text: str, parent: bytes
     ) -> TrainingJob: ...
 
     @property
@@ -36,8 +36,13 @@ class Runs(ABC):
     def find(self, number: object) -> TrainingJob | None:
         return next((job for job in self.jobs if job.number == number), None)
 
-    def start(self, experiment: Experiment, minutes: float, text: str, request: int) -> int:
-        """The new run's number. After a network cut a `request` comes again, and starts nothing."""
+    def start(
+        self, experiment: Experiment, minutes: float, text: str, request: int, parent: bytes = b""
+    ) -> int:
+        """The new run's number. After a network cut a `request` comes again, and starts nothing.
+
+        `parent` is the zip of a finished run, to train that more.
+        """
         with changing:
             if request in self._numbers:
                 return self._numbers[request]
@@ -58,7 +63,8 @@ class Runs(ABC):
                 raise InputError(
                     "You can keep {count} runs. Remove one to start another.", count=limits.MAX_RUNS
                 )
-            self.jobs = [*self.jobs, self._launch(self.started + 1, experiment, minutes, text)]
+            job = self._launch(self.started + 1, experiment, minutes, text, parent)
+            self.jobs = [*self.jobs, job]
             self.started = self._numbers[request] = self.started + 1
             return self.started
 

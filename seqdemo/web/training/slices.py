@@ -14,11 +14,11 @@ from seqdemo.training import numpy_loop
 from seqdemo.training.adam import Adam
 from seqdemo.training.monitor import Monitor, Progress, Saved, Watcher
 from seqdemo.training.recipe import by_layer, in_a_row
-from seqdemo.web.training.experiment import TEXT_FILE, Experiment, Report
-from seqdemo.web.training.job import zipped_model
+from seqdemo.web.training.experiment import TEXT_FILE, Experiment, Report, go_on_from
+from seqdemo.web.training.job import model_in, zipped_model
 
 SLICE_SECONDS = 0.1
-LONGEST_STEP_SECONDS = 5
+FROZEN_SECONDS, FROZEN_STEPS = 5, 10  # a pause that is longer than both is no work of ours
 HARDWARE = "NumPy in a web browser, on one core"
 
 
@@ -31,13 +31,21 @@ class News:
 
 class SlicedTraining(Watcher):
     def __init__(
-        self, name: str, experiment: Experiment, minutes: float, text: str, checkpoint: bytes = b""
+        self,
+        name: str,
+        experiment: Experiment,
+        minutes: float,
+        text: str,
+        checkpoint: bytes = b"",
+        parent: bytes = b"",  # the zipped model that it trains more
     ) -> None:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, TEXT_FILE).write_bytes(text.encode())
             make_recipe, plan = experiment.prepare(Path(folder), minutes)
             self.name, self.recipe = name, make_recipe()
         self.recipe.begin(plan.starting_rng())
+        if parent:
+            go_on_from(model_in(parent), self.recipe)
         self.optimizer = Adam(self.recipe.get_weights(), plan.weight_decay)
         self.monitor = Monitor(
             self.recipe,
@@ -98,8 +106,12 @@ class AwakeClock:
 
     def __init__(self) -> None:
         self._seconds, self._last_read = 0.0, time.monotonic()
+        self._longest_work = 0.0
 
     def __call__(self) -> float:
         before, self._last_read = self._last_read, time.monotonic()
-        self._seconds += min(self._last_read - before, LONGEST_STEP_SECONDS)
+        passed = self._last_read - before
+        # It is first read after one step, which tells how slow this network is on this device.
+        self._longest_work = self._longest_work or max(FROZEN_SECONDS, FROZEN_STEPS * passed)
+        self._seconds += min(passed, self._longest_work)
         return self._seconds

@@ -28,7 +28,7 @@ LONG_MEMORY = "train?task=memory&cell=lstm&distance=100&minutes=5"
 def past_step(page, step):
     """Wait until the sample is of this step or a later one, and say which."""
     shown = """(step) => {
-      const caption = document.querySelector("#train-progress section:last-child .hint [lang=en]");
+      const caption = document.querySelector("#train-curves section:last-child .hint [lang=en]");
       const now = Number(caption?.textContent.replace(/\\D/g, ""));
       return now >= step && now;
     }"""
@@ -42,7 +42,7 @@ def stop(page, number):
 
 def take_home(page, number, folder):
     expect(page.locator("#train-reply")).to_contain_text(f"my-model-{number}")
-    press(page, "Download the model folder")
+    expect(page.locator("#train-download")).to_have_text(f"my-model-{number}.zip")
     zipfile.ZipFile(download(page, "train-download").path()).extractall(folder)
     return folder / f"my-model-{number}"
 
@@ -65,7 +65,7 @@ def test_the_lessons_run_learns_and_another_overlays_it(visitor, host, tmp_path)
     train(page, 2, "training")
     past_step(page, 2)
     stop(page, 2)
-    expect(page.locator("#train-progress polyline")).to_have_count(3)
+    expect(page.locator("#train-curves polyline")).to_have_count(3)
     expect(page.locator("#train-gradients polyline")).to_have_count(4)
 
     page.locator("#train-runs [data-pick='2']").click()

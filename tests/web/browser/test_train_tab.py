@@ -1,5 +1,6 @@
 """The Train tab, with a stand-in for the worker. tests/training has it with the real one."""
 
+import re
 import sys
 import zipfile
 
@@ -42,7 +43,9 @@ def test_a_text_model_can_be_a_transformer(visit):
         expect(page.locator("#train-cell")).to_be_hidden()
     page.get_by_label("Your text").fill(korean_corpus()[:2_000])
     train(page, 1)
-    expect(page.locator("#train-model_name")).to_contain_text("Transformer ·", use_inner_text=True)
+    expect(page.locator("#train-curves .run-legend")).to_contain_text(
+        "Transformer ·", use_inner_text=True
+    )
     expect(page.locator("#train-reply .script")).not_to_be_empty()
     page.get_by_label("Recurrent", exact=True).click()
     expect(page.locator("#train-cell")).to_be_visible()
@@ -62,7 +65,7 @@ def training(visit):
 
 def assert_goes_on(page):
     status(page, 1, "training")
-    step = page.locator("#train-progress .axis")
+    step = page.locator("#train-curves .axis")
     expect(step).not_to_have_text(step.text_content())
     expect(page.locator("#train-start")).to_be_disabled()
     expect(page.locator("#train-runs .run-choice")).to_have_count(1)
@@ -84,10 +87,11 @@ def test_a_training_goes_on_through_a_network_cut(training):
 def test_another_visitor_waits_until_a_run_is_stopped(training, visit):
     other = visit("Train")
     press(other, "Start training")
-    expect(status(other, 1, "waiting")).to_contain_text("Ahead of yours: 1")
+    expect(status(other, 1, "waiting")).to_contain_text("Ahead of this one: 1")
     press(training, "Stop")
     expect(status(training, 1, "done")).to_contain_text("74% right")
-    expect(training.locator("#train-progress .script").last).to_have_text("the kept sample")
+    expect(training.locator("#train-progress")).to_contain_text("You stopped it")
+    expect(training.locator("#train-curves .script").last).to_have_text("the kept sample")
     expect(training.locator("#train-stop")).to_be_disabled()
     status(other, 1, "done")
 
@@ -95,8 +99,10 @@ def test_another_visitor_waits_until_a_run_is_stopped(training, visit):
 def test_before_a_run_there_is_nothing_to_stop_or_try(page):
     follow(page, "train")
     expect(page.locator("#train-units")).to_be_hidden()
-    for name in ("stop", "ask", "pack"):
-        expect(page.locator(f"#train-{name}")).to_be_disabled()
+    expect(page.locator("#train-cell")).to_be_visible()
+    expect(page.locator("#train-stop")).to_be_disabled()
+    for name in ("query", "ask", "download", "more"):
+        expect(page.locator(f"#train-{name}")).to_be_hidden()
 
 
 def test_the_terminal_command_follows_the_controls(page):
@@ -117,6 +123,10 @@ class TestATrainedAdder:
             expect(page.locator("#train-query").get_by_role("textbox")).to_have_value("27+66")
             yield page
 
+    def test_what_to_do_with_it_is_in_sight(self, page):
+        for part in ("progress", "ask", "reply", "download", "more"):
+            expect(page.locator(f"#train-{part}")).to_be_in_viewport(ratio=1)
+
     def test_too_long_a_question_is_refused_until_it_changes(self, page):
         page.get_by_label("A question or a prompt").fill("123+4")
         press(page, "Try it")
@@ -129,7 +139,6 @@ class TestATrainedAdder:
         page.keyboard.press("Enter")
         expect(page.locator("#train-reply .asked")).to_have_text("12 + 4 =")
         answer = "".join(page.locator("#train-reply .digits b").all_text_contents())
-        press(page, "Download the model folder")
         zipfile.ZipFile(download(page, "train-download").path()).extractall(tmp_path)
         assert Adder.load(tmp_path / "my-model-1").add("12+4").text == answer
 
@@ -138,8 +147,7 @@ def zip_link(page):
     return page.locator("#train-download a")
 
 
-def offer_zip(page, number):
-    press(page, "Download the model folder")
+def assert_offers_zip(page, number):
     expect(zip_link(page)).to_have_text(f"my-model-{number}.zip")
 
 
@@ -148,7 +156,7 @@ def two_runs(visit):
     """An RNN, whose zip was offered, and then a GRU."""
     page = visit(link=MEMORY)
     train(page, 1)
-    offer_zip(page, 1)
+    assert_offers_zip(page, 1)
     page.get_by_label("GRU").click()
     train(page, 2)
     expect(page.locator("#train-reply")).to_contain_text("my-model-2")
@@ -156,8 +164,10 @@ def two_runs(visit):
 
 
 def test_runs_overlay(two_runs):
-    curves = two_runs.locator("#train-progress polyline")
+    curves = two_runs.locator("#train-curves polyline")
     expect(curves).to_have_count(3)  # each run's validation, and the chosen one's training
+    legend = two_runs.locator("#train-curves .run-legend li")
+    expect(legend).to_contain_text(["Simple RNN", "GRU"], use_inner_text=True)
     lines = two_runs.locator("#train-gradients figure").first.locator("polyline")
     rnn, gru = (float(line.get_attribute("points").split(",")[-1]) for line in lines.all())
     # From the top of a scale that goes from 1 to 1e-16, they end at 0.5**40 and 0.99**40.
@@ -166,13 +176,19 @@ def test_runs_overlay(two_runs):
 
 def test_each_run_offers_its_own_zip(two_runs):
     page = two_runs
-    expect(zip_link(page)).to_have_count(0)
-    expect(page.locator("#train-usage")).to_be_empty()
-    offer_zip(page, 2)
+    assert_offers_zip(page, 2)
     expect(page.locator("#train-usage")).to_contain_text("seqdemo recall --model my-model-2")
     page.locator("#train-run-1").click()
-    expect(page.locator("#train-model_name")).to_contain_text("Simple RNN")
-    expect(zip_link(page)).to_have_count(0)
+    assert_offers_zip(page, 1)
+    page.locator("#train-more").dblclick()
+    status(page, 3, "done")
+    newest = page.locator("#train-runs .run-choice").last
+    expect(newest).to_have_text(
+        re.compile(r"^3\s+Simple RNN.*step 20 on", re.S), use_inner_text=True
+    )
+    assert_offers_zip(page, 3)
+    page.reload()
+    assert_offers_zip(page, 3)
 
 
 def test_a_run_that_never_began_or_that_fails_leaves_the_last_model(two_runs):
@@ -186,12 +202,13 @@ def test_a_run_that_never_began_or_that_fails_leaves_the_last_model(two_runs):
     page.get_by_label("Learning rate").fill(str(DIVERGES))
     train(page, 4, "failed")
     expect(page.locator("#train-progress [role=alert]")).to_contain_text("Lower the learning rate")
-    expect(page.locator("#train-reply")).to_contain_text("my-model-2")
-    offer_zip(page, 2)
+    expect(page.locator("#train-ask")).to_be_hidden()
+    page.locator("#train-run-2").click()
+    assert_offers_zip(page, 2)
     page.locator("#train-runs [data-pick='2']").click()
     expect(page.locator("#train-runs .run-badge")).to_have_text(["1", "4"])
     page.locator("#train-runs [data-pick='1']").click()
-    expect(page.locator("#train-reply")).to_contain_text("Train a model first")
+    expect(page.locator("#train-runs .run-badge")).to_have_text(["4"])
     expect(page.locator("#train-gradients")).to_be_empty()
 
 
@@ -200,11 +217,11 @@ def test_a_double_click_removes_one_run_and_its_zip(two_runs):
     train(page, 3)
     page.locator("#train-run-2").click()
     expect(page.locator("#train-reply")).to_contain_text("my-model-2")
-    offer_zip(page, 2)
+    assert_offers_zip(page, 2)
     page.locator("#train-runs [data-pick='2']").dblclick(delay=300)
     settle(page)
     expect(page.locator("#train-runs .run-badge")).to_have_text(["1", "3"])
-    expect(zip_link(page)).to_have_count(0)
+    assert_offers_zip(page, 3)
 
 
 class TestOnAPhone:

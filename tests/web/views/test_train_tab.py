@@ -12,11 +12,15 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markupsafe import Markup
 
 from seqdemo import InputError, Writer
+from seqdemo.terminal import install_command
 from seqdemo.web import limits
 from seqdemo.web.site.training import BrowserRuns
 from seqdemo.web.training import processes
+from seqdemo.web.training.experiment import OTHER_TEXT
+from seqdemo.web.training.job import failure
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views import plots
 from seqdemo.web.views.controls import File
@@ -32,6 +36,7 @@ from tests.helpers import (
     serving,
     wait_until,
 )
+from tests.proofreader.documents.samples import docx, run
 from tests.web.views.training import needs_the_tab, order, ordered_by_http, press_start
 from tests.worker_stand_in import CRASHES, DIVERGES, HANGS, UNTIL_STOPPED
 
@@ -90,22 +95,54 @@ def test_done_reports_the_weights_that_were_kept(me):
     view = seen(me)
     assert "74% right on unseen examples" in view["progress"]
     assert "from step 20 of 30" in view["progress"]
-    assert "the kept sample" in view["progress"] and "a later sample" not in view["progress"]
+    assert "the kept sample" in view["curves"] and "a later sample" not in view["curves"]
     assert "74%" in view["runs"]
+
+
+@pytest.mark.parametrize(
+    ("step", "seconds", "stopped", "heading", "cause"),
+    [
+        (6_000, 40, False, "Done", "took all its steps, in 40 s"),
+        (900, 60.2, True, "Done", "time ran out after 60 s"),
+        (900, 21, True, "Stopped", "You stopped it after 21 s"),
+        (900, 21, False, "Stalled", "after 21 s, because its validation loss had stopped falling"),
+    ],
+)
+def test_a_finished_run_says_what_ended_it(me, step, seconds, stopped, heading, cause):
+    job = finish(me)
+    job.curve[-1].step, job.curve[-1].seconds, job.is_stopping = step, seconds, stopped
+    assert f">{heading}<" in seen(me)["progress"] and cause in seen(me)["progress"]
+
+
+def test_only_a_lack_of_memory_is_blamed_on_the_networks_size():
+    assert "smaller" in str(failure("numpy._core._exceptions._ArrayMemoryError: Unable to"))
+    assert str(failure("ValueError: odd")) == "The training failed (ValueError: odd)."
+    assert str(failure(f"seqdemo.errors.TrainingError: {OTHER_TEXT}")) == OTHER_TEXT
+
+
+def test_training_more_needs_the_same_text_and_counts_on(me):
+    first = finish(me, task="text", text=english_corpus())
+    with pytest.raises(InputError, match="put the text that it learned from back"):
+        train.train_more(me, 1, 1, korean_corpus(), nonce=1)
+    assert train.train_more(me, 1, 0.5, english_corpus(), nonce=2)["run"] == 2
+    wait_until(lambda: not me.going)
+    assert [point.step for point in me.jobs[1].curve] == [30, 40, 50]
+    assert (me.jobs[1].experiment.choices, me.jobs[1].minutes) == (first.experiment.choices, 0.5)
+    assert "from step 20 on" in seen(me)["curves"]
 
 
 def test_no_later_training_costs_a_finished_model(me):
     archive = finish(me).archive
     begin(me, learning_rate=HANGS)
-    assert seen(me)["model"] == 1
+    assert seen(me, run=1)["model"] == 1
     train.stop(me)
-    assert "Done" in seen(me, run=2)["progress"], "a run that learned nothing is dropped"
+    assert seen(me, run=2)["model"] == 1, "a run that learned nothing is dropped"
     finish(me, learning_rate=DIVERGES)
     assert "학습률을 낮추세요" in seen(me)["progress"]
     with pytest.raises(InputError, match="units"):
         begin(me, units=0)
-    assert seen(me)["model"] == 1
-    assert train_result.pack_model(me, 1, "pack")["download"] == File("my-model-1.zip", archive)
+    assert seen(me, run=1)["model"] == 1
+    assert train_result.offer_model(me, 1)["download"] == File("my-model-1.zip", archive)
 
 
 def test_a_crash_shows_no_path_and_goes_with_the_next_start(me, tmp_path):
@@ -119,6 +156,7 @@ def test_a_crash_shows_no_path_and_goes_with_the_next_start(me, tmp_path):
 def test_a_process_that_hangs_is_ended(me, monkeypatch):
     monkeypatch.setattr(processes, "GRACE_SECONDS", -60)
     assert finish(me, learning_rate=HANGS, minutes=1).state == "failed"
+    assert "far past its minutes" in seen(me)["progress"]
 
 
 def test_a_repeated_request_starts_one_training_and_a_new_one_is_never_ignored(me):
@@ -153,6 +191,7 @@ def test_runs_wait_for_a_visitor_who_has_left_but_hold_nobody_up(visitors, me):
     leave("me", 45)
     wait_until(lambda: patient.state == "done")
     assert (going.state, impatient.state) == ("done", "failed")
+    assert "others were waiting" in seen(me)["progress"]
     leave("me", RELOAD_SECONDS + AWAY_SECONDS)
     assert me.jobs == runs_of(visitors, "me").jobs == []
 
@@ -184,12 +223,12 @@ def test_visitors_take_turns_and_see_only_their_own(visitors):
     begin(second)
     last = begin(third)
     wait_until(lambda: running.curve)
-    assert "Ahead of yours: 2" in seen(third)["progress"]
+    assert "Ahead of this one: 2" in seen(third)["progress"]
     train.stop(second)
-    assert "Ahead of yours: 1" in seen(third)["progress"]
+    assert "Ahead of this one: 1" in seen(third)["progress"]
     first.close()
     wait_until(lambda: last.state == "done")
-    assert "download" not in train_result.pack_model(second, 1, "pack")
+    assert "download" not in train_result.offer_model(second, 1)
     assert "runs are gone" in seen(runs_of(visitors, "forgotten"), started=1)["progress"]
 
 
@@ -228,15 +267,23 @@ def test_an_upload_reads_the_same_however_it_was_saved(encoding):
     assert train.read_corpus(upload)["text"] == text
 
 
+def test_a_word_file_is_read():
+    lines = korean_corpus(60).splitlines() + english_corpus(2).split("\n")[:2]
+    upload = File("mine.DOCX", docx("".join(f"<w:p>{run(line)}</w:p>" for line in lines)))
+    assert train.read_corpus(upload)["text"].splitlines() == lines
+    with pytest.raises(InputError, match=r"cut\.docx"):
+        train.read_corpus(File("cut.docx", upload.content[:500]))
+
+
 def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
-    updates = train.switch_task("text", "addition", 64, 3, 0.008, "start")
+    updates = train.switch_task("text", "addition", 64, 3, 0.008)
     assert (updates["units"], updates["defaults"]) == (128, "text")
     assert "layers" not in updates
     [command] = (it for it in train.tab().actions if "command" in it.shows)
     before_the_answer = order(task="memory", defaults="addition", units=64, layers=3)
     shown = command.handler(**{name: before_the_answer[name] for name in command.parameters})
     assert "--units 32 --layers 3" in re.sub("<.*?>", "", shown["command"])
-    assert train.switch_task("typo", {}, 64, 1, 0.008, "start")["task"] == "addition"
+    assert train.switch_task("typo", {}, 64, 1, 0.008)["task"] == "addition"
 
 
 @given(st.lists(st.just(0.0) | st.floats(0, 1e38), min_size=1, max_size=5))
@@ -247,10 +294,12 @@ def test_any_values_fit_in_a_plot(values):
     assert all(0 <= x <= 100 and 0 <= y <= 100 for x, y in plot.lines[0].points)
 
 
-def test_without_tensorflow_the_tab_says_what_to_install(monkeypatch):
+def test_without_tensorflow_the_tab_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "tensorflow", None)
-    tab = train.tab()
-    assert tab.actions == [] and ".[train]" in tab.parts[0].parts[0].html
+    tab, command = train.tab(for_owner=True), install_command("train")
+    assert tab.actions == [] and command in Markup(tab.parts[0].parts[0].html).striptags()
+    assert sys.executable not in train.tab().parts[0].parts[0].html, "strangers see no path"
+    assert command in capsys.readouterr().err
     assert train.tab(BrowserRuns).actions
 
 

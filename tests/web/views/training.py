@@ -8,7 +8,8 @@ import httpx
 import pytest
 
 from seqdemo.web.training.experiment import Experiment
-from seqdemo.web.views.tabs.train import FIRST_CHOICES, start
+from seqdemo.web.views.tabs.train import start
+from seqdemo.web.views.tabs.train_settings import FIRST_CHOICES
 
 _nonces = itertools.count(100)
 needs_the_tab = pytest.mark.skipif(not find_spec("tensorflow"), reason="needs the train extra")

@@ -13,8 +13,8 @@
   commands.hear = (number, news, archive) => runs.hear(number, news, archive);
 
   // In a run's own worker
-  commands.beginTraining = async (order, text, checkpoint) => {
-    trainer = ours().Trainer(order, text, await bytesOf(checkpoint));
+  commands.beginTraining = async (order, text, checkpoint, parent = "") => {
+    trainer = ours().Trainer(order, text, await bytesOf(checkpoint), parent);
   };
   commands.advance = (stop) => {
     const proxy = trainer.advance(stop);

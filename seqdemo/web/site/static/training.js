@@ -2,7 +2,7 @@
 // This passes its news to the page's worker, whose companion it is, and keeps it through a reload.
 //
 // A run is {id, number, order, reports}. While it is going it also has its `text`, its latest
-// `checkpoint` and perhaps `stopping`; at its end, an `archive` or an `error`.
+// `checkpoint`, and perhaps a `parent` and `stopping`; at its end, an `archive` or an `error`.
 function siteTraining(launch) {
   const { recall, remember } = pageMemory;
   const runs = new Map(); // by number
@@ -67,7 +67,7 @@ function siteTraining(launch) {
   function note(run, { reports, checkpoint, archive, error }) {
     if (!isGoing(run) || !(reports.length || error)) return;
     Object.assign(run, { reports: [...run.reports, ...reports], checkpoint, archive, error });
-    if (!isGoing(run)) delete run.text;
+    if (!isGoing(run)) run.text = run.parent = undefined;
     shelf.put(run);
     tell(run, { reports, error, archive });
   }
@@ -79,11 +79,11 @@ function siteTraining(launch) {
     const goesOn = () => trainer === mine && isGoing(run);
     try {
       mine.worker = await launch();
-      if (goesOn()) await mine.worker.ask("beginTraining", run.order, run.text, run.checkpoint);
+      if (goesOn()) await mine.worker.ask("beginTraining", run.order, run.text, run.checkpoint, run.parent);
       while (goesOn()) note(run, await mine.worker.ask("advance", Boolean(run.stopping)));
     } catch (error) {
       if (goesOn()) console.error(error);
-      if (goesOn()) note(run, { reports: [], error: "failed" });
+      if (goesOn()) note(run, { reports: [], error: `${error.message}`.trim().split("\n").pop() });
     }
     mine.worker?.crash({});
   }
@@ -97,8 +97,8 @@ function siteTraining(launch) {
   const resume = () => [...runs.values()].filter(isGoing).forEach(train);
 
   const commands = {
-    start(number, order, text) {
-      const run = { id: newId(), number, order, text, reports: [] };
+    start(number, order, text, parent) {
+      const run = { id: newId(), number, order, text, parent, reports: [] };
       runs.set((started = number), run);
       shelf.put(run);
       list();

@@ -16,7 +16,7 @@
   document.addEventListener("input", ({ target }) => target.closest("#train-text") && seqdemo.set("train", { upload: null }));
 
   function beforeClick(event) {
-    if (event.target.closest("#train-start")) justStarted = true;
+    if (event.target.closest("#train-start, #train-more")) justStarted = true;
     // The second half of a double click would remove the run that has moved up.
     if (event.target.closest("#train-runs [data-pick]") && event.detail > 1) event.stopPropagation();
   }

@@ -1,4 +1,4 @@
-"""The Train tab's lower half: try a finished model, and take it home."""
+"""The Train tab's finished model: try it, and take it home."""
 
 import time
 
@@ -10,7 +10,7 @@ from seqdemo.tasks import task_named
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views.controls import File, Updates
-from seqdemo.web.views.render import render, t
+from seqdemo.web.views.render import render
 
 WRITTEN_TOKENS = 300
 
@@ -25,10 +25,9 @@ def redraw() -> Updates:
 def try_model(
     runs: Runs, model: object, query: str, suggested: object, event: str, nonce: int
 ) -> Updates:
-    job = _finished(runs, model)
+    job = finished(runs, model)
     if job is None:
-        reply = render("page.note", t("Train a model first."), "hint")
-        return {"reply": reply} if model is None else {"reply": reply, **redraw()}
+        return {"reply": ""} if model is None else {"reply": "", **redraw()}
     loaded, updates = task_named(job.experiment.task).open(job.folder()), {}
     # A query that the visitor typed stays, so that they can put it to one model after another.
     untouched = event in ("model", "start") and query in ("", suggested)
@@ -45,21 +44,18 @@ def try_model(
     return {"reply": reply, **updates}
 
 
-def pack_model(runs: Runs, model: object, event: str) -> Updates:
-    """It also runs when the model changes, which withdraws the earlier model's zip."""
-    if event != "pack":
+def offer_model(runs: Runs, model: object) -> Updates:
+    if (job := finished(runs, model)) is None:
         return {"usage": ""}
-    if (job := _finished(runs, model)) is None:
-        return {"usage": "", **redraw()}
     # A command that tries the unzipped model. It holds no text of the visitor's.
     usage = task_named(job.experiment.task).usage.replace("MODEL", job.name)
     return {
-        "usage": render("train.usage", usage),
+        "usage": render("train.usage", job.name, usage),
         "download": File(f"{job.name}.zip", job.archive),
     }
 
 
-def _finished(runs: Runs, number: object) -> TrainingJob | None:
+def finished(runs: Runs, number: object) -> TrainingJob | None:
     job = runs.find(number)
     return job if job and job.state == "done" else None
 
