@@ -12,17 +12,23 @@ from pathlib import Path
 import numpy as np
 from kiwipiepy import Kiwi
 
-from benchmarks.measuring import record
 from seqdemo import Spacer
 from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
-from seqdemo.models.spacing.tags import Comparison, join_tags, split_tags
+from seqdemo.models.spacing.tags import Comparison
 from seqdemo.store.history import Figure
+from train.rebuild.figures import (
+    KOREAN_TESTS,
+    PARTLY_SPACED,
+    System,
+    damaged,
+    f1,
+    spaced_by,
+    unspaced,
+)
+from train.record import record
 
-System = Callable[[list[str]], list[str]]
-FILES = ("news", "mixed", "everyday")
-# The share of the right spaces that is dropped, and of the other gaps that gets a wrong one.
 DAMAGE = {
-    "partly spaced text": (0.2, 0.05),
+    "partly spaced text": PARTLY_SPACED,
     "hurried text": (0.6, 0),
     "text with a space after every character": (0, 1),
 }
@@ -34,27 +40,6 @@ _WRAPPED_LINE = re.compile(
 
 def read_lines(file: Path) -> list[str]:
     return list(file_lines(file))
-
-
-def unspaced(lines: list[str]) -> list[str]:
-    return [line.replace(" ", "") for line in lines]
-
-
-def damaged(lines: list[str], dropped: float, added: float) -> list[str]:
-    rng, result = np.random.default_rng(0), []
-    for characters, tags in map(split_tags, lines):
-        chance = rng.random(len(tags))
-        typed = np.where(tags, chance >= dropped, chance < added)
-        result.append(join_tags(characters, typed).strip())
-    return result
-
-
-def spaced_by(spacer: Spacer, lines: list[str]) -> list[str]:
-    return spacer.space("\n".join(lines)).text.split("\n")
-
-
-def f1(system: System, right: list[str], given: list[str]) -> float:
-    return statistics.fmean(c.f1 for c in map(Comparison.of, right, system(given)))
 
 
 def tag_accuracy(system: System, right: list[str]) -> float:
@@ -90,7 +75,7 @@ def main() -> None:
     parser.add_argument("--record", action="store_true", help="note the F1s in the model's card")
     args = parser.parse_args()
 
-    texts = {name: read_lines(args.test / f"{name}.txt") for name in FILES}
+    texts = {name: read_lines(args.test / f"{name}.txt") for name in KOREAN_TESTS}
     everything = [line for lines in texts.values() for line in lines]
     if args.dialogue:
         texts["dialogue"] = list(filter(is_held_out, read_lines(args.dialogue)))

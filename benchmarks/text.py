@@ -8,14 +8,13 @@ import numpy as np
 from nltk import everygrams
 from nltk.lm import KneserNeyInterpolated
 
-from benchmarks.measuring import best_seconds, record
+from benchmarks.measuring import best_seconds
 from seqdemo import Writer
 from seqdemo.models.text.network_keras import load_network
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import WEIGHTS
-from seqdemo.store.history import Figure
-from seqdemo.textfiles import read_text
 from seqdemo.training.corpus import corpus_files, read_corpus
+from train.rebuild.figures import shakespeare_test
 
 MODELS = ("shakespeare-char", "shakespeare-transformer", "shakespeare-word")
 PASSAGES, PASSAGE_LINES = 10, 12  # NLTK's Kneser-Ney is too slow for the whole test text
@@ -69,7 +68,7 @@ def size_and_training(name: str) -> dict[str, str]:
     """As its folder records them."""
     folder = open_model(name)
     history = folder.history()
-    options = history.commands[0].split()
+    options = next(command for command in history.commands if "--window" in command).split()
     batch, window = (int(options[options.index(o) + 1]) for o in ("--batch-size", "--window"))
     return {
         "parameters": f"{history.parameters:,}",
@@ -94,12 +93,9 @@ def speeds(name: str) -> dict[str, str]:
     }
 
 
-def quality(name: str, test: str, *, note_in_card: bool) -> dict[str, str]:
+def quality(name: str, test: str) -> dict[str, str]:
     writer = Writer.load(name)
     score = writer.score(test)
-    if note_in_card:
-        data = "the last 10% of tinyshakespeare.txt"
-        record(open_model(name), [Figure(name="loss", value=score.loss, data=data)])
     texts = [writer.generate(length=1_000, seed=seed).tokens for seed in range(20)]
     loop = max(longest_loop([token.text for token in tokens]) for tokens in texts)
     return {
@@ -119,7 +115,6 @@ def main() -> None:
     add = parser.add_argument
     add("tinyshakespeare", type=Path, nargs="?", help="its last 10%% is scored; else no loss")
     add("--corpus", type=Path, help="the models' training plays, for the trigram")
-    add("--record", action="store_true", help="note the losses in the cards")
     args = parser.parse_args()
     print_rows([{"": f"`{name}`"} for name in MODELS])
     print("|---" * (1 + len(MODELS)) + "|")
@@ -127,9 +122,8 @@ def main() -> None:
     print_rows([speeds(name) for name in MODELS])
     if not args.tinyshakespeare:
         return
-    whole = read_text(args.tinyshakespeare)
-    test = whole[int(0.9 * len(whole)) :]
-    print_rows([quality(name, test, note_in_card=args.record) for name in MODELS])
+    test = shakespeare_test(args.tinyshakespeare)
+    print_rows([quality(name, test) for name in MODELS])
     if not args.corpus:
         return
     count, lstm, trigram = against_trigram(Writer.load("shakespeare-word"), args.corpus, test)

@@ -15,7 +15,7 @@ from seqdemo.errors import InputError, SeqdemoError, check_number
 _MODULES = {
     "page": "gradio starlette",
     "editor": "lsprotocol pygls",
-    "train": "filelock keras matplotlib pooch pyarrow safetensors tensorboard tensorflow",
+    "train": "filelock keras matplotlib pooch pyarrow safetensors tensorboard tensorflow yaml",
     "jax": "jax",
     "vectors": "gensim",
     "kiwi": "kiwipiepy",

@@ -11,13 +11,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from seqdemo.errors import TrainingError
 from seqdemo.models.spacing.spaced_text import file_lines, is_held_out
 from seqdemo.terminal import note, run_command
 from seqdemo.training.corpus import corpus_files
 from train.judge.headwords import read_dictionary
 from train.judge.labels.labeller import Labeller, analysed
 from train.judge.look_alikes import LookAlikes
+from train.new_folder import new_folder
 
 USAGE_LINES = 40_000  # of each file, to learn how people usually write two pieces
 WELL_EDITED = 5  # such a file's usage counts so many times
@@ -64,22 +64,20 @@ def main() -> None:
     add("--practice-only", action="store_true", help="far quicker, to fine-tune a judge")
     add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder")
     args = parser.parse_args()
-    files = corpus_files(args.corpus)
-    if args.out.exists():
-        raise TrainingError(f"{args.out} exists already. Name a new folder.")
-
-    dictionary = read_dictionary(args.dictionary)
-    labeller = Labeller(dictionary)
-    for file in files:
-        is_trusted = any(fnmatch(file.name, pattern) for pattern in args.well_edited)
-        sample = analysed(islice(file_lines(file), USAGE_LINES))
-        labeller.read_usage(sample, WELL_EDITED if is_trusted else 1)
-    for folder in ("text", "practice"):
-        (args.out / folder).mkdir(parents=True)
-    alikes = LookAlikes(labeller, dictionary)
-    for file in files:
-        note(file.name)
-        write(args.out, file, labeller, alikes, whole=not args.practice_only)
+    files, dictionary = corpus_files(args.corpus), read_dictionary(args.dictionary)
+    with new_folder(args.out) as out:
+        labeller = Labeller(dictionary)
+        for file in files:
+            note(f"Reading the usage of {file.name}")
+            is_trusted = any(fnmatch(file.name, pattern) for pattern in args.well_edited)
+            sample = analysed(islice(file_lines(file), USAGE_LINES))
+            labeller.read_usage(sample, WELL_EDITED if is_trusted else 1)
+        for folder in ("text", "practice"):
+            (out / folder).mkdir()
+        alikes = LookAlikes(labeller, dictionary)
+        for file in files:
+            note(f"Labelling {file.name}")
+            write(out, file, labeller, alikes, whole=not args.practice_only)
 
 
 if __name__ == "__main__":

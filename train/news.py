@@ -20,6 +20,7 @@ from seqdemo.terminal import run_command
 from seqdemo.training.corpus import corpus_files, read_corpus
 from train.judge.labels.grammar import ends_in_vowel
 from train.judge.labels.people import SURNAMES, TITLES
+from train.new_folder import new_folder
 
 BUCKETS = 4_000_037  # triples are counted by their remainder, so memory is fixed; a prime
 MIN_SCORE = 0.04  # in nats a character; about one line of Wikipedia in 14 reaches it
@@ -110,14 +111,14 @@ def main() -> None:
     add("--out", type=Path, required=True, metavar="FOLDER", help="a new folder")
     args = parser.parse_args()
     corpus, news = corpus_files(args.corpus), corpus_files(args.like)
-    if args.out.exists():
-        raise TrainingError(f"{args.out} exists already. Name a new folder.")
-    evidence = news_evidence(corpus, news)  # reads every file, so a bad one fails before we write
-    made = {"news_like.txt": news_like(corpus, evidence), "surnames.txt": surname_lines(corpus)}
-    args.out.mkdir(parents=True)
-    for name, lines in made.items():
-        with open(args.out / name, "w", encoding="utf-8") as file:
-            file.writelines(line + "\n" for line in lines)
+    with new_folder(args.out) as out:
+        made = {
+            "news_like.txt": news_like(corpus, news_evidence(corpus, news)),
+            "surnames.txt": surname_lines(corpus),
+        }
+        for name, lines in made.items():
+            with open(out / name, "w", encoding="utf-8") as file:
+                file.writelines(line + "\n" for line in lines)
 
 
 if __name__ == "__main__":

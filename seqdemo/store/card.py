@@ -31,6 +31,7 @@ def model_card(name: str, config: Config, history: History, *, has_plot: bool) -
         *(figures if rows else []),
         "## Training",
         f"- Network: {history.parameters:,} parameters{settings}.\n- Data: {history.data}{time}",
+        history.rebuilding,
         "\n".join(["```sh", *history.commands, "```"]) if history.commands else "",
         f"![Loss and accuracy during training]({PLOT})" if has_plot else "",
         "## Limits",

@@ -50,6 +50,7 @@ class History(BaseModel):
     tag: str = "rnn"  # and for the kind of network
     language: str | None = None  # of the text that it is for, as an ISO 639 code
     commands: list[str] = []  # oldest first: those of a parent or teacher come before this run's
+    rebuilding: str = ""  # Markdown: how to make it from nothing
     hardware: str = ""
     data: str = ""
     limits: str = ""

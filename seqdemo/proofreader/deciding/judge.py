@@ -1,5 +1,6 @@
 """The judge weighs the writer's spacing against the spacer's. One judge serves every spacer."""
 
+import os
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from seqdemo.proofreader.gaps.layout import Layout
 from seqdemo.store.find import open_model
 from seqdemo.store.folder import ModelFolder
 
+JUDGE_VARIABLE = "SEQDEMO_JUDGE"
 BATCH_SIZE = 1024
 SURE_OF_KIND = 0.7  # below this, no reason is better than a wrong one
 # For a gap without and with a space: the kinds that allow it.
@@ -108,8 +110,8 @@ class Judge:
 
 @cache
 def judge() -> Judge:
-    """The bundled one, loaded when it is first needed."""
-    return Judge(open_model("gap-judge", "judge"))
+    """The bundled one, unless the variable names another. It is loaded when it is first needed."""
+    return Judge(open_model(os.getenv(JUDGE_VARIABLE) or "gap-judge", "judge"))
 
 
 @one_thread()

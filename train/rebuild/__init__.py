@@ -1,0 +1,1 @@
+"""`python -m train.rebuild MODEL`: recipes.py has the commands, and figures.py the last exam."""
