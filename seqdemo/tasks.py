@@ -39,9 +39,14 @@ def check_runs(folder: ModelFolder) -> None:
 
 def load_keras(model: str | Path) -> Any:
     """The Keras network of a bundled model, a folder or a Hub repo, with its weights."""
-    folder = open_model(model)
+    return keras_network_of(open_model(model))
+
+
+def keras_network_of(folder: ModelFolder) -> Any:
     if folder.config.task not in HOMES:
-        raise ModelError(f"{model} is a model for {folder.config.task!r}, which seqdemo lacks.")
+        raise ModelError(
+            f"{folder.name} is a model for {folder.config.task!r}, which seqdemo lacks."
+        )
     check_runs(folder)  # before Keras builds a network of whatever size the settings ask for
 
     from seqdemo.training.runtime import standard_settings

@@ -11,6 +11,7 @@ from seqdemo import __version__
 from seqdemo.cli import (
     add,
     deploy,
+    export,
     generate,
     lsp,
     push,
@@ -25,7 +26,10 @@ from seqdemo.cli import (
 from seqdemo.cli.options import Parser, add_commands
 from seqdemo.terminal import run_command
 
-COMMANDS = (add, generate, score, recall, space, terms, lsp, serve, site, train, push, deploy)
+COMMANDS = (
+    *(add, generate, score, recall, space, terms, lsp),
+    *(serve, site, train, export, push, deploy),
+)
 
 
 def build_parser() -> Parser:

@@ -5,14 +5,22 @@ to a graph. A sample passes through beside them, to show how large each layer's 
 fixes every scale for good: one that adapted to a batch would let a line depend on the others.
 """
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from seqdemo.fast.onnx_graph import INPUT, Graph, open_session
+from seqdemo.fast.onnx_graph import Graph, Port
 
+# Without this, the import itself stores a device id, and later events are sent to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable
+
+INPUT = Port("input", "float32", ("time", "batch", "features"))
 WEIGHT_STEPS = 63  # 7 bits: with 8, the sums overflow on processors without VNNI
 HEADROOM = 1.1  # real text reaches a little further than the sample
 WIDE_OPEN = 30  # a sum at which a gate is 1
@@ -22,13 +30,21 @@ class QuantizedNetwork:
     def __init__(self, forward: Callable[..., "Value"], layers: Any, sample: np.ndarray) -> None:
         """`forward(x, ops=layers)` is the network in full precision."""
         graph = Graph()
-        logits = forward(Value(graph, INPUT, sample), ops=QuantizedOps(graph, layers))
-        self.onnx_file = graph.finish(logits.name)  # the static site runs it too
+        logits = forward(Value(graph, INPUT.name, sample), ops=QuantizedOps(graph, layers))
+        output = Port(logits.name, "float32", ("time", "batch", "logits"))
+        self.onnx_file = graph.finish(INPUT, output)  # the static site runs it too
         self._session = open_session(self.onnx_file)
 
     def __call__(self, embedded: np.ndarray) -> np.ndarray:
         """Unlike in layers.py, the axes are [time, batch, features], so a step is contiguous."""
-        return self._session.run(None, {INPUT: embedded})[0]
+        return self._session.run(None, {INPUT.name: embedded})[0]
+
+
+def open_session(onnx_file: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the Spacer has its own threads, and these break a fork
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    return onnxruntime.InferenceSession(onnx_file, options, providers=["CPUExecutionProvider"])
 
 
 @dataclass(frozen=True)

@@ -34,14 +34,15 @@ def test_telemetry_is_off_before_the_import(tmp_path):
 
 def test_the_onnx_package_reads_a_graph_as_it_was_written():
     onnx = pytest.importorskip("onnx")
-    from seqdemo.fast.onnx_graph import INPUT, Graph
+    from seqdemo.fast.onnx_graph import Graph, Port
 
     graph = Graph()
     attributes = {"axis": -1, "epsilon": 0.25, "direction": "both", "pads": [0, 127, 128, 2**40]}
     arrays = [
         np.arange(300).astype(kind).reshape(3, 100) for kind in ["f4", "u1", "i1", "i4", "i8"]
     ]
-    file = graph.finish(graph.node("Any", INPUT, *arrays, **attributes))
+    graph.node("Any", "x", *arrays, output="y", **attributes)
+    file = graph.finish(Port("x", "int64", ("rows",)), Port("y", "float32", ("rows",)), "About")
 
     model = onnx.load_from_string(file)
     assert model.SerializeToString() == file

@@ -5,7 +5,7 @@ import numpy as np
 from seqdemo.models.addition.attention import KEY_SIZE, LOCATION_GAIN, REACH, AttentionSettings
 from seqdemo.models.addition.seq2seq import ALPHABET, ANSWER_ALPHABET, PAD
 from seqdemo.models.addition.seq2seq_keras import digits_before
-from seqdemo.models.layers_keras import recurrent_layer
+from seqdemo.models.layers_keras import KerasNetwork, recurrent_layer
 from seqdemo.models.starting import ONE_HOT_SPREAD
 from seqdemo.training.runtime import Tensor, keras
 
@@ -16,9 +16,11 @@ BARRED = -1e9  # a score that leaves a place no attention weight
 ops = keras.ops
 
 
-class KerasAttentionNetwork(keras.Model):
+class KerasAttentionNetwork(KerasNetwork):
+    settings_class = AttentionSettings
+
     def __init__(self, settings: AttentionSettings) -> None:
-        super().__init__()
+        super().__init__(settings)
         cell, units, self.heads = settings.cell, settings.units, settings.heads
         self.walks, self.chance = settings.walks, keras.random.SeedGenerator()
 

@@ -3,13 +3,15 @@
 import numpy as np
 
 from seqdemo.models.addition.columns import ColumnSettings
+from seqdemo.models.layers_keras import KerasNetwork
 from seqdemo.training.runtime import Tensor, keras
 
 
-class KerasColumnNetwork(keras.Model):
+class KerasColumnNetwork(KerasNetwork):
+    settings_class = ColumnSettings
+
     def __init__(self, settings: ColumnSettings) -> None:
-        super().__init__()
-        self.settings = settings
+        super().__init__(settings)
         self.hidden = [
             keras.layers.Dense(settings.units, activation="relu", name=f"hidden_{n}")
             for n in range(settings.layers)

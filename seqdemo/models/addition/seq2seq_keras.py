@@ -3,13 +3,15 @@
 import numpy as np
 
 from seqdemo.models.addition.seq2seq import ALPHABET, ANSWER_ALPHABET, PAD, Seq2SeqSettings
-from seqdemo.models.layers_keras import recurrent_layer
+from seqdemo.models.layers_keras import KerasNetwork, recurrent_layer
 from seqdemo.training.runtime import Tensor, keras
 
 
-class KerasSeq2Seq(keras.Model):
+class KerasSeq2Seq(KerasNetwork):
+    settings_class = Seq2SeqSettings
+
     def __init__(self, settings: Seq2SeqSettings) -> None:
-        super().__init__()
+        super().__init__(settings)
         self.encoders, self.decoders = (
             [
                 recurrent_layer(settings.cell, settings.units, f"{part}_{n}", unroll=True)
@@ -27,6 +29,10 @@ class KerasSeq2Seq(keras.Model):
             read, *state = encoder(read)
             written, *_ = decoder(written, initial_state=state)
         return self.to_logits(written)
+
+    def portable(self) -> keras.Model:
+        digits = self.settings.digits
+        return self.functional(questions=2 * digits + 1, answers=digits + 1)
 
 
 def digits_before(answers: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from seqdemo.store.folder import ModelFolder
 
 def load_network(folder: ModelFolder) -> Any:
     settings = load_solver(folder).settings
-    return folder.load_weights(recipes.KERAS_FORMS[settings.kind](settings))
+    return folder.load_weights(recipes.KERAS_FORMS[settings.kind](settings)).portable()
 
 
 ADDITION = Task(

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from seqdemo.models.layers_keras import recurrent_layer
+from seqdemo.models.layers_keras import KerasNetwork, recurrent_layer
 from seqdemo.models.memory.network import ALPHABET, LETTERS, MemorySettings
 from seqdemo.store.folder import ModelFolder
 from seqdemo.training.runtime import Tensor, keras
 
 
-class KerasMemoryNetwork(keras.Model):
+class KerasMemoryNetwork(KerasNetwork):
+    settings_class = MemorySettings
+
     def __init__(self, settings: MemorySettings) -> None:
-        super().__init__()
+        super().__init__(settings)
         self.recurrent = [
             recurrent_layer(settings.cell, settings.units, f"{settings.cell}_{n}")
             for n in range(settings.layers)
@@ -24,6 +26,9 @@ class KerasMemoryNetwork(keras.Model):
             x, last_output, *_ = layer(x)
         return self.to_logits(last_output)
 
+    def portable(self) -> keras.Model:
+        return self.functional(ids=None)
+
 
 def load_network(folder: ModelFolder) -> keras.Model:
-    return folder.load_weights(KerasMemoryNetwork(folder.settings(MemorySettings)))
+    return folder.load_weights(KerasMemoryNetwork(folder.settings(MemorySettings))).portable()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from seqdemo.models.layers_keras import KerasNetwork
 from seqdemo.models.text.architectures import ARCHITECTURES
 from seqdemo.models.text.network import TextSettings
 from seqdemo.models.text.writer import Writer
@@ -13,12 +14,12 @@ from seqdemo.store.folder import ModelFolder
 from seqdemo.training.runtime import Tensor, keras
 
 
-class KerasTextNetwork(keras.Model, ABC):
+class KerasTextNetwork(KerasNetwork, ABC):
     """From ids of [batch, time] to logits of [batch, time, token]."""
 
     def __init__(self, settings: Any, vocabulary_size: int) -> None:
-        super().__init__()
-        self.settings, size = settings, settings.embedding_size
+        super().__init__(settings)
+        size = settings.embedding_size
         self.embedding = keras.layers.ReversibleEmbedding(vocabulary_size, size, name="embedding")
         self.make_layers()
         self.norm = keras.layers.LayerNormalization(name="norm")
@@ -39,8 +40,15 @@ class KerasTextNetwork(keras.Model, ABC):
 
     def call(self, ids: Tensor, training: bool = False) -> Tensor:
         x = self.read(self.embedding(ids) * self.settings.embedding_size**0.5, training)
-        x = self.dropout(self.norm(x), training=training)
+        x = self.dropout(self.norm(x))
         return self.embedding(self.project(x), reverse=True)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"vocabulary_size": self.embedding.input_dim}
+
+    @classmethod
+    def read_settings(cls, saved: dict[str, Any]) -> TextSettings:
+        return ARCHITECTURES[saved["architecture"]].settings(**saved)
 
 
 def keras_network(settings: TextSettings, vocabulary_size: int) -> KerasTextNetwork:
@@ -50,4 +58,4 @@ def keras_network(settings: TextSettings, vocabulary_size: int) -> KerasTextNetw
 
 def load_network(folder: ModelFolder) -> keras.Model:
     saved = Writer.open(folder).network
-    return folder.load_weights(keras_network(saved.settings, len(saved.embedding)))
+    return folder.load_weights(keras_network(saved.settings, len(saved.embedding))).portable()

@@ -21,6 +21,10 @@ class KerasRecurrentNetwork(KerasTextNetwork):
 
     def read(self, x: Tensor, training: bool) -> Tensor:
         for n, layer in enumerate(self.recurrent):
-            outputs, *_ = layer(self.dropout(x, training=training))
+            # Keras hands `training` on. Passed here, it would be fixed in the functional form.
+            outputs, *_ = layer(self.dropout(x))
             x = x + outputs if n else outputs
         return x
+
+    def portable(self) -> keras.Model:
+        return self.functional(ids=None)
