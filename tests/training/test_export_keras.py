@@ -32,7 +32,7 @@ UNTRAINED = {
     "memory": MemorySettings(cell="gru", distance=5, units=8, layers=2),
     "spacing": SpacingSettings(units=8, backward=False, convolve=False, ngrams=False),
 }
-SUMS, RECALLS = ["905+197", "7+48"], ["K31415", "B27182", "Z00000"]
+SUMS, RECALLS = ["905+97", "48+107"], ["K31415", "B27182", "Z00000"]
 PROMPT, LINE, TYPED = "ROMEO:\nO, 'tis ☃ the", "그는2019년에`ls`를처음써봤다", "나도 할수 있다"
 
 # Each program is followed by a question of ours, whose answer is the last thing printed.
@@ -92,11 +92,12 @@ def exported(tmp_path_factory):
 def test_the_printed_lines_give_our_answers(exported, backend, start):
     programs = json.dumps([program[:3] for program in exported])
     env = {"KERAS_BACKEND": backend, "PYTHONIOENCODING": "utf-8"}
+    env["JAX_DISABLE_MOST_OPTIMIZATIONS"] = "1"  # compiling takes longer than these runs
     done = start.python("-c", RUN_THEM, programs, backend, env=env)
     assert done.returncode == 0, done.stderr
     answers = [line[7:] for line in done.stdout.splitlines() if line.startswith("ANSWER ")]
     assert list(map(json.loads, answers)) == [program[3] for program in exported]
-    assert done.stdout.startswith("579\n")
+    assert done.stdout.startswith("596\n")
 
 
 def test_a_saved_network_keeps_its_layers_and_can_train_on(tmp_path):

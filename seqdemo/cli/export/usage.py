@@ -28,7 +28,7 @@ vocabulary = json.loads(zipfile.ZipFile(FILE).read("$vocabulary"))
 SEQ2SEQ = """\
 def add(question):  # of numbers with up to $digits digits
     questions = np.array([[vocabulary.index(c) for c in question.ljust($length)$reading]])
-    answers = np.zeros((1, $digits + 1), int)
+    answers = np.zeros((1, $places), int)
     for n in range(answers.shape[1]):  # each digit is written from those before it
         answers[0, n] = network.predict_on_batch([questions, answers])[0, n].argmax()
     return "".join(vocabulary[i] for i in answers[0]).partition(" ")[0]$writing
@@ -182,13 +182,14 @@ def _use(folder: ModelFolder) -> str:
 
 def _adding(folder: ModelFolder) -> str:
     settings = load_solver(folder).settings
-    question = "+".join(number[: settings.digits] for number in ("123", "456"))
+    question = "+".join(number[: settings.digits] for number in ("535", "61"))
     if settings.kind != "seq2seq":
         return _fill(ATTENTION if settings.kind == "attention" else COLUMNS, question=question)
     return _fill(
         SEQ2SEQ,
         digits=settings.digits,
         length=2 * settings.digits + 1,
+        places=settings.digits + 1,
         reading="[::-1]" * settings.reverse_input,
         writing="[::-1]" * settings.lowest_first,
         question=question,
