@@ -27,6 +27,8 @@ from tests.training import forking
 OLD = helpers.ROOT / "tests" / "format_1"
 STOCK = ["addition", "addition-classic", "shakespeare-word", "spacing", OLD / "char", OLD / "kinds"]
 WITH_SEQDEMO = ["addition-attention", "addition-long", "shakespeare-transformer", "gap-judge"]
+# JAX compiles for seconds, so it gets one of each shape of program.
+ON_JAX = ["addition", "shakespeare-word", "spacing", *WITH_SEQDEMO[:3]]
 UNTRAINED = {
     "addition": Seq2SeqSettings(cell="rnn", digits=4, units=8, layers=2, reverse_input=True),
     "memory": MemorySettings(cell="gru", distance=5, units=8, layers=2),
@@ -73,7 +75,7 @@ def question_and_answer(model):
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     """For each model: whether it needs seqdemo, its printed lines, a question, and our answer."""
-    folder, rng, programs = tmp_path_factory.mktemp("it's"), np.random.default_rng(0), []
+    folder, rng, programs = tmp_path_factory.mktemp("it's"), np.random.default_rng(0), {}
     for task, settings in UNTRAINED.items():
         grams = [sorted(set(LINE)), [], []] if task == "spacing" else None
         shapes = settings.shapes(Features(grams).sizes) if grams else settings.shapes()
@@ -84,19 +86,20 @@ def exported(tmp_path_factory):
         args = build_parser().parse_args(["export", str(model), "-o", str(folder / f"{n}.keras")])
         with redirect_stdout(io.StringIO()) as lines:
             args.run(args)
-        programs.append((model in WITH_SEQDEMO, lines.getvalue(), *question_and_answer(model)))
+        programs[model] = (model in WITH_SEQDEMO, lines.getvalue(), *question_and_answer(model))
     return programs
 
 
 @pytest.mark.parametrize(("backend", "start"), [("tensorflow", forking), ("jax", helpers)])
 def test_the_printed_lines_give_our_answers(exported, backend, start):
-    programs = json.dumps([program[:3] for program in exported])
+    chosen = [exported[model] for model in (ON_JAX if backend == "jax" else exported)]
+    programs = json.dumps([program[:3] for program in chosen])
     env = {"KERAS_BACKEND": backend, "PYTHONIOENCODING": "utf-8"}
     env["JAX_DISABLE_MOST_OPTIMIZATIONS"] = "1"  # compiling takes longer than these runs
     done = start.python("-c", RUN_THEM, programs, backend, env=env)
     assert done.returncode == 0, done.stderr
     answers = [line[7:] for line in done.stdout.splitlines() if line.startswith("ANSWER ")]
-    assert list(map(json.loads, answers)) == [program[3] for program in exported]
+    assert list(map(json.loads, answers)) == [program[3] for program in chosen]
     assert done.stdout.startswith("596\n")
 
 
