@@ -32,7 +32,8 @@ def test_a_recipe_counts_steps_and_makes_each_model_that_it_reads(model, size):
 
 
 def test_a_killed_rebuild_goes_on_and_a_finished_one_only_prints(tmp_path, monkeypatch, capfd):
-    command = "seqdemo train addition --recipe long --steps 190 --validations 19 --out models/addition-long"
+    command = "seqdemo train addition --recipe long --steps 190 --validations 19"
+    command += " --out models/addition-long"
     workspace = tmp_path / "models/addition-long.run"
     program = (
         "import os; from seqdemo.training.checkpoint import Checkpoint; save = Checkpoint.save;"
