@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from seqdemo.starter import PLAY
 from seqdemo.web.training import processes
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views.tabs import train, train_result
@@ -50,6 +51,7 @@ def test_training_more_starts_from_the_kept_weights(monkeypatch):
         {"task": "text", "cell": "rnn", "text": korean_corpus()[: MIN_CHARACTERS - 1] + "."},
         {"task": "text", "recipe": "transformer", "text": korean_corpus()},
         {"task": "memory", "distance": 3},
+        {"task": "spacing", "starter": "own", "backward": False, "text": PLAY.read_text("utf-8")},
     ],
     ids=lambda choices: choices.get("recipe", choices["task"]),
 )
@@ -69,6 +71,7 @@ def test_the_suggested_commands_work_for_the_model_just_made(choices, tmp_path, 
     on_page = re.search("seqdemo .*", re.sub("<.*?>", "", packed["usage"]))[0]
     card = (tmp_path / "my-model-1" / "README.md").read_text("utf-8")
     on_card = re.search("^seqdemo .*MODEL", card, re.MULTILINE)[0].replace("MODEL", "my-model-1")
+    (tmp_path / "FILE").write_text("tobeornottobe")
     for command in {on_page, on_card}:
         done = python("-m", *shlex.split(command), cwd=tmp_path)
         assert done.returncode == 0 and done.stdout, done.stderr

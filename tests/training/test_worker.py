@@ -5,12 +5,15 @@ import random
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from seqdemo import InputError, Recaller, Writer
 from seqdemo.cli import build_parser
+from seqdemo.cli.train import given
 from seqdemo.store.find import open_model
+from seqdemo.tasks import task_named
 from seqdemo.web.training.experiment import CHOICES, TEXT_FILE, Experiment, Report
 from tests.helpers import ROOT
 from tests.training.forking import Popen, run
@@ -56,10 +59,15 @@ def test_a_memory_model_learns_and_can_be_tried(tmp_path):
 @pytest.mark.parametrize("task", CHOICES)
 def test_the_command_means_the_same_training(task, in_browser):
     experiment = Experiment.of(
-        task, in_browser, cell="rnn", units=7.0, reverse_input=True, distance=9
+        task, in_browser, cell="rnn", units=7.0, reverse_input=True, distance=9, ngrams=False
     )
     args = build_parser().parse_args(shlex.split(experiment.command(2))[1:])
-    assert {name: getattr(args, name) for name in experiment.options} == experiment.options
+    [(recipe, plan), (its_recipe, its_plan)] = (
+        task_named(task).prepare(options | {"out": Path(), "minutes": 2})
+        for options in (experiment.options, given(args))
+    )
+    assert (recipe.args, plan) == (its_recipe.args, its_plan)
+    assert recipe.keywords.items() <= its_recipe.keywords.items()
 
 
 @pytest.mark.parametrize(

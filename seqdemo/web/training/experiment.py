@@ -17,11 +17,20 @@ from seqdemo.store.history import History, Point
 from seqdemo.tasks import add_usage, task_named
 from seqdemo.training.plan import Plan
 from seqdemo.training.recipe import Recipe, inherit
+from seqdemo.web.training import sizes
 
 TITLES = {
     "addition": label("An adder"),
     "text": label("A text model"),
     "memory": label("A memory test"),
+    "spacing": label("A spacer"),
+}
+OWN_TEXT = "own"
+STARTERS = {"english": label("English"), "korean": label("Korean"), OWN_TEXT: label("My own")}
+SWITCHES = {
+    "backward": label("Read backwards too"),
+    "convolve": label("Convolutions"),
+    "ngrams": label("Pairs and triples"),
 }
 # What a visitor may choose. These defaults are small, so that a minute on one core shows it learn.
 CHOICES: dict[str, Options] = {
@@ -35,20 +44,20 @@ CHOICES: dict[str, Options] = {
     },
     "text": {"recipe": USUAL, "cell": "lstm", "units": 128, "layers": 1, "learning_rate": 0.012},
     "memory": {"cell": "lstm", "distance": 100, "units": 32, "layers": 1, "learning_rate": 0.02},
+    "spacing": {
+        "starter": "english",
+        **dict.fromkeys(SWITCHES, True),
+        "units": 32,
+        "layers": 1,
+        "learning_rate": 0.015,
+    },
 }
-WINDOW = 48  # characters in an example of text
 FIXED: dict[str, Options] = {
-    "addition": {"steps": 6_000, "batch_size": 128, "weight_decay": 0.08, "patience": 10},
-    "text": {"window": WINDOW, "steps": 6_000, "batch_size": 24, "weight_decay": 0, "patience": 10},
-    "memory": {"steps": 800, "batch_size": 16, "patience": 0},
+    "addition": {"steps": 6_000, "weight_decay": 0.08, "patience": 10},
+    "text": {"window": sizes.WINDOW, "steps": 6_000, "weight_decay": 0, "patience": 10},
+    "memory": {"steps": 800, "patience": 0},
+    "spacing": {"recipe": "small", "steps": 500, "patience": 0},
 }
-VALIDATION_SIZE = {"addition": 2_000, "text": 100_000, "memory": 512}
-# A browser is many times slower.
-BATCH_IN_BROWSER = {"addition": 64, "text": 8, "memory": 16}
-VALIDATION_SIZE_IN_BROWSER = {"addition": 1_000, "text": 2_000, "memory": 256}
-# The clock and Stop are heard only between batches, so a large network gets fewer examples in each.
-MULTIPLICATIONS_AT_ONCE, MULTIPLICATIONS_AT_ONCE_IN_BROWSER = 10**10, 10**9
-FEWEST_EXAMPLES = 4
 RANGES: dict[str, tuple[Any, Any]] = {
     "units": (1, 256),
     "layers": (1, 3),
@@ -79,19 +88,25 @@ class Experiment:
                 _check_among(Phrase("Kind of network"), value, networks(in_browser))
             elif name == "cell":
                 _check_among(Phrase("Kind of cell"), value, CELL_NAMES)
+            elif name == "starter":
+                _check_among(Phrase("Text to learn from"), value, STARTERS)
             elif name == "reverse_input":
                 _check_among(Phrase("Read the question backwards"), value, (False, True))
+            elif name in SWITCHES:
+                _check_among(Phrase(SWITCHES[name]), value, (False, True))
             elif name == "learning_rate":
                 choices[name] = check_number("learning rate", value, *RANGES[name])
             else:
                 choices[name] = check_whole_number(name, value, *RANGES[name])
         if not has_cell(task, choices.get("recipe")):
-            del choices["cell"]
+            choices.pop("cell", None)
+        if task == "spacing":  # half of them read each way
+            choices["units"] += choices["units"] % 2
         return cls(task, choices, in_browser)
 
     @property
     def needs_text(self) -> bool:
-        return self.task == "text"
+        return needs_text(self.task, self.choices.get("starter"))
 
     @property
     def network_title(self) -> str:
@@ -101,41 +116,21 @@ class Experiment:
     def options(self) -> Options:
         """Each is also an option of `seqdemo train TASK`."""
         small = ARCHITECTURES[self.choices["recipe"]].small if self.task == "text" else {}
-        options = self.choices | small | FIXED[self.task] | {"validations": VALIDATIONS}
-        if self.in_browser:
-            options["batch_size"] = BATCH_IN_BROWSER[self.task]
-            options["validations"] = VALIDATIONS_IN_BROWSER
-        return options | {"batch_size": min(options["batch_size"], self._examples_at_once)}
-
-    @property
-    def _tokens_at_once(self) -> int:
-        """How many the network reads in about half a second, going by its LSTMs' matrices."""
-        budget = MULTIPLICATIONS_AT_ONCE_IN_BROWSER if self.in_browser else MULTIPLICATIONS_AT_ONCE
-        matrices = 2 * self.choices.get("layers", 1) - 1  # the lowest layer's input is narrow
-        return budget // (matrices * 4 * self.choices["units"] ** 2)
-
-    @property
-    def _examples_at_once(self) -> int:
-        if self.task == "addition":
-            length = 3 * self.choices["digits"] + 2  # the question, and the answer
-        else:
-            length = self.choices["distance"] + 1 if self.task == "memory" else WINDOW
-        return max(FEWEST_EXAMPLES, self._tokens_at_once // length)
-
-    @property
-    def _shortcuts(self) -> Options:
-        """Or measuring a large network would take longer than its training."""
-        size = (VALIDATION_SIZE_IN_BROWSER if self.in_browser else VALIDATION_SIZE)[self.task]
-        at_once = self._tokens_at_once if self.task == "text" else self._examples_at_once
-        shortcuts = {"validation_size": min(size, at_once)}
-        if self.task == "addition":  # at its end it is asked all 10,000 pairs, or all 100
-            shortcuts["checked_digits"] = 2 if at_once > 5_000 else 1
-        return shortcuts
+        options = self.choices | small | FIXED[self.task]
+        if self.needs_text:
+            options.pop("starter", None)
+        return options | {
+            "batch_size": sizes.batch_size(self.task, self.choices, self.in_browser),
+            "validations": VALIDATIONS_IN_BROWSER if self.in_browser else VALIDATIONS,
+        }
 
     def prepare(self, folder: Path, minutes: float) -> tuple[Callable[[], Recipe], Plan]:
         """As `Task.prepare`. The recipe reads the folder's TEXT_FILE, if it needs a text."""
-        run = {"out": folder / "model", "minutes": minutes, "corpus": [folder / TEXT_FILE]}
-        run["seed"] = self.first_step  # new batches for a network that is trained more
+        run = {"out": folder / "model", "minutes": minutes}
+        if self.needs_text:
+            run["corpus"] = [folder / TEXT_FILE]
+        if self.first_step:  # new batches, and time to get worse until the rate has fallen again
+            run |= {"seed": self.first_step, "patience": 0}
         make_recipe, plan = task_named(self.task).prepare(self.options | run)
         commands = [self.command(minutes)]
         if self.first_step:
@@ -144,7 +139,7 @@ class Experiment:
             commands.insert(0, "# It trained in a browser. With Keras, the same is:")
 
         def described_recipe() -> Recipe:
-            recipe = make_recipe(**self._shortcuts)
+            recipe = make_recipe(**sizes.measuring(self.task, self.choices, self.in_browser))
             add_usage(recipe.history, self.task)
             recipe.history.commands += commands
             return recipe
@@ -159,8 +154,8 @@ class Experiment:
         for name, value in (self.options | {"minutes": minutes}).items():
             if not isinstance(value, bool):
                 words += [flag(name), str(value)]
-            elif value:
-                words.append(flag(name))
+            elif value != CHOICES[self.task][name]:
+                words.append(flag(name if value else f"no_{name}"))
         return shlex.join(words)
 
 
@@ -177,7 +172,7 @@ class Report(Point):
         saved: dict[str, Any] = {
             "validation_loss": loss.value,
             "validation_accuracy": accuracy.value,
-            "sample": recipe.sample(),
+            **recipe.findings(),
         }
         return cls(**kept.model_dump() | saved, kept=True)
 
@@ -202,10 +197,15 @@ def networks(in_browser: bool) -> dict[str, str]:
     }
 
 
+def needs_text(task: str, starter: object) -> bool:
+    """Whether it learns from the visitor's own text."""
+    return task == "text" or (task == "spacing" and starter == OWN_TEXT)
+
+
 def has_cell(task: str, recipe: Any) -> bool:
     """Whether the network has a kind of cell to choose."""
     architecture = ARCHITECTURES.get(str(recipe)) if task == "text" else None
-    return architecture is None or "cell" in architecture.settings.model_fields
+    return "cell" in (architecture.settings.model_fields if architecture else CHOICES.get(task, ()))
 
 
 def _check_among(name: Phrase, value: object, allowed: Any) -> None:

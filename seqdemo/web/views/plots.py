@@ -1,7 +1,7 @@
-"""Plots of training: a line for each run, on a log scale that they share."""
+"""Plots of training: a line for each run, on a scale that they share."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from seqdemo.store.history import Point
@@ -9,6 +9,7 @@ from seqdemo.store.history import Point
 MAX_TICKS = 6
 LABEL_WIDTH, LABEL_HEIGHT = 8, 11  # in hundredths of a plot on a phone
 FLOOR = 1e-20  # a log scale has no place for 0
+F1_TICKS = [0.8, 0.85, 0.9, 0.95, 1], [0.6, 0.7, 0.8, 0.9, 1], [0, 0.25, 0.5, 0.75, 1]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Plot:
     lines: list[Line]
     ticks: list[tuple[float, float]]  # a value, and its place on the upright axis
     right: float  # the value at the right edge
-    floor: float  # smaller values are drawn as this one. It is 0 if there are none
+    floor: float  # smaller values are drawn as this one. It is -1 if there are none
 
     @property
     def labels(self) -> list[tuple[int, float, float]]:
@@ -51,6 +52,16 @@ def losses(curves: Mapping[int, Sequence[Point]], chosen: int) -> Plot | None:
     return plot([training, *lines_of(validation, chosen)])
 
 
+def f1(curves: Mapping[int, Sequence[Point]], chosen: int) -> Plot | None:
+    """Each spacer's F1, on the closest scale that shows where they all end up."""
+    points = {run: [(p.step, p.f1) for p in curves[run] if p.f1 is not None] for run in curves}
+    lines = [line for line in lines_of(points, chosen) if line.points]
+    if not lines:
+        return None
+    lowest = min(line.points[-1][1] for line in lines)
+    return _placed(lines, next((it for it in F1_TICKS if it[1] < lowest), F1_TICKS[-1]), float)
+
+
 def lines_of(points: Mapping[int, Sequence[tuple[float, float]]], chosen: int) -> list[Line]:
     return [Line(run, "chosen" if run == chosen else "", points[run]) for run in points]
 
@@ -60,18 +71,21 @@ def plot(lines: Sequence[Line]) -> Plot | None:
     if not lines:
         return None
     values = [y for line in lines for _, y in line.points]
-    ticks = _ticks(max(min(values), FLOOR), max(*values, FLOOR))
-    low, high = math.log(ticks[0]), math.log(ticks[-1])
+    return _placed(lines, _ticks(max(min(values), FLOOR), max(*values, FLOOR)), math.log)
+
+
+def _placed(lines: Sequence[Line], ticks: Sequence[float], scale: Callable[[float], float]) -> Plot:
+    low, high = scale(ticks[0]), scale(ticks[-1])
     right = max(line.points[-1][0] for line in lines) or 1
 
     def down(value: float) -> float:
-        return round(100 * (high - math.log(max(value, ticks[0]))) / (high - low), 1)
+        return round(100 * (high - scale(max(value, ticks[0]))) / (high - low), 1)
 
     placed = [
         Line(line.run, line.style, [(round(100 * x / right, 1), down(y)) for x, y in line.points])
         for line in lines
     ]
-    floor = ticks[0] if min(values) < ticks[0] else 0
+    floor = ticks[0] if any(y < ticks[0] for line in lines for _, y in line.points) else -1
     return Plot(placed, [(tick, down(tick)) for tick in ticks], right, floor)
 
 

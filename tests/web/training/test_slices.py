@@ -38,7 +38,7 @@ def unzipped(news, folder):
     return folder / "mine"
 
 
-@pytest.mark.parametrize("task", ["addition", "memory", "text"])
+@pytest.mark.parametrize("task", ["addition", "memory", "text", "spacing"])
 def test_a_resumed_run_ends_exactly_like_an_unbroken_one(task, tmp_path):
     unbroken = begin(task, units=6, distance=5)
     resumed = begin(task, until(unbroken, 8).checkpoint, units=6, distance=5)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import unicodedata
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -19,7 +20,7 @@ from seqdemo.terminal import install_command
 from seqdemo.web import limits
 from seqdemo.web.site.training import BrowserRuns
 from seqdemo.web.training import processes
-from seqdemo.web.training.experiment import OTHER_TEXT
+from seqdemo.web.training.experiment import OTHER_TEXT, Experiment
 from seqdemo.web.training.job import failure
 from seqdemo.web.training.processes import ServerRuns
 from seqdemo.web.views import plots
@@ -267,6 +268,27 @@ def test_an_upload_reads_the_same_however_it_was_saved(encoding):
     assert train.read_corpus(upload)["text"] == text
 
 
+def test_a_spacers_own_text_is_checked_before_it_starts(me):
+    with pytest.raises(InputError, match="next to no spaces"):
+        begin(me, task="spacing", starter="own", text=korean_corpus().replace(" ", ""))
+    assert me.jobs == []
+    starter = Experiment.of("spacing", starter="korean", units=7, convolve=False)
+    assert train.corpus_for(starter, "left in the box", File("photo.png", b"\xff")) == ""
+    assert "--starter korean --no-convolve --units 8" in starter.command(1)
+
+
+def test_f1_is_plotted_on_the_closest_scale_that_holds_every_run():
+    def plot(*ends):
+        curves = {
+            run: [SimpleNamespace(step=1, f1=0.3), SimpleNamespace(step=2, f1=f1)]
+            for run, f1 in enumerate(ends)
+        }
+        return plots.f1(curves, 0)
+
+    assert (plot(0.95).floor, plot(0.95).lines[0].points) == (0.8, [(50, 100), (100, 25)])
+    assert [line.points[-1][1] for line in plot(0.95, 0.6).lines] == [5, 40]
+
+
 def test_a_word_file_is_read():
     lines = korean_corpus(60).splitlines() + english_corpus(2).split("\n")[:2]
     upload = File("mine.DOCX", docx("".join(f"<w:p>{run(line)}</w:p>" for line in lines)))
@@ -276,14 +298,14 @@ def test_a_word_file_is_read():
 
 
 def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():
-    updates = train.switch_task("text", "addition", 64, 3, 0.008)
+    updates = train.switch_task("text", "english", "addition", 64, 3, 0.008)
     assert (updates["units"], updates["defaults"]) == (128, "text")
     assert "layers" not in updates
     [command] = (it for it in train.tab().actions if "command" in it.shows)
     before_the_answer = order(task="memory", defaults="addition", units=64, layers=3)
     shown = command.handler(**{name: before_the_answer[name] for name in command.parameters})
     assert "--units 32 --layers 3" in re.sub("<.*?>", "", shown["command"])
-    assert train.switch_task("typo", {}, 64, 1, 0.008)["task"] == "addition"
+    assert train.switch_task("typo", "english", {}, 64, 1, 0.008)["task"] == "addition"
 
 
 @given(st.lists(st.just(0.0) | st.floats(0, 1e38), min_size=1, max_size=5))

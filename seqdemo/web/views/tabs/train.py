@@ -68,7 +68,7 @@ def tab(kind: type[Runs] = ServerRuns, for_owner: bool = False) -> Tab:
     )
     if kind.in_browser:
         intro += " " + t("It trains on this device, so your text never leaves it.")
-    asking = label("A question or a prompt")
+    asking = label("A question or a prompt, or a line to space")
     watching = [
         View("progress", html=render("train.idle", False, kind.in_browser)),
         Row(
@@ -108,7 +108,7 @@ def tab(kind: type[Runs] = ServerRuns, for_owner: bool = False) -> Tab:
 
 def _actions(supplied: Callable[[Handler], Handler]) -> list[Action]:
     return [
-        Action(handler=switch_task, on=["task"], at_start=True),
+        Action(handler=switch_task, on=["task", "starter"], at_start=True),
         Action(handler=offer_cells, on=["task", "recipe"], at_start=True),
         Action(handler=read_corpus, on=["upload"], shows=["upload_problem"], at_start=True),
         Action(handler=supplied(show_command), on=SETTINGS, shows=["command"], at_start=True),

@@ -3,6 +3,7 @@
 import io
 
 from seqdemo.errors import InputError, Phrase
+from seqdemo.models.spacing import spaced_text
 from seqdemo.models.text.vocabulary import split
 from seqdemo.proofreader import documents
 from seqdemo.training.corpus import plain_blocks
@@ -17,14 +18,21 @@ WORD_PROCESSORS = (".docx", ".docm", ".hwpx")
 def read_corpus(upload: File | None) -> Updates:
     if upload is None:
         return {"upload_problem": ""}
-    return {"upload_problem": "", "text": _check_corpus(_text_of(upload))}
+    return {"upload_problem": "", "text": _text_of(upload)}
 
 
 def corpus_for(experiment: Experiment, text: str, upload: File | None) -> str:
     """While a file's name is shown, that file is the text: it may be refused, or not yet read."""
     if not experiment.needs_text:
         return ""
-    return _check_corpus(_text_of(upload) if upload else text)
+    corpus = _text_of(upload) if upload else limits.check_text(text, limits.MAX_TEXT)
+    # Count as the training will: 한 in three parts is one, and Gutenberg's notes are none.
+    learned = "".join(plain_blocks(io.BytesIO(corpus.encode()), Phrase("Your text")))
+    if experiment.task == "spacing":
+        spaced_text.check_text(learned)
+    elif len(split(learned.strip(), "char")) < MIN_CHARACTERS:
+        raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
+    return corpus
 
 
 def _text_of(upload: File) -> str:
@@ -35,13 +43,5 @@ def _text_of(upload: File) -> str:
         ).plain_text()
     else:
         text = upload.text()
-    return text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would
-
-
-def _check_corpus(text: str) -> str:
-    """Count as the training will: 한 in three parts is one, and Gutenberg's notes are none."""
-    limits.check_text(text, limits.MAX_TEXT)
-    learned = "".join(plain_blocks(io.BytesIO(text.encode()), Phrase("Your text")))
-    if len(split(learned.strip(), "char")) < MIN_CHARACTERS:
-        raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
-    return text
+    text = text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would
+    return limits.check_text(text, limits.MAX_TEXT)

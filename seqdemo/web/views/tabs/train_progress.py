@@ -1,5 +1,6 @@
 """The Train tab's view of the runs: how the chosen one is doing, beside the others of its task."""
 
+from seqdemo.models.spacing.tags import marks
 from seqdemo.web.training.job import TrainingJob
 from seqdemo.web.training.runs import Runs
 from seqdemo.web.views import plots
@@ -45,10 +46,14 @@ def watch(
 def _news(job: TrainingJob, state: str, alike: list[TrainingJob], going: bool) -> Updates:
     error = error_view(job.error) if state == "failed" and job.error else ""
     plotted = [it for it in alike if it.curve]
-    losses = plots.losses({it.number: it.curve for it in alike}, job.number)
+    curves = {it.number: it.curve for it in alike}
+    losses, f1 = plots.losses(curves, job.number), plots.f1(curves, job.number)
+    latest = [job.kept] if job.kept and state == "done" else job.curve[-1:]
+    first_and_latest = {point.step: point for point in job.curve[:1] + latest}.values()
+    samples = [(point, [marks(line) for line in point.tagged]) for point in first_and_latest]
     return {
         "progress": render("train.progress", job, state, job.place_in_line, error, going),
-        "curves": render("train.curves", job, state, plotted, losses),
+        "curves": render("train.curves", job, plotted, losses, f1, samples),
     }
 
 

@@ -9,9 +9,12 @@ from seqdemo.web import limits
 from seqdemo.web.training.experiment import (
     CHOICES,
     RANGES,
+    STARTERS,
+    SWITCHES,
     TITLES,
     Experiment,
     has_cell,
+    needs_text,
     networks,
 )
 from seqdemo.web.views.controls import (
@@ -49,6 +52,12 @@ def controls(in_browser: bool) -> list[Part]:
         "The network reads a letter, then many digits, and must name the letter. "
         "Train a simple RNN and then an LSTM, and see why gates exist."
     )
+    spacing = t(
+        "The network reads a line without its spaces, and tags each character that a space should "
+        "follow. Each of the three parts below lets it see what comes next. Switch them off and "
+        "train again, to see why a tagger must read ahead."
+    )
+    starters = [(title, name) for name, title in STARTERS.items()]
     network = [
         Row([slider("units", label("Units")), slider("layers", label("Layers"))]),
         Number("learning_rate", label("Learning rate"), FIRST_CHOICES["learning_rate"]),
@@ -62,6 +71,14 @@ def controls(in_browser: bool) -> list[Part]:
             label("Kind of network"),
             FIRST_CHOICES["recipe"],
             choices=recipes,
+            visible=False,
+        ),
+        View("spacing_note", html=render("page.note", spacing, "hint"), visible=False),
+        Choice(
+            "starter",
+            label("Text to learn from"),
+            FIRST_CHOICES["starter"],
+            choices=starters,
             visible=False,
         ),
         # `start` checks its length, because another task must not be refused over it.
@@ -79,6 +96,7 @@ def controls(in_browser: bool) -> list[Part]:
         View("memory_note", html=render("page.note", memory, "hint"), visible=False),
         slider("distance", label("Distance: digits after the letter"), visible=False),
         Choice("cell", label("Kind of cell"), FIRST_CHOICES["cell"], choices=cells),
+        *(Checkbox(name, words, True, visible=False) for name, words in SWITCHES.items()),
         Fold("network", label("Change the network"), parts=network),
         Slider(
             "minutes", label("Minutes at most"), 1, low=MIN_MINUTES, high=MAX_MINUTES, step=0.25
@@ -94,7 +112,7 @@ def controls(in_browser: bool) -> list[Part]:
 
 
 def switch_task(
-    task: str, defaults: object, units: object, layers: object, learning_rate: object
+    task: str, starter: str, defaults: object, units: object, layers: object, learning_rate: object
 ) -> Updates:
     """Show the task's own controls. A setting that the visitor left alone takes its default."""
     if task not in CHOICES:  # from a mistyped link
@@ -102,12 +120,13 @@ def switch_task(
     now = {"units": units, "layers": layers, "learning_rate": learning_rate}
     updates = {"task": task, "defaults": task} | new_defaults(task, defaults, now)
     for name in FIRST_CHOICES:
-        if not all(name in choices for choices in CHOICES.values()):
+        if name != "cell" and not all(name in choices for choices in CHOICES.values()):
             updates[name] = Change(visible=name in CHOICES[task])
-    updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=task == "text"))
-    updates["memory_note"] = Change(visible=task == "memory")
-    if task != "text":  # its text stays in the box. A refused file must stop no other task
+    updates |= dict.fromkeys(TEXT_CONTROLS, Change(visible=needs_text(task, starter)))
+    if not needs_text(task, starter):  # the text stays in the box. A refused file must stop nothing
         updates["upload"] = None
+    updates["memory_note"] = Change(visible=task == "memory")
+    updates["spacing_note"] = Change(visible=task == "spacing")
     return updates
 
 
@@ -118,7 +137,7 @@ def new_defaults(task: str, earlier_task: object, now: dict[str, Any]) -> dict[s
 
 
 def offer_cells(task: str, recipe: str) -> Updates:
-    return {"cell": Change(visible=has_cell(task, recipe))}
+    return {"cell": Change(visible=has_cell(task if task in CHOICES else FIRST_TASK, recipe))}
 
 
 def check_minutes(minutes: object) -> float:
