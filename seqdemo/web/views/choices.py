@@ -18,7 +18,6 @@ from seqdemo.web import limits
 from seqdemo.web.views.following import LOST, follow
 
 KEPT_SHEETS = 5
-REACH = 2  # characters. An edit this close to a gap makes it another change
 
 
 @dataclass(frozen=True)
@@ -74,11 +73,8 @@ def _follow_gaps(old: str, new: str) -> np.ndarray:
     """For each position in `old`, the same gap's position in `new`, or LOST."""
     places = np.full(len(old) + 1, LOST)
     old_ends, new_ends, found = _character_ends(old), _character_ends(new), follow(old, new)
-    # The characters around a gap must still stand together, and it must be typed as it was.
+    # The two characters at a gap must still stand together, and it must be typed as it was.
     is_kept = (found[:-1] != LOST) & (np.diff(found) == 1)
-    around = np.pad(is_kept, REACH - 1, constant_values=True)
-    for step in range(2 * REACH - 1):
-        is_kept = is_kept & around[step : step + len(is_kept)]
     before, after = old_ends[:-1][is_kept], new_ends[found[:-1][is_kept]]
     is_as_typed = to_codes(old)[before] == to_codes(new)[after]
     places[before[is_as_typed]] = after[is_as_typed]

@@ -5,7 +5,7 @@ neighbours. Unlike difflib, that follows a moved paragraph, and is quick on a mi
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,7 +14,7 @@ from seqdemo.models.spacing.tags import to_codes
 
 LOST = -1
 STRETCH = 8  # characters, or about three words: enough to know a place by
-_SENTENCE_END = re.compile(r"(?<=[.?!\n])")
+_SENTENCE = re.compile(r"""[^.?!…。？！\n]*+[.?!…。？！]*+["'”’)」』]*+""")
 
 
 def follow(old: str, new: str) -> np.ndarray:
@@ -42,18 +42,34 @@ def _is_edit(old: int, new: int, shared: int) -> bool:
 
 
 def _match_sentences(old: str, new: str, length: int) -> np.ndarray:
-    found, starts = np.full(length, LOST), _lone_sentences(new)
-    for sentence, start in _lone_sentences(old).items():
-        if sentence in starts:
-            found[start : start + len(sentence)] = starts[sentence] + np.arange(len(sentence))
+    """A repeated one is matched in order, where it stands as often between the same lone ones."""
+    before, after = _sentences(old), _sentences(new)
+    lone = _lone(before) & _lone(after)
+    found, new_starts = np.full(length, LOST), _starts(after, lone)
+    for key, starts in _starts(before, lone).items():
+        if len(starts) == len(new_starts.get(key, ())):
+            steps = np.arange(len(key[0]))
+            found[np.add.outer(starts, steps)] = np.add.outer(new_starts[key], steps)
     return found
 
 
-def _lone_sentences(text: str) -> dict[str, int]:
-    """Those that stand once, and where each starts."""
-    sentences = ["".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
-    counts, starts = Counter(sentences), np.cumsum([0, *map(len, sentences)]).tolist()
-    return {one: start for one, start in zip(sentences, starts, strict=False) if counts[one] == 1}
+def _sentences(text: str) -> list[str]:
+    return [joined for one in _SENTENCE.findall(text) if (joined := "".join(one.split()))]
+
+
+def _lone(sentences: list[str]) -> set[str]:
+    return {sentence for sentence, count in Counter(sentences).items() if count == 1}
+
+
+def _starts(sentences: list[str], lone: set[str]) -> dict[tuple[str, ...], list[int]]:
+    """Where each sentence starts. A repeated one is known by the lone ones around it, too."""
+    landmarks = ["", *(sentence for sentence in sentences if sentence in lone), ""]
+    starts, start, passed = defaultdict(list), 0, 0
+    for sentence in sentences:
+        around = [] if sentence in lone else landmarks[passed : passed + 2]
+        starts[sentence, *around].append(start)
+        start, passed = start + len(sentence), passed + (sentence in lone)
+    return starts
 
 
 def _match_stretches(before: np.ndarray, after: np.ndarray, known: np.ndarray) -> np.ndarray:

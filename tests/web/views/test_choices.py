@@ -1,6 +1,7 @@
 """A choice follows its gap through an edit, and never lands on another."""
 
 import random
+from itertools import chain
 
 import pytest
 
@@ -56,6 +57,36 @@ def test_many_edits_between_the_choices():
             for order in (kept, rng.sample(kept, 8))
         )
         assert carried(old, new) == new
+
+
+def with_choice(rng, sentence):
+    """With a | at any gap inside it, be that right at its start or end."""
+    at = rng.choice([at for at in range(1, len(sentence)) if sentence[at - 1] != " "])
+    return f"{sentence[:at]}|{sentence[at:]}"
+
+
+def edited(rng, sentence):
+    """Rewritten, cut, added to or deleted. No new sentence is one that the text has."""
+    words, other = sentence[:-1].split(), rng.choice(SENTENCES)[:-1].split()
+    at = rng.randrange(len(words) + 1)
+    words = rng.choice([other * 2, words[:at], words[at:], words[:at] + other + words[at:], []])
+    ending = rng.choice([".", "?", "!", "…", '."', "?!", ".)"])
+    return " ".join(words) + str(rng.randrange(10**6)) + ending if words else ""
+
+
+@pytest.mark.parametrize("between", [" ", "", "\n"])
+def test_no_edit_of_other_sentences_moves_or_loses_a_choice(between):
+    rng = random.Random(0)
+    for _ in range(100):
+        # Some stand several times, each time with a choice of its own.
+        chosen = [with_choice(rng, rng.choice(["안 돼!", *SENTENCES[:3]])) for _ in range(3)]
+        others = [edited(rng, rng.choice(SENTENCES)) for _ in range(4)]
+        first = [*chain.from_iterable(zip(others, [*chosen, ""], strict=True))]
+        now = first.copy()
+        for _ in range(4):
+            at = rng.randrange(0, len(now), 2)
+            now[at] = edited(rng, now[at])
+            assert carried(between.join(first), between.join(now)) == between.join(now)
 
 
 def test_the_latest_sheet_with_a_gap_decides():
