@@ -132,7 +132,7 @@ class Spacer:
             raise InputError("This text has loose combining marks, so it can't serve as a test.")
         gaps = guess.gaps
         gaps["position"], gaps["typed"] = truth["position"], truth["typed"]
-        gaps["surplus"] = 0
+        gaps["surplus"] *= ~gaps["space"]  # to narrow a gap is no mistake
         scored = (gaps["decided_by"] != RULE) | hidden
         line_ends = np.cumsum(scored)[gaps["ends_line"]]
         lines = [line for line in np.split(gaps[scored], line_ends) if len(line)]

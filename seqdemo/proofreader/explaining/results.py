@@ -157,6 +157,17 @@ class Trial:
         truths, guesses = zip(*((line.truth, line.guess) for line in self.lines), strict=True)
         return Comparison(np.concatenate(truths), np.concatenate(guesses)).f1
 
+    @property
+    def restored(self) -> int:
+        """The spaces that the model put back where they belong."""
+        return sum(int((line.truth & line.guess).sum()) for line in self.lines)
+
+    @property
+    def kept(self) -> int:
+        """The spaces that a rule kept, and which F1 therefore leaves out."""
+        counted = sum(int(line.truth.sum()) for line in self.lines)
+        return int(self.result.gaps["typed"].sum()) - counted
+
 
 @dataclass(frozen=True)
 class Influence:

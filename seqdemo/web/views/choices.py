@@ -1,7 +1,8 @@
 """Which changes a visitor has accepted or rejected.
 
-The browser keeps a few sheets, the latest last, and sends them with each request. A sheet says what
-its choices were made on, so they can be carried over to an edited text with nothing kept here.
+The browser keeps a few sheets, the latest last, and sends them with each text to proofread. A sheet
+says what its choices were made on, so they can be carried over to an edited text with nothing kept
+here. The choices on the text that is shown also travel alone: with each click, and in a link.
 """
 
 import hashlib
@@ -32,27 +33,51 @@ class Sheet:
     accepted: frozenset[int] = frozenset()
     rejected: frozenset[int] = frozenset()
 
+    lost: frozenset[str] = frozenset()  # the words at rejected gaps that weren't found again
+
+    def with_chosen(self, sent: dict[str, Any]) -> "Sheet":
+        accepted, rejected = (_places_in(sent.get(name)) for name in ("accepted", "rejected"))
+        return replace(self, accepted=accepted, rejected=rejected)
+
     def with_choices(self, stored: Any) -> "Sheet":
         """Each gap gets its answer, or none, from the latest stored sheet that has that gap."""
         accepted: set[int] = set()
         rejected: set[int] = set()
         settled = np.zeros(len(self.text) + 1, bool)
-        for earlier in reversed(_sheets_in(stored)):
-            if earlier.name != self.name:
-                continue
+        lost: set[str] = set()
+        sheets = [sheet for sheet in _sheets_in(stored) if sheet.name == self.name]
+        for earlier in reversed(sheets):
             if earlier.text == self.text and not settled.any():
                 return earlier
             places = _follow_gaps(earlier.text, self.text)
+            yes, no = (
+                [at for at in chosen if at < len(places)]
+                for chosen in (earlier.accepted, earlier.rejected)
+            )
+            if earlier is sheets[-1]:
+                lost = {earlier._words_at(at) for at in no if places[at] == LOST}
             places[settled[places]] = LOST
             settled[places[places != LOST]] = True
-            accepted.update(places[[at for at in earlier.accepted if at < len(places)]].tolist())
-            rejected.update(places[[at for at in earlier.rejected if at < len(places)]].tolist())
+            accepted.update(places[yes].tolist())
+            rejected.update(places[no].tolist())
         return replace(
-            self, accepted=frozenset(accepted - {LOST}), rejected=frozenset(rejected - {LOST})
+            self,
+            accepted=frozenset(accepted - {LOST}),
+            rejected=frozenset(rejected - {LOST}),
+            lost=frozenset(lost),
         )
 
+    def unsure_among(self, places: np.ndarray) -> list[str]:
+        """The words at those of these gaps that may be a lost one, and would now be changed."""
+        undecided = set(places.tolist()) - self.accepted - self.rejected if self.lost else ()
+        return sorted(self.lost.intersection(map(self._words_at, undecided)))
+
+    def _words_at(self, place: int) -> str:
+        return self.text[max(place - 2, 0) : place + 2].strip()
+
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"accepted": sorted(self.accepted), "rejected": sorted(self.rejected)}
+        chosen = {"accepted": sorted(self.accepted), "rejected": sorted(self.rejected)}
+        return {"name": self.name, "text": self.text} | chosen
 
 
 def blank_sheet(
@@ -97,5 +122,6 @@ def _sheets_in(stored: Any) -> list[Sheet]:
     return sheets
 
 
-def _places_in(sent: list[Any]) -> frozenset[int]:
-    return frozenset(place for place in sent if type(place) is int and 0 <= place < 2**31)
+def _places_in(sent: Any) -> frozenset[int]:
+    places = sent if isinstance(sent, list) else []
+    return frozenset(place for place in places if type(place) is int and 0 <= place < 2**31)

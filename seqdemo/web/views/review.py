@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,64 +12,31 @@ import numpy as np
 
 from seqdemo.languages import label
 from seqdemo.proofreader.deciding.decisions import Options
-from seqdemo.proofreader.documents.document import Document, Place
+from seqdemo.proofreader.deciding.judge import kinds_of
+from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.explaining import reasons
-from seqdemo.proofreader.explaining.changes import Change, describe
-from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced
+from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced, Trial
 from seqdemo.proofreader.explaining.verdicts import Verdict
-from seqdemo.proofreader.gaps.layout import BREAKS
+from seqdemo.proofreader.gaps.kinds import LABELS, Kind
 from seqdemo.proofreader.gaps.table import (
     NETWORK,
     RULE,
+    WORD_LIST,
     apply_edits,
     edits_at,
     edits_of,
     is_changed,
     only_narrows,
-    typed_spaces,
 )
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.proofreader.terms import Term, find_terms
 from seqdemo.web.views.choices import Sheet, blank_sheet
 from seqdemo.web.views.controls import File
-from seqdemo.web.views.places import in_words
 
 T = TypeVar("T")
-PROPOSALS = 20  # on a page
 TILES = 500
-CONTEXT = 16  # characters on each side of a proposal, at most
 MAX_MARKED = 2_000  # proposals that are marked in the result
 BLOCK = 4_000  # characters. The browser lays out only the blocks of the result that are in view
-_BREAK = re.compile(f"[{BREAKS}]")
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """A change or a suggestion, between its two words. All the text is as it was typed."""
-
-    index: int  # of its gap
-    place: int  # on the sheet of choices
-    change: Change
-    is_suggestion: bool
-    spaces: int  # that were typed in its gap
-    before: str
-    left: str
-    right: str
-    after: str
-    where: list[str]  # its line, column, cell or paragraph
-
-    @property
-    def typed(self) -> str:
-        return self.left + " " * self.spaces + self.right
-
-    @property
-    def proposed(self) -> str:
-        spaces = self.spaces - self.change.removed if self.spaces else 1
-        return self.left + " " * spaces + self.right
-
-    @property
-    def only_narrows(self) -> bool:
-        return self.spaces > self.change.removed
 
 
 @dataclass(frozen=True)
@@ -99,10 +65,10 @@ class Review:
         *,
         document: Document | None = None,
         entries: Collection[str] = (),
-        f1: float | None = None,
+        trial: Trial | None = None,
     ) -> None:
-        """With `f1` this is a test: the changes are the model's mistakes, and can't be chosen."""
-        self.spacer, self.options, self.document, self.f1 = spacer, options, document, f1
+        """In a `trial`, the changes are the model's mistakes, and can't be chosen."""
+        self.spacer, self.options, self.document, self.trial = spacer, options, document, trial
         self.entries = frozenset(entries)  # of the visitor's word list
         # The open pages are kept under this name, so that another text starts on its first.
         digest = hashlib.sha256(spaced.source.encode("utf-8", "surrogatepass"))
@@ -129,12 +95,37 @@ class Review:
         self.by_default = is_changed(rows)  # a change, and not a suggestion
         self._only_narrows = only_narrows(rows)
         confidence = np.where(rows["typed"], 1 - rows["chance"], rows["chance"])
-        is_judged = (rows["decided_by"] == NETWORK) & ~self._only_narrows
-        self.is_doubtful = ~self.by_default | (is_judged & (confidence < 1 - DOUBTFUL))
+        self._is_judged = (rows["decided_by"] == NETWORK) & ~self._only_narrows
+        self.is_doubtful = ~self.by_default | (self._is_judged & (confidence < 1 - DOUBTFUL))
 
     @property
     def is_test(self) -> bool:
-        return self.f1 is not None
+        return self.trial is not None
+
+    @property
+    def is_korean(self) -> bool:
+        return self.spacer.tagger.settings.is_korean
+
+    @property
+    def has_idle_words(self) -> bool:
+        """A word list that decides nothing may have been misread."""
+        return bool(self.entries) and not (self.spaced.gaps["decided_by"] == WORD_LIST).any()
+
+    @cached_property
+    def kinds(self) -> list[Kind | None]:
+        """Of each proposal. A model's mistake has none."""
+        if self.is_test or not self.is_korean:
+            return [None] * len(self.indexes)
+        found = kinds_of(self.spaced.gaps, self.indexes, self.edits[:, 1] == 0)
+        return [kind if told else None for kind, told in zip(found, self._is_judged, strict=True)]
+
+    @cached_property
+    def likeness(self) -> np.ndarray:
+        """A number for each proposal. Those that do the same for the same reason share it."""
+        kinds = [LABELS.index(kind) if kind else -1 for kind in self.kinds]
+        deciders = self.spaced.gaps["decided_by"][self.indexes]
+        traits = [kinds, deciders, self.edits[:, 1] > 0, self._only_narrows, self.by_default]
+        return np.unique(np.column_stack(traits), axis=0, return_inverse=True)[1].ravel()
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -154,14 +145,11 @@ class Review:
         return is_accepted | (self.by_default & ~np.isin(self.places, list(sheet.rejected)))
 
     def verdict(self, index: int) -> Verdict:
-        # A test takes the spaces out first, so none was kept. Nor has a wrong spacing a kind.
-        options: dict[str, Any] = vars(self.options) | (
-            {"keep_spaces": False, "reset_spaces": True, "ignore": ()} if self.is_test else {}
-        )
-        why = self.spacer.explain(self.spaced, index, **options)
+        why = self.spacer.explain(self.spaced, index, **vars(self.options))
         if index in self.refused:
             cause = label("A rule decided: a change here could damage the file.")
             return dataclasses.replace(why, cause=cause)
+        # A wrong spacing has no kind.
         return dataclasses.replace(why, kind=None) if self.is_test and not why.cause else why
 
     def tiles(self, index: int, sheet: Sheet) -> Page[Mark]:
@@ -172,58 +160,7 @@ class Review:
         overruled = self.indexes[is_overruled] - first
         for n in overruled[(overruled >= 0) & (overruled < TILES)]:
             marks[n] = dataclasses.replace(marks[n], tag=not marks[n].tag, decided_by="you")
-        return Page(marks, first, len(self.spaced), _turns(first, TILES, len(self.spaced)))
-
-    def proposals(self, index: int, only_doubtful: bool) -> Page[Proposal]:
-        """The page with the first proposal at or after gap `index`."""
-        numbers = np.flatnonzero(self.is_doubtful | (not only_doubtful))
-        indexes = self.indexes[numbers]
-        first = int(np.searchsorted(indexes[:-1], index)) // PROPOSALS * PROPOSALS
-        turns = {
-            name: int(indexes[n]) for name, n in _turns(first, PROPOSALS, len(numbers)).items()
-        }
-        rows = list(self._describe(numbers[first : first + PROPOSALS]))
-        return Page(rows, first, len(numbers), turns)
-
-    def _describe(self, numbers: np.ndarray) -> Iterator[Proposal]:
-        source, indexes = self.spaced.source, self.indexes[numbers]
-        changes = list(describe(source, self.spaced.gaps, indexes))
-        places = [Place(change.line, change.column, "") for change in changes]
-        if self.document and changes:
-            places = self.document.places(self.edits[numbers])
-        elif "\n" not in source:
-            places = [Place(None, None, "")] * len(changes)
-        for number, index, change, place in zip(numbers, indexes, changes, places, strict=True):
-            yield Proposal(
-                int(index),
-                int(self.places[number]),
-                change,
-                not self.by_default[number],
-                int(typed_spaces(self.spaced.gaps[index])),
-                *self._quote(int(index)),
-                in_words(place, self.document.format if self.document else "text"),
-            )
-
-    def _quote(self, index: int) -> tuple[str, str, str, str]:
-        """What precedes, the word on each side of the gap, and what follows.
-
-        The typed text may have no spaces at all, so the result says where its words end.
-        """
-        source, gaps = self.spaced.source, self.spaced.gaps
-        near = gaps[max(index - CONTEXT, 0) : index + CONTEXT + 1]
-        ends = near["position"][near["space"] | near["ends_line"]].tolist()
-        at, typed = int(gaps["position"][index]), int(typed_spaces(gaps[index]))
-        # Each side is cut where its line ends, or else after the last whole word within reach.
-        earlier = [end for end in ends if at - CONTEXT <= end < at][::-1]
-        later = [end for end in ends if at < end <= at + typed + CONTEXT]
-        head = _BREAK.split(source[max(at - CONTEXT, 0) : at])[-1]
-        tail = _BREAK.split(source[at + typed : at + typed + CONTEXT])[0]
-        start = earlier[-1] if earlier and len(head) == CONTEXT else at - len(head)
-        stop = later[-1] if later and len(tail) == CONTEXT else at + typed + len(tail)
-        left = source[max([start, *earlier[:1]]) : at].lstrip()
-        right = source[at + typed : min([stop, *later[:1]])]
-        before = source[start : at - len(left)].lstrip()
-        return before, left, right, source[at + typed + len(right) : stop]
+        return Page(marks, first, len(self.spaced), turns_from(first, TILES, len(self.spaced)))
 
     def outcome(self, sheet: Sheet, comments: str | None = None) -> Outcome:
         """With `comments`, a language, a DOCX gets tracked changes with their reasons in it."""
@@ -273,7 +210,7 @@ class Review:
         return blocks
 
 
-def _turns(first: int, size: int, total: int) -> dict[str, int]:
+def turns_from(first: int, size: int, total: int) -> dict[str, int]:
     """The first row of each other page that one can turn to."""
     last = (total - 1) // size * size
     starts = {"first": 0, "previous": first - size, "next": first + size, "last": last}

@@ -34,7 +34,7 @@ def shared(request):
 
 @pytest.fixture
 def page(page):
-    return afresh(page, f"spacing?options=true&text={TYPED}")
+    return afresh(page, f"spacing?options=true&lab=true&text={TYPED}")
 
 
 @pytest.fixture
@@ -45,17 +45,78 @@ def chosen(page):
     return page
 
 
-def test_a_row_quotes_the_typed_text_and_gives_its_probability(page):
+def test_a_row_quotes_the_typed_text(page):
     expect(result(page)).to_have_text(f"{RIGHT}. 감사합니다.")
     row = page.locator(".proposal").first
     expect(row.locator(".context")).to_have_text("나는학교에→나는 학교에간다. 감사 합니다.")
-    expect(row.locator(".probability")).to_contain_text("probability of a space: ")
 
 
 def test_a_choice_follows_an_edit_and_leaves_the_same_slip_elsewhere(chosen):
     fix(chosen, f"너는학교에간다. {TYPED}")
     expect(result(chosen)).to_have_text(f"너는 학교에 간다. {CHOSEN}")
     expect(chosen.locator(".proposal[data-accepted=false] del")).to_have_text(["나는학교에"])
+
+
+def test_a_rejection_outlasts_edits_of_the_sentences_beside_it(page):
+    fix(page, "비가 온다. 안먹는다. 끝이다.")
+    reject(page, 0)
+    for text in "눈이 와요! 안먹는다. 끝이다.", "그래? 안먹는다. 배가 불러서 그래요.":
+        fix(page, text)
+        expect(result(page)).to_have_text(text)
+        expect(page.locator(".proposal[data-accepted=false] del")).to_have_text(["안먹는다."])
+
+
+def test_rejecting_and_undoing_spare_the_rows_that_the_filter_hides(page):
+    fix(page, f"{TYPED}\n그건 안되요 한번 해봐 못할것 같다")
+    reject(page, 0)
+    before = downloaded(page).decode()
+    press(page, "Only the doubtful: 1")
+    press(page, "Reject the doubtful")
+    assert (
+        downloaded(page).decode()
+        == before.replace("못 할", "못할").replace("못할것", "못할 것")
+        != before
+    )
+    press(page, "Undo these choices")
+    assert downloaded(page).decode() == before
+
+
+def test_a_link_carries_the_choices_and_they_follow_the_next_edit(chosen):
+    link = chosen.evaluate("seqdemo.link()").partition("#")[2]
+    afresh(chosen)  # as whoever gets the link has none of the choices
+    follow(chosen, link)
+    expect(result(chosen)).to_have_text(CHOSEN)
+    expect(chosen.locator(".proposal[data-accepted=false] del")).to_have_text(["나는학교에"])
+    fix(chosen, f"{TYPED} 끝.")
+    expect(result(chosen)).to_have_text(f"{CHOSEN} 끝.")
+
+
+def test_copy_after_an_edit_gives_the_new_text_with_the_choices(chosen):
+    box(chosen).fill(f"{TYPED} 밥을먹었다.")
+    assert copied(chosen) == f"{CHOSEN} 밥을 먹었다."
+
+
+def test_like_changes_are_decided_together_or_alone(page):
+    fix(page, "\n".join([WRONG] * 15 + ["감사 합니다"]))
+    group = page.locator(".group")
+    expect(page.locator(".proposals > li")).to_have_count(2)
+    group.locator("[data-accept=false]").click()
+    expect(group.locator("output")).to_have_text("0 / 30")
+    settle(page)
+    page.locator(".spaced-text mark").nth(19).click(force=True)  # opens its group
+    expect(page.locator(".proposal.member").last).to_be_focused()
+    settle(page)
+    page.keyboard.press("a")
+    expect(page.locator(".member .pager > span")).to_have_text("21–30 / 30")
+    expect(page.locator(".proposal.member").first).to_be_focused()
+    expect(group.locator("output")).to_have_text("1 / 30")
+    lines = [WRONG] * 9 + [HALF] + [WRONG] * 5 + ["감사합니다"]
+    assert downloaded(page).decode().split("\n") == lines
+
+
+def test_the_result_grows_with_the_text(page):
+    fix(page, "\n".join([WRONG] * 15))
+    assert result(page).evaluate("box => box.scrollHeight - box.clientHeight") == 0
 
 
 def test_what_is_half_typed_reaches_no_changed_option(chosen):

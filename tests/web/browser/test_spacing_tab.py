@@ -26,7 +26,7 @@ ONLY_THE_LAST = EXAMPLES[0].replace("감사 합", "감사합")
 
 @pytest.fixture
 def page(page):
-    return afresh(page)
+    return afresh(page, "spacing?options=true&lab=true")
 
 
 def test_the_first_example_lists_its_changes_with_reasons(page):
@@ -247,6 +247,7 @@ class TestALongTextOnAPhone:
     @pytest.fixture(autouse=True)
     def long_text(self, page):
         fix(page, "\n".join([WRONG] * 300))
+        press(page, "In groups")
         expect(page.locator("#spacing-changes .pager > span")).to_have_text("1–20 / 600")
         yield
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -6,18 +6,20 @@ import json
 import random
 import re
 
+import numpy as np
 import pytest
 
 from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.files import space_bytes
 from seqdemo.web import limits
-from seqdemo.web.views import desks
+from seqdemo.web.views import desks, proposals
 from seqdemo.web.views.controls import File, controls_in
 from seqdemo.web.views.models import Models
-from seqdemo.web.views.render import error_view
-from seqdemo.web.views.review import BLOCK, PROPOSALS, TILES
-from seqdemo.web.views.tabs import spacing
+from seqdemo.web.views.proposals import PROPOSALS
+from seqdemo.web.views.render import error_view, percent
+from seqdemo.web.views.review import BLOCK, TILES
+from seqdemo.web.views.tabs import proofreading, spacing
 from seqdemo.web.views.visitors import Visitor
 from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
@@ -69,7 +71,11 @@ class Browser:
         places = dict(zip(self.review.indexes.tolist(), self.review.places.tolist(), strict=True))
         for index, accept in answers.items():
             sheet["accepted" if accept else "rejected"].append(places[index])
-        self.run(spacing.show_outcome, choices=[*(self.values["choices"] or []), sheet])
+        self.values["choices"] = [*(self.values["choices"] or []), sheet]
+        self.run(spacing.show_outcome, chosen=self.at(sheet))
+
+    def page(self, index=0):
+        return proposals.page_of(self.review, np.arange(len(self.review.indexes)), index)
 
     def copy(self):
         result = self.run(spacing.show_outcome, pick=True)["result"]
@@ -104,7 +110,7 @@ def browser(models):
 
 def test_the_first_example_gets_five_fixes_with_reasons(browser):
     browser.run()
-    rows = [row for row in browser.review.proposals(0, False).rows if not row.is_suggestion]
+    rows = [row for row in browser.page().rows if not row.is_suggestion]
     assert len(rows) == len(SLIPS)
     expected = PARAGRAPH
     for row, (wrong, right) in zip(rows, SLIPS.items(), strict=True):
@@ -150,6 +156,15 @@ def test_choices_outlive_options_edits_and_the_server_but_never_reach_another_te
     assert browser.result.endswith("읽어 주셔서 감사 합니다.")
 
 
+def test_a_rejection_that_cannot_be_placed_is_named(browser):
+    browser.run(text="감사 합니다\n" * 3)
+    browser.choose({browser.gaps[1]: False})
+    browser.run(text="제목\n" + "감사 합니다\n" * 3)
+    assert "You rejected" not in browser.read("status")
+    browser.run(text="감사 합니다\n" * 2)
+    assert "You rejected a change at “감사 합” earlier." in browser.read("status")
+
+
 def test_choices_follow_an_edited_document(browser):
     browser.run(upload=File("a.docx", FILES["a.docx"](WRONG)))
     browser.choose({browser.gaps[0]: False})
@@ -187,15 +202,45 @@ def test_equal_headers_are_ticked_apart_and_copy_has_every_cell(browser, name):
     assert browser.copy() == "".join("\t".join(row) + "\n" for row in rows)
 
 
-def test_rows_quote_the_text_as_it_was_typed_and_say_what_their_probability_is_of(browser):
+def test_rows_quote_the_text_as_it_was_typed(browser):
     typed = f"{PARAGRAPH.replace(' ', '')}\n  {PARAGRAPH}\t{WRONG}\n감사 합니다"
     browser.run(text=typed)
-    assert "probability of a space: " in browser.read("changes")
     for index in browser.review.indexes:
-        for row in browser.review.proposals(index, False).rows:
-            head, tail = row.before + row.left, " " * row.change.removed + row.right + row.after
-            assert row.left and row.right and not re.search("[\n\t]", head + tail)
-            assert typed[: row.place].endswith(head) and typed[row.place :].startswith(tail)
+        for row in browser.page(index).rows:
+            quote = row.before + row.typed + row.after
+            gap = [a == b for a, b in zip(row.typed, row.proposed, strict=False)].index(False)
+            assert gap > 0 and not re.search("[\n\t]", quote)
+            assert typed[row.place - len(row.before) - gap :].startswith(quote)
+
+
+def test_only_a_doubtful_row_gives_its_probability_and_says_of_what(browser):
+    browser.run(text=f"{spacing.EXAMPLES[2]}\n그때 큰 일이 났는데 잘못했다 한 번더 보자")
+    rows = browser.page().rows
+    doubtful = [row for row in rows if row.is_doubtful]
+    assert 0 < len(doubtful) == browser.read("changes").count("probability of") < len(rows)
+    for change in (row.change for row in doubtful):
+        what = "no space" if change.removed else "a space"
+        assert f"probability of {what}: {percent(change.confidence)}" in browser.read("changes")
+
+
+def test_like_changes_are_grouped_and_the_groups_hold_each_once(browser):
+    browser.run(text=PARAGRAPH.replace(" ", "") * 3)
+    everything, seen = browser.review.indexes.tolist(), set(browser.gaps)
+    groups = re.findall(r'id="open-\d+".*?"open": (\d+)', browser.values["changes"])
+    assert len(everything) > 73 and len(seen) + len(groups) <= 10
+    alone, count = set(seen), len(seen)
+    for gap in map(int, groups):
+        members = set()
+        for at in everything[::10] + everything[-1:]:
+            browser.run(spacing.show_changes, list_place=browser.at({"open": gap, "at": at}))
+            members |= set(browser.gaps) - alone
+        changes = [
+            row.change for gap in members for row in browser.page(gap).rows if row.index == gap
+        ]
+        assert len({(change.kind, change.removed) for change in changes}) == 1
+        assert f"{len(members)} ×" in browser.read("changes")
+        seen, count = seen | members, count + len(members)
+    assert sorted(seen) == everything and count == len(everything)
 
 
 def test_a_place_is_translated_but_a_name_is_not(browser):
@@ -210,14 +255,15 @@ def test_a_place_is_translated_but_a_name_is_not(browser):
 
 def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser):
     browser.run(text="\n".join([WRONG] * 250 + ["끝입니다"]))
-    seen, page = [], browser.review.proposals(0, False)
+    seen, page = [], browser.page()
     while True:
         seen += [row.index for row in page.rows]
         if "next" not in page.turns:
             break
-        page = browser.review.proposals(page.turns["next"], False)
+        page = browser.page(page.turns["next"])
     assert seen == browser.review.indexes.tolist() and len(seen) >= 500
-    assert len(browser.gaps) == PROPOSALS
+    browser.run(spacing.show_changes, list_place=browser.at({"flat": True}))
+    assert browser.gaps == seen[:PROPOSALS]
     browser.run(spacing.show_tiles, tile_place=browser.at({"at": 1753}))
     assert "1,501–1,754 / 1,754" in browser.read("tiles")
     assert browser.values["tiles"].count('id="tile-1') == 1754 % TILES
@@ -241,7 +287,7 @@ def test_the_pages_hold_every_proposal_once_and_the_tiles_reach_the_end(browser)
 def test_why_names_what_decided_and_shows_no_probability(browser, text, options, index, cause):
     browser.run(text=text, **options)
     why = browser.why(index)
-    assert cause in why and "%" not in why
+    assert cause in why and "%" not in why and "model's answer" not in why
 
 
 @pytest.mark.parametrize("threshold", [0.05, 0.5, 0.95])
@@ -268,9 +314,30 @@ def test_a_test_follows_the_threshold_and_offers_nothing(browser, spacer):
         assert browser.values["download"] is None and "Accept" not in browser.read("changes")
 
 
-def test_ignored_kinds_leave_a_tests_score_alone(browser, spacer):
-    browser.run(testing=True, ignore=list(spacing.KIND_NAMES))
+def test_a_test_is_of_the_model_whatever_the_options_and_the_word_list_say(browser, spacer):
+    options = {"ignore": list(spacing.KIND_NAMES), "confidence": 0.95, "keep": True, "reset": True}
+    browser.run(testing=True, words="감사 합니다, 서울에사는", **options)
     assert f"F1 {spacer.test(PARAGRAPH).f1:.3f}" in browser.read("result")
+
+
+def test_a_test_accounts_for_every_space_and_its_f1_follows_from_the_counts(browser):
+    text = '아버지 가방에 들어가신다. "안녕" 하고 (정말) Seoul Station 에서 말했다.\nto be or not'
+    browser.run(testing=True, text=text)
+    shown = browser.read("result")
+    back, extra, missed, kept = (
+        int(re.search(rf"{name}: (\d+)", shown)[1])
+        for name in ("put back", "too many", "missed", "don't count")
+    )
+    assert min(back, extra, missed, kept) > 0 and back + missed + kept == text.count(" ")
+    assert f"F1 {2 * back / (2 * back + extra + missed):.3f}" in shown
+
+
+@pytest.mark.parametrize("text", ["아버지 가방에 들어가신다.", "서울 대 학 교   에 간다 오늘"])
+def test_a_test_quotes_the_model_as_it_wrote(browser, spacer, text):
+    browser.run(testing=True, text=text)
+    written, rows = spacer.test(text).result.text, browser.page().rows
+    assert browser.result == written and len(rows) > 1
+    assert all(row.typed in text and row.proposed in written for row in rows)
 
 
 SCANNED = "나 는   학  교에  간 다.\n주소는   https://example.com/a  이고 감사    합니다"
@@ -294,10 +361,9 @@ def test_any_choices_on_reset_spaces_give_the_librarys_text(browser, spacer):
 
 def test_rows_show_a_run_of_spaces_that_goes_or_shrinks(browser):
     browser.run(text="나는" + " " * 30 + "학  교에 간다", reset=True)
-    shrinks, goes = browser.review.proposals(0, False).rows
+    shrinks, goes = browser.page().rows
     assert (shrinks.typed, shrinks.proposed) == ("나는" + " " * 30 + "학  교에", "나는 학  교에")
     assert (goes.typed, goes.proposed) == ("학  교에", "학교에")
-    assert browser.read("changes").count("probability of") == 1
     assert "One space is enough" in browser.read("changes")
     browser.choose({shrinks.index: False})
     assert "By your choice" not in browser.why(shrinks.index)
@@ -478,15 +544,17 @@ def test_a_long_text_is_spaced_in_steps_with_the_same_result(browser, monkeypatc
     browser.run(text=text)
     whole = browser.values["download"], browser.gaps
     assert browser.progress == []
-    monkeypatch.setattr(spacing, "PROGRESS_STEP", 30)
+    monkeypatch.setattr(proofreading, "PROGRESS_STEP", 30)
     browser.run()
     assert len(browser.progress) > 3 and "0% done" in browser.progress[0]["status"]
     assert (browser.values["download"], browser.gaps) == whole
 
 
-def test_semicolons_separate_the_entries_of_the_box(browser):
+def test_a_word_list_takes_semicolons_and_is_never_ignored_in_silence(browser):
     browser.run(text=WRONG, words="김철수; 학교에간다")
-    assert browser.result == "나는 학교에간다"
+    assert browser.result == "나는 학교에간다" and "word list" not in browser.read("status")
+    browser.run(words="김철수 / 학교에간다")
+    assert "Your word list decided no gap in this text. Its entries: 1" in browser.read("status")
 
 
 def test_a_word_file_adds_to_the_list_once(browser):
@@ -514,6 +582,6 @@ def test_a_review_that_was_dropped_is_made_again(models, monkeypatch):
 def test_junk_in_a_link_is_ignored(browser, junk):
     browser.run(text=WRONG)
     sheet = {"name": "", "text": "가", "accepted": [junk, -1, 10**30], "rejected": [7]}
-    for stored in (junk, browser.at(junk), [junk, sheet]):
-        browser.run(choices=stored, list_place=stored, tile_place=stored)
+    for stored in (junk, browser.at(junk), [junk, sheet], browser.at({"rejected": junk})):
+        browser.run(choices=stored, chosen=stored, list_place=stored, tile_place=stored)
         assert browser.result == RIGHT

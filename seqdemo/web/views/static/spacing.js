@@ -2,16 +2,17 @@
 (() => {
   const KEPT_SHEETS = 5; // so that another text or file can be looked at without loss
   const KEPT_CHARACTERS = 500_000; // on the earlier sheets together: the browser's storage is small
+  const ROW = ".proposal, .group";
   const root = document.documentElement;
   const find = (selector) => document.querySelector(selector);
   const get = (name) => seqdemo.get("spacing", name);
   const set = (values, event) => seqdemo.set("spacing", values, event);
   const isBusy = (view) => find(`#spacing-${view}`)?.ariaBusy === "true";
-  const text = () => find("#spacing-changes [data-text]")?.dataset.text;
-  const rows = () => [...document.querySelectorAll(".proposal")];
+  const isFiltered = () => Boolean(find("#only-doubtful[aria-pressed=true]"));
+  const rows = () => [...document.querySelectorAll(ROW)];
   const reveal = (element) => element.scrollIntoView({ block: "nearest" });
   let awaited = null;
-  let handed = null; // by the latest run: its sheet, with the choices carried over, and the places on offer
+  let handed = null; // by the latest run: its sheet, with the choices carried over, and what is on offer
 
   /** Hand the match of `selector` to `act`, now or once it is drawn. An earlier reply may come first. */
   function whenDrawn(selector, act) {
@@ -19,34 +20,59 @@
     if (!awaited) act(find(selector));
   }
 
-  const isShown = ({ name, text }) => name === handed.sheet.name && text === handed.sheet.text;
-  const sheet = () => (get("choices") ?? []).slice(-1).find(isShown) ?? handed.sheet;
-
-  function keep(accepted, rejected) {
+  /** Put the shown text's sheet with the others. `isCarried`: no choice was made on it, so the next such sheet replaces it. */
+  function keepSheet(isCarried) {
+    const { name, text } = handed.sheet;
+    const isReplaced = (other) => other.name === name && (other.text === text || (other.isCarried && isCarried));
     let room = KEPT_CHARACTERS;
-    const others = (get("choices") ?? []).filter((other) => !isShown(other)).reverse();
+    const others = (get("choices") ?? []).filter((other) => !isReplaced(other)).reverse();
     const earlier = others.filter((other) => (room -= other.text.length) >= 0).reverse();
-    set({ choices: [...earlier, { ...handed.sheet, accepted, rejected }].slice(-KEPT_SHEETS) });
+    set({ choices: [...earlier, { ...handed.sheet, isCarried }].slice(-KEPT_SHEETS) });
+  }
+
+  /** The shown text's choices, as a request and a link carry them. */
+  function chosen() {
+    const { accepted, rejected } = handed.sheet;
+    return accepted.length || rejected.length ? { [handed.fingerprint]: { accepted, rejected } } : null;
+  }
+
+  /** `answer` is "accepted", "rejected", or null to undo. */
+  function choose(places, answer) {
+    const asked = new Set(places);
+    for (const name of ["accepted", "rejected"]) {
+      handed.sheet[name] = handed.sheet[name].filter((place) => !asked.has(place)).concat(name === answer ? places : []);
+    }
+    keepSheet(false);
+    set({ chosen: chosen() });
     drawChoices();
   }
 
-  function choose(places, accept) {
-    const chosen = new Set(places);
-    const [accepted, rejected] = [sheet().accepted, sheet().rejected].map((list) => list.filter((place) => !chosen.has(place)));
-    accept ? keep([...accepted, ...places], rejected) : keep(accepted, [...rejected, ...places]);
+  /** The places of a row, of a group, or else of the whole list. Never those that the filter hides. */
+  function placesIn(row) {
+    const { place, likeness } = row?.dataset ?? {};
+    if (place) return [Number(place)];
+    const onlyDoubtful = isFiltered();
+    return handed.places.filter((_, n) => (handed.doubtful[n] || !onlyDoubtful) && (!row || handed.likeness[n] === Number(likeness)));
+  }
+
+  function undoable() {
+    const listed = isFiltered() && new Set(placesIn(null));
+    return [...handed.sheet.accepted, ...handed.sheet.rejected].filter((place) => !listed || listed.has(place));
   }
 
   function drawChoices() {
     const undo = find("#spacing-changes [data-forget]");
     if (!undo || !handed) return; // a test has nothing to choose
-    const own = sheet();
-    undo.ariaDisabled = !own.accepted.length && !own.rejected.length; // `disabled` would drop the focus
+    const [accepted, rejected] = [new Set(handed.sheet.accepted), new Set(handed.sheet.rejected)];
+    undo.ariaDisabled = !undoable().length; // `disabled` would drop the focus
     for (const row of rows()) {
-      const [place, isChange] = [Number(row.dataset.place), !row.matches(".suggestion")];
-      const accepted = own.rejected.includes(place) ? false : own.accepted.includes(place) || isChange || null;
-      row.dataset.accepted = accepted;
-      row.classList.toggle("is-overruled", Boolean(accepted) !== isChange);
-      for (const button of row.querySelectorAll("[data-accept]")) button.ariaPressed = button.dataset.accept === String(accepted);
+      const isChange = !row.matches(".suggestion");
+      const answers = placesIn(row).map((place) => (rejected.has(place) ? false : accepted.has(place) || isChange || null));
+      const answer = answers.every((one) => one === answers[0]) ? answers[0] : "some";
+      row.dataset.accepted = answer;
+      row.classList.toggle("is-overruled", Boolean(answer) !== isChange);
+      for (const button of row.querySelectorAll("[data-accept]")) button.ariaPressed = button.dataset.accept === String(answer);
+      row.querySelector("output")?.replaceChildren([answers.filter(Boolean), answers].map(({ length }) => length.toLocaleString("en")).join(" / "));
     }
   }
 
@@ -55,25 +81,30 @@
     reveal(row);
   }
 
+  const onOtherPage = () => `[data-page]:not([data-page="${find(".proposal[data-page]").dataset.page}"])`;
+
   function move(row, step) {
     const neighbour = rows()[rows().indexOf(row) + step];
-    const turn = find(`#list_place-${step > 0 ? "next" : "previous"}[data-set]`);
-    if (neighbour || !turn) return focusRow(neighbour ?? row);
+    const turn = row.dataset.page && !neighbour?.dataset.page && find(`#list_place-${step > 0 ? "next" : "previous"}[data-set]`);
+    if (!turn) return focusRow(neighbour ?? row);
+    const first = `.proposal${onOtherPage()}`;
     turn.click();
-    whenDrawn(`.proposals:not(#${row.parentElement.id}) > :${step > 0 ? "first" : "last"}-child`, focusRow);
+    whenDrawn(step > 0 ? first : `${first}:not(:has(+ [data-page]))`, focusRow);
   }
 
   function goToGap(gap) {
+    const flat = get("list_place")?.[handed.fingerprint]?.flat;
     whenDrawn(`#gap-${gap}`, focusRow);
-    if (awaited) set({ list_place: { [text()]: { at: Number(gap) } } });
+    if (awaited) set({ list_place: { [handed.fingerprint]: { flat, at: gap, open: gap } } });
   }
 
-  /** Copy must have the latest choices in it, so it waits for the result. A document's text is asked for first. */
+  /** Copy must have the latest text and choices in it, so it waits for the result. A document's text is asked for first. */
   function copyWhenReady(asks = 2) {
     const button = find("#copy-result");
     if (isBusy("result") || isBusy("status")) return setTimeout(copyWhenReady, 50, asks);
-    if (button?.dataset.copy) return button.click();
-    if (!button || !asks) return;
+    if (!button || isEdited()) return;
+    if (button.dataset.copy) return button.click();
+    if (!asks) return;
     seqdemo.pick(button, "copy", true); // twice, if the server has forgotten the review
     copyWhenReady(asks - 1);
   }
@@ -82,22 +113,25 @@
   function clicked(event) {
     const within = (selector) => event.target.closest?.(selector);
     if (!within("#spacing-result, #spacing-changes, #spacing-tiles")) return;
+    if (within("#copy-result") && (isEdited() || isBusy("status") || isBusy("result") || !within("[data-copy]"))) {
+      event.stopPropagation();
+      if (isEdited()) set({}, find("#spacing-result .score") ? "test" : "fix");
+      return copyWhenReady();
+    }
     // What is shown is about to be replaced, and a click on it would end the run that does so.
     if (isBusy("status")) return event.stopPropagation();
-    if (within("#copy-result") && (isBusy("result") || !within("[data-copy]"))) {
-      event.stopPropagation();
-      copyWhenReady();
-    }
-    if (within("[data-accept]")) choose([Number(within(".proposal").dataset.place)], within("[data-accept]").dataset.accept === "true");
-    if (within("[data-reject-all]")) choose(handed.offered, false);
-    if (within("[data-forget]")) keep([], []);
-    if (within("mark[data-gap]")) goToGap(within("mark").dataset.gap);
-    if (within("[data-why]")) whenDrawn(`#${within(".proposal").id} .why`, reveal);
+    if (within("[data-accept]")) choose(placesIn(within(ROW)), within("[data-accept=true]") ? "accepted" : "rejected");
+    if (within("[data-reject-all]")) choose(placesIn(null), "rejected");
+    if (within("[data-forget]")) choose(undoable(), null);
+    if (within("mark[data-gap]")) goToGap(Number(within("mark").dataset.gap));
+    if (within("[data-why]")) whenDrawn(`#${within(ROW).id} .why`, reveal);
+    if (within(".group [aria-expanded=false]")) whenDrawn(`#${within(ROW).id} + .member`, reveal);
+    if (within(".member .pager [data-set]")) whenDrawn(`.group:has(+ ${onOtherPage()})`, reveal);
     if (within(".tile")) whenDrawn(`.tiles:has(#${within(".tile").id}.picked) + .why`, reveal);
   }
 
   function pressed(event) {
-    const row = event.target.closest?.(".proposal");
+    const row = event.target.closest?.(ROW);
     if (!row || event.target.closest(".why") || event.ctrlKey || event.metaKey || event.altKey) return;
     // By the key's place, which is the same while a Korean or Japanese input method is on.
     const answer = row.querySelector({ KeyA: "[data-accept=true]", KeyR: "[data-accept=false]" }[event.code]);
@@ -106,12 +140,12 @@
     event.preventDefault();
     if (isBusy("status") || isBusy("changes")) return;
     answer?.click();
-    step ? move(row, step) : row.querySelector("[data-why]").click();
+    step ? move(row, step) : row.querySelector("[aria-expanded]").click();
   }
 
   /** The row with the focus is the list's one Tab stop, and the result scrolls to its gap. */
   function focused({ target }) {
-    const row = target.closest?.(".proposal");
+    const row = target.closest?.(ROW);
     if (!row) return;
     for (const other of rows()) other.tabIndex = other === row ? 0 : -1;
     find(".spaced-text .current")?.classList.remove("current");
@@ -128,9 +162,14 @@
   }
 
   /** A result is out of date while the text box holds another text than its own. */
-  function markEdited() {
-    const isEdited = handed && !handed.sheet.name && get("text") !== (handed.unwrapped ?? handed.sheet.text);
-    find("#spacing-status")?.classList.toggle("is-edited", Boolean(isEdited));
+  const isEdited = () => Boolean(handed) && !handed.sheet.name && get("text") !== (handed.unwrapped ?? handed.sheet.text);
+  const markEdited = () => find("#spacing-status")?.classList.toggle("is-edited", isEdited());
+
+  function receive(sent) {
+    const isOwnChoice = get("choices")?.some(({ name, text, isCarried }) => !isCarried && name === sent.sheet.name && text === sent.sheet.text);
+    handed = sent;
+    if (chosen()) keepSheet(!isOwnChoice);
+    pageControls.setValue(pageControls.byId.get("spacing-chosen"), chosen()); // quietly: the result has them already
   }
 
   /** An error says nothing of the file, so its columns stay on offer until another is chosen. */
@@ -139,7 +178,8 @@
     const { offers } = status.querySelector("[data-offers]")?.dataset ?? {};
     if (offers !== undefined || offeredFor !== get("upload")) status.dataset.offers = offers ?? "";
     offeredFor = get("upload");
-    handed = JSON.parse(status.querySelector("#spacing-sheet")?.value ?? "null") ?? handed;
+    const sent = status.querySelector("#spacing-sheet:not([data-read])"); // an error may be put on top of one that was read
+    if (sent?.toggleAttribute("data-read")) receive(JSON.parse(sent.value));
     drawChoices();
     markEdited();
     setTimeout(followLanguage); // it may have changed while this tab was yet to be opened
@@ -156,7 +196,11 @@
 
   function shown({ target: view }) {
     if (view.id === "spacing-status") readStatus(view);
-    if (view.id === "spacing-changes") drawChoices();
+    if (view.id === "spacing-changes") {
+      drawChoices();
+      rows()[0]?.setAttribute("tabindex", 0);
+      focused({ target: document.activeElement });
+    }
     if (view.id === "spacing-result") focused({ target: document.activeElement });
     if (awaited) whenDrawn(...awaited);
   }
