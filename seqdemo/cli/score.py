@@ -61,7 +61,7 @@ def _score_writer(folder: "ModelFolder", args: Namespace) -> str:
 
 def _score_spacer(folder: "ModelFolder", args: Namespace) -> str:
     from seqdemo.proofreader import documents
-    from seqdemo.proofreader.documents.document import korean_passages
+    from seqdemo.proofreader.documents.document import passages
     from seqdemo.proofreader.scoring import holds_pairs, read_pairs, score_pairs, score_text
     from seqdemo.proofreader.spacer import Spacer
 
@@ -83,9 +83,11 @@ def _score_spacer(folder: "ModelFolder", args: Namespace) -> str:
         columns=args.column,
         all_columns=args.all_columns,
     )
-    score = score_text(Spacer(folder), list(korean_passages(document)))
+    spacer = Spacer(folder)
+    score = score_text(spacer, list(passages(document, spacer.is_korean)))
     if score is None:
-        raise InputError(f"{name} has no Korean prose with spaces. Give correctly spaced text.")
+        prose = "Korean prose" if spacer.is_korean else "prose in the model's language"
+        raise InputError(f"{name} has no {prose} with spaces. Give correctly spaced text.")
     return _describe_text(score)
 
 

@@ -28,6 +28,9 @@ class Proofreader(Protocol):
     @property
     def space(self) -> Callable[..., Spaced]: ...
 
+    @property
+    def is_korean(self) -> bool: ...
+
     def unwrap(self, text: str) -> str: ...
 
 
@@ -183,6 +186,7 @@ def space_document(
     check_language(language)
     if track_changes and not isinstance(document, Docx):
         raise InputError("{name}: only a DOCX file can carry tracked changes.", name=name)
+    check_language_is_read(spacer, document)
     if unwrap:
         document = unwrap_document(spacer, document)
 
@@ -199,6 +203,17 @@ def space_document(
     return SpacedFile(
         data, added, removed, changed, original, document, spaced, made, language, only_lines
     )
+
+
+def check_language_is_read(spacer: Proofreader, document: Document) -> None:
+    """In these formats, Korean is what tells prose from keys, codes and numbers."""
+    format = document.format
+    if not spacer.is_korean and (documents.FORMATS[format].has_columns or format == "po"):
+        raise InputError(
+            "{name}: in {format} files, only Korean is read, and this model is not for Korean.",
+            name=document.file.name,
+            format=format.upper(),
+        )
 
 
 def _on_lines(document: Document, edits: np.ndarray, lines: Sequence[int] | None) -> np.ndarray:

@@ -47,6 +47,10 @@ class Spacer:
         folder = open_model(DEFAULT_MODEL if model is None else model, "spacing")
         return cls(folder, full_precision=full_precision)
 
+    @property
+    def is_korean(self) -> bool:
+        return self.tagger.settings.is_korean
+
     @one_thread()
     def space(
         self,
@@ -176,10 +180,15 @@ class Spacer:
         start, end = layout.lines[np.searchsorted(layout.lines[:, 1], position, side="right")]
         start = max(start, position - INFLUENCE_REACH)
         end = min(end, position + INFLUENCE_REACH + 1)
-        variants = np.tile(layout.codes[start:end], (end - start + 1, 1))
-        np.fill_diagonal(variants, 0)  # no table holds this code; the last row stays whole
+        codes, bounds = layout.codes, np.arange(len(layout) + 1)
+        if not self.is_korean:
+            codes, bounds = layout.spelled_out()
+        owners = np.repeat(np.arange(start, end), np.diff(bounds[start : end + 1]))
+        is_hidden = owners == np.arange(start, end + 1)[:, None]  # the last row stays whole
+        variants = np.where(is_hidden, 0, codes[bounds[start] : bounds[end]])  # no table holds 0
         variants = np.pad(variants, [(0, 0), (1, 1)], constant_values=LINE_END)
-        logits = self.tagger.run(self.tagger.features.ids(variants))[:, position - start + 1, 0]
+        asked = bounds[position + 1] - bounds[start]
+        logits = self.tagger.run(self.tagger.features.ids(variants))[:, asked, 0]
         return Influence(
             characters=tuple(layout.view[at] for at in layout.at[start:end]),
             weights=tuple((logits[-1] - logits[:-1]).tolist()),

@@ -10,7 +10,7 @@ from pathlib import Path
 from seqdemo.errors import InputError, SeqdemoError, TrainingError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.documents.columns import Columns
-from seqdemo.proofreader.documents.document import korean_passages
+from seqdemo.proofreader.documents.document import passages
 from seqdemo.proofreader.documents.folders import is_not_prose, walk
 from seqdemo.proofreader.documents.formats import EXTENSIONS, FORMATS, MAX_UNPACKED, refusal
 from seqdemo.proofreader.documents.prose import KOREAN
@@ -137,4 +137,4 @@ class ProseReader:
             if is_named:
                 raise
             raise _UnfitError("no such column") from None
-        yield "".join(line + "\n" for line in korean_passages(document))
+        yield "".join(line + "\n" for line in passages(document, self._korean))

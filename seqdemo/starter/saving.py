@@ -20,6 +20,7 @@ from seqdemo.models.layers import CellKind, Shapes, Weights, sigmoid, softmax
 from seqdemo.models.spacing.network import SpacingSettings
 from seqdemo.models.spacing.tags import to_codes
 from seqdemo.models.text.recurrent import RecurrentSettings
+from seqdemo.proofreader.training_text import language_of
 from seqdemo.store.folder import CONFIG, ModelFolder, Settings, describe_invalid
 from seqdemo.store.history import History
 from seqdemo.store.save import save_model
@@ -87,27 +88,21 @@ def save_spacer(folder: str | Path, network: Network, weights: Arrays, tokens: l
         (_, embedding), (_, _, units) = weights[0].shape, weights[1].shape
         settings = SpacingSettings(
             character_embedding=embedding,
-            pair_embedding=1,
-            triple_embedding=1,
             units=units,
             convolutions=0,
+            ngrams=False,
+            language=language_of(tokens[1:]),
         )
-        # Our spacer also reads pairs and triples of characters. Here their weights are zeros.
-        characters, first, *middle = weights[:-2]
-        nothing, first = np.zeros((len(tokens), 1)), np.pad(first, [(0, 0), (0, 2), (0, 0)])
-        # It also answers for each spacing of the gap before. Here that makes no difference.
+        # Our spacer also answers for each spacing of the gap before. Here all three are alike.
         logits = [np.repeat(array, 3, axis=-1) for array in weights[-2:]]
-    widened = [characters, nothing, nothing, first, *middle, *logits]
-    named = _by_layer(widened, settings.shapes([len(tokens)] * 3))
-    # The triples are of real characters, because the 8-bit network is scaled to fit them.
-    grams = [[token * length for token in tokens[1:]] for length in (1, 2, 3)]
+    named = _by_layer([*weights[:-2], *logits], settings.shapes([len(tokens), 1, 1]))
 
     def difference(saved: Path) -> np.ndarray:
         tagger, text = Spacer.load(saved, full_precision=True).tagger, "".join(tokens[1:][-40:])
         ours = tagger.run(tagger.features.ids(to_codes(text)[None]))[..., :1]
         return sigmoid(ours) - sigmoid(np.asarray(network(np.array([[*map(tokens.index, text)]]))))
 
-    _save(Path(folder), "spacing", settings, named, grams, difference)
+    _save(Path(folder), "spacing", settings, named, [tokens[1:], [], []], difference)
 
 
 def _cell_and_units(recurrent_kernel: np.ndarray) -> dict[str, Any]:
@@ -157,6 +152,7 @@ def _save(
         raise ModelError(f"{out} holds a model that no tutorial made. Move it, or change FOLDER.")
     history = History(
         summary=SUMMARY,
+        language=getattr(settings, "language", None),
         data="see the tutorial.",
         limits="It is small, and made to be read and changed.",
         parameters=sum(array.size for arrays in weights.values() for array in arrays),

@@ -2,6 +2,7 @@
 
 A gap only ever changes to what the spacer wants, and the spacer doesn't see typed spaces. So going
 over a text again soon finds nothing more, and that is the result: a second run changes nothing.
+A spacer of another language has no judge, so it leaves alone each line that its writer has spaced.
 """
 
 from collections.abc import Iterable
@@ -12,11 +13,13 @@ import numpy as np
 
 from seqdemo.errors import InputError, check_number
 from seqdemo.models.layers import sigmoid
+from seqdemo.models.spacing.features import UNKNOWN_ID
 from seqdemo.models.spacing.tagger import Tagger
 from seqdemo.proofreader.deciding.judge import judge, kinds_of
 from seqdemo.proofreader.deciding.words import WordList
 from seqdemo.proofreader.gaps.kinds import IS_FREE, KINDS, LABELS, UNSURE
 from seqdemo.proofreader.gaps.layout import Layout, is_korean, is_one_of
+from seqdemo.proofreader.gaps.other_languages import in_unspaced_lines, locked_gaps
 from seqdemo.proofreader.gaps.rules import Rules
 from seqdemo.proofreader.gaps.table import GAP, NETWORK, RULE, WORD_LIST, WRITER, lines_of, merge
 
@@ -84,6 +87,8 @@ def decide(text: str, tagger: Tagger, options: Options) -> np.ndarray:
     layout = Layout(text)
     if not len(layout):
         return np.empty(0, GAP)
+    if not tagger.settings.is_korean:
+        return _decide_without_judge(layout, tagger, options)
     has_korean = layout.in_lines_with(is_korean(layout.codes))[layout.lines[:, 0]]
     logits = tagger.logits(layout.codes, layout.lines, skip=~has_korean)
     return _settle(text, layout, logits, options, MAX_ROUNDS)
@@ -105,7 +110,7 @@ def _settle(
 
 
 def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.ndarray:
-    gaps, typed, unaided = np.empty(len(layout), GAP), layout.typed, logits[:, 0]
+    typed, unaided = layout.typed, logits[:, 0]
     proposed = sigmoid(unaided) > options.threshold
     rules = Rules(layout, unaided > 0, proposed != typed, options.reset_spaces)
     locked = rules.locked | (typed & options.keep_spaces)
@@ -133,13 +138,42 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
         in_words = options.words.apply(layout, chances, wanted) & ~locked
         wanted[locked], decided_by[in_words] = typed[locked], WORD_LIST
 
-    gaps["position"], gaps["code"] = layout.positions, np.minimum(layout.codes, _OTHER_CHARACTER)
-    gaps["chance"], gaps["unaided"] = chances, unaided
-    gaps["typed"], gaps["space"], gaps["ends_line"] = typed, wanted, layout.ends_line
-    gaps["decided_by"] = decided_by
+    gaps = _table(layout, chance=chances, unaided=unaided, space=wanted, decided_by=decided_by)
+    gaps["korean"] = True
     gaps["surplus"] = layout.surplus * rules.narrows if options.reset_spaces else 0
     if options.ignore:
         _undo_changes(gaps, options.ignore)
+    return gaps
+
+
+def _decide_without_judge(layout: Layout, tagger: Tagger, options: Options) -> np.ndarray:
+    typed, (codes, bounds) = layout.typed, layout.spelled_out()
+    unaided = tagger.logits(codes, bounds[layout.lines])[bounds[1:] - 1, 0]
+    locked = locked_gaps(layout, tagger.features.ids(layout.codes)[:, 0] != UNKNOWN_ID)
+    narrows = (layout.surplus > 0) & ~locked & options.reset_spaces
+    locked |= ~(layout.is_plain | narrows) | (typed & options.keep_spaces)
+    is_open = options.reset_spaces | in_unspaced_lines(layout, sigmoid(unaided) * ~locked)
+    decided_by = np.select([locked, is_open], [RULE, NETWORK], WRITER)
+
+    chances = sigmoid(unaided + np.where(typed, AGREEMENT, -AGREEMENT) * ~is_open)
+    changes = (decided_by == NETWORK) & ((chances > options.threshold) != typed)
+    changes &= np.where(typed, 1 - chances, chances) >= (options.min_confidence or 0)
+    wanted = typed ^ changes
+    if options.words:
+        in_words = options.words.apply(layout, chances * is_open, wanted, korean=False) & ~locked
+        wanted[locked], decided_by[in_words] = typed[locked], WORD_LIST
+
+    gaps = _table(layout, chance=chances, unaided=unaided, space=wanted, decided_by=decided_by)
+    gaps["surplus"] = layout.surplus * narrows
+    return gaps
+
+
+def _table(layout: Layout, **decided: np.ndarray) -> np.ndarray:
+    gaps = np.zeros(len(layout), GAP)
+    gaps["position"], gaps["code"] = layout.positions, np.minimum(layout.codes, _OTHER_CHARACTER)
+    gaps["typed"], gaps["ends_line"] = layout.typed, layout.ends_line
+    for name, column in decided.items():
+        gaps[name] = column
     return gaps
 
 

@@ -117,8 +117,8 @@ def judge() -> Judge:
 @one_thread()
 def kinds_of(gaps: np.ndarray, asked: np.ndarray, spaces: np.ndarray) -> list[Kind | None]:
     """The kind of each asked gap that would explain a space there, or none, as `spaces` says."""
-    if not len(asked):
-        return []
+    if not gaps["korean"][asked].any():
+        return [None] * len(asked)
     chances = judge().kinds(Text.as_decided(gaps), asked)
     chances *= _ALLOWED[spaces.astype(int)]
     # Known to be spaced so, a gap is surer of its kind. Not so if no kind at all fits it well.

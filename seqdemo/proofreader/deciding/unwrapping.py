@@ -156,8 +156,8 @@ def _is_number(text: str) -> bool:
 
 def _chances_at(layout: Layout, positions: np.ndarray, tagger: Tagger) -> list[float]:
     """The chance of a space at each position, by the spacer, the judge and the gaps around."""
-    if not len(positions) or not len(layout):
-        return [1.0] * len(positions)
+    if not len(positions) or not len(layout) or not tagger.settings.is_korean:
+        return [1.0] * len(positions)  # other languages break between words
     gaps = np.searchsorted(layout.positions, positions).clip(max=len(layout) - 2)
     logits = tagger.logits(layout.codes, layout.lines)
     chances = judge().weigh(layout, logits, gaps, lost=True)[0]

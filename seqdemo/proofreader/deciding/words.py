@@ -71,7 +71,9 @@ class WordList:
             raise InputError("A word list holds text, not {type}.", type=type(words).__name__)
         return cls(words)
 
-    def apply(self, layout: Layout, chances: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    def apply(
+        self, layout: Layout, chances: np.ndarray, wanted: np.ndarray, korean: bool = True
+    ) -> np.ndarray:
         """Set `wanted` inside each entry, where it stands as a word. Returns the gaps set.
 
         은하 is not in 오늘은하늘이, where no word begins at 은. Nor is 이사 in 이 사과.
@@ -82,15 +84,16 @@ class WordList:
             return decided
         starts, lengths = np.array([(start, len(spaces) + 1) for start, spaces in matches]).T
         lasts = starts + lengths - 1
-        at_edge = layout.ends_line | ~(
-            is_korean(layout.codes) & is_korean(np.roll(layout.codes, -1))
-        )
+        letter = is_korean(layout.codes) if korean else layout.is_letter_or_digit
+        at_edge = layout.ends_line | ~(letter & np.roll(letter, -1))
         space_follows = np.where(at_edge | layout.typed, 1, chances)
-        latin = (layout.codes < 128) & layout.is_letter_or_digit  # key값 is not in monkey 값
-        space_follows[latin & np.roll(latin, -1) & ~layout.typed & ~layout.ends_line] = 0
-        after = judge().kinds(Text(layout.codes, wanted, layout.ends_line), lasts)
-        begins = space_follows[starts - 1]
-        ends = np.maximum(space_follows[lasts], after[:, _AFTER_WORD].sum(axis=1))
+        particle_follows = np.zeros(len(matches))
+        if korean:
+            latin = (layout.codes < 128) & layout.is_letter_or_digit  # key값 is not in monkey 값
+            space_follows[latin & np.roll(latin, -1) & ~layout.typed & ~layout.ends_line] = 0
+            after = judge().kinds(Text(layout.codes, wanted, layout.ends_line), lasts)
+            particle_follows = after[:, _AFTER_WORD].sum(axis=1)
+        begins, ends = space_follows[starts - 1], np.maximum(space_follows[lasts], particle_follows)
         is_word = begins * ends > NEEDED ** (lengths - 1.0)
         # Where entries overlap the longer one wins, so it is written last.
         for n in sorted(np.flatnonzero(is_word), key=lambda n: lengths[n]):

@@ -207,7 +207,7 @@ class TextDocument(Document):
         return self.encode(self._in_file(fixes[0]).made_in(self.source))
 
 
-def korean_passages(document: Document) -> Iterator[str]:
+def passages(document: Document, korean: bool) -> Iterator[str]:
     """A passage is cut wherever code or the like stood: closing the hole would invent a phrase."""
     for passage in document.text.splitlines():
         pieces = _MARK.split(passage)
@@ -218,5 +218,5 @@ def korean_passages(document: Document) -> Iterator[str]:
                 words = words[1:]
             if number < len(pieces) - 1 and not piece[-1:].isspace():
                 words = words[:-1]
-            if KOREAN.search(line := " ".join(words)):
+            if (line := " ".join(words)) and (not korean or KOREAN.search(line)):
                 yield line

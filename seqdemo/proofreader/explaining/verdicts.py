@@ -51,7 +51,7 @@ def verdict(
     elif options.keep_spaces and mark.typed:
         cause = label("You chose to keep your spaces.")
     else:
-        cause = _rule(Layout(nearby), index - first, spaced.gaps["unaided"][first:] > 0)
+        cause = _rule(Layout(nearby), index - first, spaced.gaps[first:])
     after = "" if mark.ends_line else following[0].character
     return Verdict(mark, after, options.threshold, cause, kind, influence)
 
@@ -68,6 +68,10 @@ def _for_outcome(influence: Influence, space: bool) -> Influence:
 
 
 def _left_to_writer(spaced: Spaced, index: int, options: Options) -> tuple[str, Kind | None]:
+    if not spaced.gaps["korean"][index]:
+        return label(
+            "This line has spaces already, or may be one word, so it stays as typed."
+        ), None
     kind = kinds_of(spaced.gaps, np.array([index]), ~spaced.tags[[index]])[0]
     if kind and kind.space is None:
         return label("Both spacings are allowed here, so the writer's choice stands."), kind
@@ -76,7 +80,7 @@ def _left_to_writer(spaced: Spaced, index: int, options: Options) -> tuple[str, 
     return label("This gap was left to the writer, whose choice stands."), None
 
 
-def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
+def _rule(layout: Layout, index: int, gaps: np.ndarray) -> str:
     """The Spacer records only that some rule decided. This tells which one applies."""
 
     def touches(spans: list[tuple[int, int]]) -> bool:
@@ -86,10 +90,14 @@ def _rule(layout: Layout, index: int, expects_space: np.ndarray) -> str:
         return label("A rule decided: line ends and tabs stay as they are.")
     if not layout.is_plain[index]:
         return label("A rule decided: wide gaps and special spaces stay as they are.")
+    if not gaps["korean"][index]:
+        return label(
+            "A rule decided: addresses, code, numbers and unknown characters stay as they are."
+        )
     if not layout.in_lines_with(is_korean(layout.codes))[index]:
         return label("A rule decided: a line without Korean stays as it is.")
     markup = find_markup(layout.view)
-    if touches(names_in(layout, expects_space[: len(layout)], markup)):
+    if touches(names_in(layout, gaps["unaided"][: len(layout)] > 0, markup)):
         return label("A rule decided: addresses and paths stay as they are.")
     if touches(markup):
         return label("A rule decided: tags, code and placeholders stay as they are.")

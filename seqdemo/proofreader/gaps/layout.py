@@ -47,6 +47,7 @@ class Layout:
     def __init__(self, text: str) -> None:
         self.view, offsets = compose(text)  # the text with one code point for each character
         view = to_codes(self.view)
+        self._text, self._offsets = text, offsets
         self.at = np.flatnonzero(~is_one_of(view, BREAKS + BLANKS))  # each one's place in `view`
         self.codes = view[self.at]
         self.positions = offsets[self.at + 1]  # where in the text each gap begins
@@ -85,6 +86,17 @@ class Layout:
         found[~found] = np.array(letters, bool)[which]
         return found
 
+    def spelled_out(self) -> tuple[np.ndarray, np.ndarray]:
+        """All code points of the characters, and where among them each begins (and the last ends).
+
+        `codes` has only the first of each, and so lacks the vowel signs of Hindi or Tamil.
+        """
+        if len(self.view) == len(self._text):
+            return self.codes, np.arange(len(self) + 1)
+        places = zip(self._offsets[self.at].tolist(), self.positions.tolist(), strict=True)
+        whole = [unicodedata.normalize("NFC", self._text[start:end]) for start, end in places]
+        return to_codes("".join(whole)), np.cumsum([0, *map(len, whole)])
+
     def nearby_sums(self, marked: np.ndarray, gaps: np.ndarray) -> np.ndarray:
         """For each of `gaps`, how many are marked nearby, in the same line."""
         starts, ends = self.lines[np.searchsorted(self.lines[:, 1], gaps, side="right")].T
@@ -97,6 +109,11 @@ class Layout:
         """For each character, whether any in its line is marked."""
         starts, ends = self.lines.T
         return np.repeat(np.logical_or.reduceat(marked, starts), ends - starts)
+
+    def line_sums(self, marked: np.ndarray) -> np.ndarray:
+        """For each character, how many in its line are marked."""
+        starts, ends = self.lines.T
+        return np.repeat(np.add.reduceat(marked, starts, dtype=np.int32), ends - starts)
 
     def gaps_within(self, spans: list[tuple[int, int]]) -> np.ndarray:
         """Mark the gaps between the characters of each (start, end) span of `view`."""

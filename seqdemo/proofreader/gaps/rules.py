@@ -92,8 +92,7 @@ def _in_letterspaced_lines(
     korean = is_korean(layout.codes)
     splits_word = layout.typed & ~expects_space & korean & np.roll(korean, -1)
     # It takes several split words, and more than a row such as 월 화 수 1 2 3.
-    starts, ends = layout.lines.T
-    splits = np.repeat(np.add.reduceat(splits_word, starts, dtype=np.int32), ends - starts)
+    splits = layout.line_sums(splits_word)
     return ~has_joined_pair & (splits >= SEVERAL) & layout.in_lines_with(splits_word & ~rows)
 
 

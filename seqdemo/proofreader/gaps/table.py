@@ -1,4 +1,4 @@
-"""What is known of each gap once a text is spaced, in 17 bytes, as a text can have millions."""
+"""What is known of each gap once a text is spaced, in 18 bytes, as a text can have millions."""
 
 from itertools import compress
 
@@ -17,6 +17,7 @@ GAP = np.dtype(
         ("space", bool),  # the result has
         ("ends_line", bool),
         ("decided_by", np.uint8),  # an index into DECIDERS
+        ("korean", bool),  # the spacer is a Korean one, so the judge can tell the gap's kind
     ]
 )
 DECIDERS = ("network", "rule", "word list", "writer")
