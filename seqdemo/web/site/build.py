@@ -79,6 +79,7 @@ def site_files(
     index = _templates.get_template("index.html").render(
         page=page,
         header=render("page.header", page.outline),
+        themes=render("page.themes"),
         style=static_text("css") + _static("host.css"),
         check=_static("check.js"),
         script=static_text("js")

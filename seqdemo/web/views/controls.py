@@ -167,7 +167,8 @@ class Fold(Control):
 @dataclass(frozen=True)
 class Row(Part):
     parts: Sequence[Part]
-    style: str = ""  # "ask" keeps a box and its button on one line
+    # "ask" keeps a box and its button on one line. "below" puts the first part last on a phone.
+    style: str = ""
 
 
 @dataclass(frozen=True)
@@ -204,15 +205,17 @@ class Action:
     its inputs needs nothing for that. One that waits to be asked is `kept`: the page holds on to
     its inputs, event and pick as they were then, and replays them after a reload, Back or a network
     cut. A copied link carries them too. The handler must give the same result for the same request,
-    so it writes what it draws by chance, or how far it has got, into one of its `notes`.
+    so it writes what it draws by chance, or how far it has got, into one of its `notes`. If it
+    raises an InputError before it draws, the earlier request stands, with its result and notes.
     """
 
     handler: Callable[..., Updates | Iterator[Updates]]
     # NAME: a button is pressed, a value changes, or a view is picked in. NAME.enter: Enter is
     # pressed in a box. NAME.example: an example has filled it in.
     on: Sequence[str] = ()
-    # Its views and downloads. The first shows an error, and then the others clear. While that one
-    # is in a closed fold or another tab, the action waits. A run ends any other that shares one.
+    # Its views and downloads. The first shows an error, and then all clear, unless they hold a kept
+    # result. While the first is in a closed fold or another tab, the action waits. A run ends any
+    # other that shares one.
     shows: Sequence[str] = ()
     at_start: bool = False  # also run when the page opens, or a link is followed
     stop: str = ""  # a button that ends it, and is enabled only while it runs

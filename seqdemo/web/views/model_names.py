@@ -2,26 +2,30 @@
 
 from markupsafe import Markup
 
+from seqdemo.errors import Phrase
 from seqdemo.models.text.architectures import settings_of
 from seqdemo.models.text.transformer import TransformerSettings
+from seqdemo.store.find import BUNDLED
 from seqdemo.store.folder import ModelFolder
 from seqdemo.web.views.models import AUTOMATIC, Shelf
 from seqdemo.web.views.render import render, t
+from seqdemo.web.views.titles import TITLES
 
 
 def model_line(shelf: Shelf, model: str) -> str:
-    """What the chosen model is."""
+    """What the chosen model is, and its name for the command where the page shows a title."""
     first, *others = shelf.folders(model)
     if model == AUTOMATIC and others:
         line = t(
-            "Asks {first} when both numbers have up to {digits} digits, and {second} otherwise.",
-            first=first.name,
+            "Asks “{first}” when both numbers have up to {digits} digits, and “{second}” "
+            "otherwise.",
+            first=Phrase(TITLES[first.name]),
             digits=first.config.settings["digits"],
-            second=others[0].name,
+            second=Phrase(TITLES[others[0].name]),
         )
     else:
         line = in_a_line(first)
-    return render("page.note", line, "hint")
+    return render("page.model_line", line, model if model in BUNDLED else None)
 
 
 def in_a_line(folder: ModelFolder) -> Markup:

@@ -22,12 +22,15 @@ WIRING = (
     "memory",
     "controls",
     "requests",
+    "refusals",
     "uploads",
     "actions",
     "links",
     "history",
     "input",
     "examples",
+    "focus",
+    "theme",
 )
 
 
@@ -94,7 +97,7 @@ class Page:
                 changes = {name: _as_change(update) for name, update in updates.items()}
                 yield json.dumps({"changes": changes}, default=_file_as_json)
         except SeqdemoError as error:
-            yield json.dumps({"error": error_view(error)})
+            yield json.dumps({"error": error_view(error), "refused": True})
 
     def _supply(self, name: str, sent: dict[str, Any]) -> Any:
         if name == "models":

@@ -13,6 +13,7 @@ from seqdemo.errors import InputError, SeqdemoError
 from seqdemo.languages import catalog, translate
 from seqdemo.store.card import format_figure
 from seqdemo.web.views import pictures, plots
+from seqdemo.web.views.titles import TITLES
 
 CATALOGS = {language: catalog(language) for language in ("ja", "ko")}
 
@@ -54,12 +55,13 @@ environment = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.globals.update(t=t, pictures=pictures, plots=plots, zip=zip, SHOWN_DIGITS=SHOWN_DIGITS)
+environment.globals.update(t=t, pictures=pictures, plots=plots, zip=zip)
+environment.globals.update(SHOWN_DIGITS=SHOWN_DIGITS, TITLES=TITLES)
 environment.filters.update(percent=percent, visible=visible, shorten=shorten, figure=format_figure)
 
 
 def render(view: str, *arguments: Any) -> str:
-    """`render("text.bars", candidates)` calls the macro `bars` in templates/text.html."""
+    """`render("text.bars", prompt, tokens)` calls the macro `bars` in templates/text.html."""
     file, macro = view.split(".")
     return str(getattr(environment.get_template(f"{file}.html").module, macro)(*arguments))
 

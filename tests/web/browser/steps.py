@@ -30,6 +30,15 @@ def press(page, name):
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
+def model_choice(page, name):
+    """The open tab's radio button for a model, by the name that links and the command use."""
+    return page.locator(f"[type=radio][value='{name}']").locator("visible=true")
+
+
+def choose_model(page, name):
+    model_choice(page, name).click()
+
+
 def upload(page, control, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     page.locator(f"#{control} input[type=file]").set_input_files(file)

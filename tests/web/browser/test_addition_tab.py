@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.steps import follow, press, settle
+from tests.web.browser.steps import choose_model, follow, model_choice, press, settle
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def digits(page):
 
 def test_it_opens_with_a_sum(page):
     expect(digits(page)).to_have_text(list("579"))
-    expect(page.locator("#addition-model_line")).to_contain_text("addition-long otherwise")
+    expect(page.locator("#addition-model_line")).to_contain_text("“Column by column” otherwise")
 
 
 def test_an_answer_has_its_verdict_and_its_carries(asked):
@@ -51,21 +51,34 @@ def test_an_arrow_key_shows_the_next_steps_probabilities(asked):
 
 
 def test_the_classic_model_fails_and_says_why(asked):
-    press(asked, "addition-classic")
-    expect(asked.locator("#addition-model").get_by_label("addition-classic")).to_be_checked()
+    asked.get_by_role("radio", name="Classic encoder-decoder").click()
+    expect(asked.locator("#addition-model_line code")).to_have_text("--model addition-classic")
     expect(asked.locator("#addition-model_line")).to_contain_text("It fails because")
     expect(asked.locator("#addition-answer .verdict")).to_contain_text("wrong")
 
 
-def test_a_bad_question_is_refused(page):
-    page.get_by_label("Question", exact=True).fill("5-3")
-    page.keyboard.press("Enter")
+def test_the_models_are_listed_once_even_beside_a_refusal(page):
+    follow(page, "addition?question=5-3&errors=true")
     expect(page.get_by_role("alert")).to_contain_text("The only operator here is +")
-    expect(page.locator("#addition-comparison tr")).to_have_count(0)
+    expect(model_choice(page, "auto")).to_be_checked()
+    expect(page.get_by_role("radio", name="Without attention")).to_have_count(1)
+    expect(page.locator("#addition-comparison .verdict")).to_have_count(0)
+
+
+def test_a_model_that_refuses_shows_no_cells_of_the_last_one(page):
+    follow(page, "addition?question=12345%2B1&model=addition-attention&cell=true")
+    expect(page.locator("#addition-suggested")).to_contain_text("r = ")
+    choose_model(page, "addition")
+    expect(page.locator("#addition-gates")).to_contain_text("Too many digits")
+    expect(page.locator("#addition-suggested")).to_be_empty()
+    expect(page.locator("#addition-answer h3")).to_contain_text("With attention")
 
 
 def test_the_map_of_mistakes(page):
     press(page, "Where a model goes wrong")
+    page.locator("#addition-map").get_by_role("button", name="Classic encoder-decoder").click()
+    expect(page.locator("#addition-map h3")).to_contain_text("Classic encoder-decoder")
+    expect(model_choice(page, "addition-classic")).to_be_checked()
     expect(page.locator("#addition-map")).to_contain_text("20,449 in all")
     expect(page.locator("#addition-map img")).to_be_visible()
 
@@ -105,8 +118,8 @@ def test_the_cell_shows_its_state_at_the_chosen_step(page, adder):
 def test_a_model_without_gates_offers_one_that_has_them(page):
     follow(page, "addition?question=895%2B126&cell=true")
     press(page, "99,999,999,999+1")
-    expect(page.locator("#addition-gates")).to_contain_text("addition-long has no gates")
-    page.locator("#addition-gates").get_by_role("button", name="addition-attention").click()
+    expect(page.locator("#addition-gates")).to_contain_text("has no gates")
+    page.locator("#addition-gates").get_by_role("button", name="With attention").click()
     expect(page.locator(".along > div")).to_have_count(12)
     expect(page.locator("#addition-traces .looks")).to_be_visible()
 

@@ -78,6 +78,24 @@ def test_a_link_gives_the_text_tabs_results(page, written):
     assert shown(page, *TEXT_RESULTS, "#text-probabilities") == written
 
 
+def test_a_refused_write_leaves_the_text_and_its_seed(page):
+    follow(page, "text?length=30")
+    written_letters(page).nth(5).click()
+    views = ".written", "#text-written .tools", "#text-influence"
+    before, seed = shown(page, *views), page.evaluate("seqdemo.get('text', 'drawn')")
+    page.get_by_label("Length in tokens").fill("0")
+    for _ in range(2):
+        press(page, "Write")
+        assert shown(page, *views) == before
+        expect(page.get_by_role("alert")).to_contain_text("the earlier result")
+    page.get_by_label("Length in tokens").fill("-1")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert f"?length=30&drawn={seed}&explained=" in page.evaluate("seqdemo.link()")
+    page.reload()
+    expect(page.locator("#text-influence h3")).to_be_attached()
+    assert shown(page, *views) == before
+
+
 def test_a_number_beyond_a_slider_counts_as_its_end(page, char_writer):
     follow(page, "text?length=60&prompt=thus")
     # As on a phone, where a tap on a button comes before the box hears that it was left.
@@ -163,6 +181,48 @@ def test_a_link_gives_the_addition_tabs_results(page, quiz):
     follow(page, link.partition("#")[2])
     assert_as_asked(page, quiz)
     expect(question(page)).to_have_value("895+126")
+
+
+def test_a_refused_sum_and_quiz_leave_the_earlier_ones(page, quiz):
+    press(page, "Add")
+    page.get_by_label("Questions").fill("0")
+    press(page, "Start the quiz")
+    expect(page.get_by_role("alert").filter(has_text="the earlier result")).to_have_count(2)
+    expect(digits(page)).to_have_text(list("1021"))
+    link = page.evaluate("seqdemo.link()")
+    follow(page, link.partition("#")[2])
+    assert_as_asked(page, quiz)
+
+
+def test_going_back_over_two_links_keeps_the_sum_and_the_quiz(page, quiz):
+    page.get_by_role("tab", name="Text").click()
+    follow(page, "addition?question=1%2B1")
+    follow(page, "text?length=5")
+    page.evaluate("new Promise((done) => (onpopstate = done, history.go(-2))).then(() => {})")
+    page.get_by_role("tab", name="Addition").click()
+    assert_as_asked(page, quiz)
+
+
+def test_back_keeps_a_sum_that_was_asked_since_a_link_to_another_tab(page):
+    follow(page, "addition")
+    follow(page, "text?length=5")
+    page.get_by_role("tab", name="Addition").click()
+    press(page, "895 + 126")
+    page.get_by_role("tab", name="Text").click()
+    page.go_back()
+    expect(digits(page).first).to_be_visible()
+    expect(digits(page)).to_have_text(list("1021"))
+
+
+def test_the_theme_survives_a_link(page):
+    follow(page, "addition")
+    press(page, "Dark")
+    page.goto(page.url.partition("#")[0] + "?from=a-lesson#addition?question=1%2B1")
+    expect(digits(page)).to_have_text(["2"])
+    expect(page.get_by_role("button", name="Dark")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("body.dark")).to_be_attached()
+    press(page, "System")
+    expect(page.locator("body.dark")).to_have_count(0)
 
 
 def test_warnings_go_when_the_question_changes(page):

@@ -1,9 +1,8 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.steps import press, settle
+from tests.web.browser.steps import choose_model, model_choice, press, settle
 
 
 def test_the_language_follows_the_browser_and_switches(visit):
@@ -28,6 +27,7 @@ def test_a_full_queue_says_busy_in_the_visitors_language(visit):
     # A failure isn't waited out. Its warning lasts until the question changes.
     page.evaluate("() => { fetch = async () => Response.json({}, { status: 500 }) }")
     expect(page.locator("#trouble .shown")).to_have_attribute("data-trouble", "failed")
+    expect(page.locator("#addition-answer")).to_have_class("view outdated")
     page.get_by_label("문제", exact=True).fill("1+1")
     expect(page.locator("#trouble .shown")).to_have_count(0)
 
@@ -51,24 +51,18 @@ def test_every_tab_name_changes_language_at_once(visit):
     expect(page.get_by_role("tab")).to_have_text(["덧셈", "글쓰기", "띄어쓰기", "학습"])
 
 
-@pytest.mark.parametrize("how", ["a reload", "a change of theme"])
-def test_tab_language_and_text_outlast(visit, how):
+def test_tab_language_and_text_outlast_a_reload(visit):
     page = visit()
     page.get_by_label("Question", exact=True).fill("12+30")
     page.get_by_role("tab", name="Text").click()
     page.get_by_label("Prompt", exact=True).fill("my own\nwords")
-    page.get_by_label("shakespeare-word").click()
+    choose_model(page, "shakespeare-word")
     press(page, "How it works")
     press(page, "한국어")
-    if how == "a reload":
-        page.reload()
-    else:
-        with page.expect_navigation():
-            page.get_by_role("link", name="어둡게").click()
-        expect(page.locator("body.dark")).to_be_attached()
+    page.reload()
     expect(page.get_by_role("tab", name="글쓰기")).to_have_attribute("aria-selected", "true")
     expect(page.get_by_label("프롬프트", exact=True)).to_have_value("my own\nwords")
-    expect(page.get_by_label("shakespeare-word")).to_be_checked()
+    expect(model_choice(page, "shakespeare-word")).to_be_checked()
     expect(page.locator("#text-about h3")).to_contain_text("shakespeare-word")
     page.get_by_role("tab", name="덧셈").click()
     press(page, "더하기")
@@ -103,7 +97,7 @@ def test_the_page_carries_on_after_a_network_cut(visit):
 def test_a_copied_link_restores_the_view(visit):
     page = visit(permissions=["clipboard-read", "clipboard-write"])
     page.get_by_label("Question", exact=True).fill("12+30")
-    page.locator("#addition-model").get_by_label("addition-long").click()
+    choose_model(page, "addition-long")
     press(page, "How it works")
     expect(page.locator("#addition-about h3")).to_be_visible()
     press(page, "Copy link")
@@ -113,7 +107,7 @@ def test_a_copied_link_restores_the_view(visit):
     other = visit("Text")
     other.goto(link)
     expect(other.locator("#addition-answer .digits b")).to_have_text(list("42"))
-    expect(other.locator("#addition-answer h3")).to_contain_text("addition-long")
+    expect(other.locator("#addition-answer h3")).to_contain_text("Column by column")
     expect(other.locator("#addition-about h3")).to_be_in_viewport()
 
 
@@ -121,7 +115,7 @@ def test_a_link_with_odd_values_opens_a_working_page(visit):
     page = visit(link="addition?question=12%2B30&model=gone&count=[]&cell=true&step=%22x&nothing=1")
     expect(page.locator("#addition-answer .digits b")).to_have_text(list("42"))
     expect(page.locator(".player output")).to_have_text("1 / 11")
-    expect(page.locator("#addition-model").get_by_label("auto")).to_be_checked()
+    expect(model_choice(page, "auto")).to_be_checked()
 
 
 def test_copy_works_without_the_clipboard_object_as_on_plain_http(visit):

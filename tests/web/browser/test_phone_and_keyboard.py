@@ -1,7 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.steps import draw, follow, press, settle, text_held
+from tests.web.browser.steps import (
+    draw,
+    follow,
+    model_choice,
+    press,
+    settle,
+    text_held,
+    written_letters,
+)
 from tests.web.browser.visitor import shared_page
 
 TOO_SMALL = """[...document.querySelectorAll("button, label:has(> [type=radio]), .steps label")]
@@ -64,6 +72,48 @@ class TestOnAPhone:
         look.tap()
         expect(page.get_by_role("tooltip")).to_have_text(look.get_attribute("data-tip"))
 
+    def test_the_first_tap_keeps_its_tip_while_its_explanation_scrolls_in(self, page):
+        follow(page, "text?length=40&seed=1&model=shakespeare-transformer")
+        token = written_letters(page).last
+        token.evaluate("(it) => it.scrollIntoView({block: 'end'})")
+        draw(page)
+        top = page.evaluate("scrollY")
+        token.tap()
+        expect(page.locator("#text-influence .weights")).to_be_in_viewport(ratio=1)
+        draw(page)
+        assert page.evaluate("scrollY") > top
+        expect(page.get_by_role("tooltip")).to_have_text(token.get_attribute("data-tip"))
+
+    def test_temperature_and_its_bars_share_the_screen(self, page):
+        follow(page, "text?length=5")
+        slider = page.get_by_role("slider", name="Temperature")
+        slider.evaluate("(it) => it.scrollIntoView({block: 'end'})")
+        expect(page.locator("#text-probabilities")).to_be_in_viewport(ratio=1)
+
+    def test_the_korean_labels_of_a_long_carry_table_keep_their_words_whole(self, page):
+        follow(page, f"addition?question={'9' * 30}%2B1")
+        press(page, "한국어")
+        lines = page.locator(".carry th [lang=ko]").evaluate_all(
+            "(labels) => labels.map((it) => [it.getClientRects().length, it.textContent])"
+        )
+        press(page, "English")
+        assert len(lines) == 3
+        assert all(count <= len(label.split()) for count, label in lines), lines
+
+    def test_a_banner_lies_above_the_tabs(self, page):
+        follow(page, "text?length=5")
+        tabs = page.get_by_role("tab", name="Text")
+        # Each in its longest state. Only the site has the second.
+        for banner, show in [
+            ("[data-trouble=offline]", "it.classList.toggle('shown')"),
+            ("#loading [data-state=runtime]", "it.hidden = it.parentNode.hidden = !it.hidden"),
+        ]:
+            for line in page.locator(banner).all():
+                line.evaluate(f"(it) => {show}")
+                box, limit = line.bounding_box(), tabs.bounding_box()["y"]
+                line.evaluate(f"(it) => {show}")
+                assert box["y"] + box["height"] <= limit
+
 
 class TestByKeyboard:
     @pytest.fixture(scope="class", params=["server", "site"])
@@ -74,11 +124,31 @@ class TestByKeyboard:
 
     def test_arrows_choose_a_model(self, page):
         follow(page, "addition")
-        page.locator("#addition-model").get_by_label("auto").focus()
+        model_choice(page, "auto").focus()
         for _ in range(2):
-            page.keyboard.press("ArrowRight")
-        expect(page.locator("#addition-model").get_by_label("addition-attention")).to_be_checked()
-        expect(page.locator("#addition-answer h3 code")).to_have_text("addition-attention")
+            page.keyboard.press("ArrowDown")
+            settle(page)
+        expect(model_choice(page, "addition-classic")).to_be_checked()
+        expect(page.locator("#addition-answer h3")).to_contain_text("Classic encoder-decoder")
+
+    def test_the_focus_leaves_a_disabled_button_for_its_neighbour(self, page):
+        follow(page, "text?length=5")
+        page.get_by_label("Length in tokens").fill("10000")
+        with text_held(page, 20):
+            page.locator("#text-write").press("Enter")
+            expect(page.locator(".written span").nth(19)).to_be_attached()
+            page.locator("#text-stop").press("Enter")
+            expect(page.locator("#text-write")).to_be_focused()
+
+    def test_the_focus_stays_near_a_control_that_is_redrawn_or_hidden(self, page):
+        follow(page, "addition?question=12345%2B1&cell=true")
+        page.locator("#addition-gates button").first.press("Enter")
+        expect(page.locator("#addition-gates:has(.along) :focus")).to_be_attached()
+        follow(page, "text?length=5&cell=true")
+        page.locator("#text-unit input").focus()
+        page.evaluate("seqdemo.set('text', {model: 'shakespeare-transformer'})")
+        expect(page.locator("#text-unit input")).to_be_hidden()
+        expect(page.locator("#text-cell :focus")).to_be_attached()
 
     def test_arrows_move_through_the_attention_weights(self, page):
         follow(page, "addition?attention=true")

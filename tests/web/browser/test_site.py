@@ -239,7 +239,7 @@ def test_text_streams_until_it_is_stopped(page, char_writer):
 
 @pytest.mark.parametrize("tab", ["addition", "text", "spacing"])
 def test_every_fold_and_button_works(page, tab):
-    follow(page, f"{tab}?length=20&count=5&mapped=addition-long")  # the quickest choices
+    follow(page, f"{tab}?length=20&count=5&model=addition-long")  # the quickest choices
     panel = page.locator(f"#panel-{tab}")
     while (closed := panel.locator(".fold > [aria-expanded=false]:visible")).count():
         closed.first.click()

@@ -9,6 +9,7 @@ from seqdemo.web.views.tabs.text import PASSAGE
 from tests.web.browser.steps import (
     HOSTILE,
     assert_heads_shown,
+    choose_model,
     follow,
     press,
     settle,
@@ -81,7 +82,7 @@ def test_a_long_run_is_replaced_by_another_models(page, word_writer):
         expect(page.locator(".written span").nth(39)).to_be_attached()
         page.get_by_label("Length in tokens").fill("30")
         page.get_by_label("Seed").fill("7")
-        page.get_by_label("shakespeare-word").click()
+        choose_model(page, "shakespeare-word")
         expect(page.locator(".written span")).to_have_count(30)
     wait_for(page, "Finished")
     expected = word_writer.generate(prompt(page).input_value(), length=30, seed=7).text
@@ -136,11 +137,29 @@ def test_three_more_are_new(page):
 
 def test_the_folds_follow_the_model(page):
     follow(page, "text?length=5&temperatures=true&learning=true&how=true")
-    page.get_by_label("shakespeare-word").click()
-    expect(page.locator("#text-three code")).to_have_text("shakespeare-word")
+    choose_model(page, "shakespeare-word")
+    expect(page.locator("#text-three .legend")).to_contain_text("Word LSTM")
     expect(page.locator("#text-model_line")).to_contain_text("a word at a time")
+    expect(page.locator("#text-model_line code")).to_have_text("--model shakespeare-word")
+    expect(page.get_by_label("Word LSTM")).to_be_checked()
     expect(page.locator("#text-samples .script")).to_have_count(4)
     expect(page.locator("#text-about h3")).to_contain_text("shakespeare-word")
+
+
+def test_a_finished_text_shows_its_prompt(page):
+    follow(page, "text?length=900&seed=1&prompt=thus")
+    assert page.locator(".written").evaluate("(box) => box.scrollHeight > 1.5 * box.clientHeight")
+    expect(page.locator(".written b")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#text-probabilities .so-far")).to_have_text("thus")
+
+
+def test_all_heads_are_in_sight_with_their_token(page):
+    follow(page, "text?length=100&seed=1&model=shakespeare-transformer")
+    written_letters(page).first.click()
+    heads = page.locator("#text-influence .one-head p")
+    expect(heads).to_have_count(12)
+    for part in (heads.first, heads.last, page.locator(".written .now")):
+        expect(part).to_be_in_viewport(ratio=0.9)
 
 
 class TestInsideTheCell:
@@ -183,9 +202,12 @@ class TestInsideTheCell:
         page.get_by_label("Text to read").fill("word " * 400)
         expect(page.locator("#text-gates .notice")).to_contain_text("the first 1,500 of 2,000")
 
-    def test_a_cell_that_is_not_there_is_refused(self, page):
-        page.get_by_label("Cell number").fill("999")
-        expect(page.get_by_role("alert")).to_contain_text("cell must be a number from 1 to 320")
+    def test_a_cell_that_a_model_lacks_leaves_no_figure_of_the_last_model(self, page):
+        page.get_by_label("Cell number").fill("300")
+        expect(page.locator("#text-gates h3")).to_contain_text("cell 300")
+        choose_model(page, "shakespeare-word")
+        expect(page.get_by_role("alert")).to_contain_text("cell must be a number from 1 to 256")
+        expect(page.locator("#text-suggested")).to_be_empty()
 
 
 class TestOnAPhone:
@@ -229,10 +251,10 @@ class TestOnAPhone:
 
     def test_a_transformer_shows_its_heads_in_place_of_the_cell(self, page, attention):
         for _ in range(2):
-            page.get_by_label("shakespeare-char").click()
+            choose_model(page, "shakespeare-char")
             expect(page.locator("#text-gates .drawing")).to_be_visible()
             expect(page.get_by_label("Cell number")).to_be_visible()
-            page.get_by_label("shakespeare-transformer").click()
+            choose_model(page, "shakespeare-transformer")
             expect(page.get_by_label("Cell number")).to_be_hidden()
             for number in (200, 200, 1, 9):
                 page.locator(".to-pick span").nth(number - 1).click()

@@ -19,6 +19,7 @@ from seqdemo.web.views.models import Models
 from seqdemo.web.views.page import Page
 from seqdemo.web.views.render import CATALOGS
 from seqdemo.web.views.tabs import cell
+from seqdemo.web.views.titles import TITLES
 from seqdemo.web.views.visitors import RELOAD_SECONDS, Visitors
 from tests.helpers import python
 
@@ -76,6 +77,20 @@ def test_any_value_that_a_link_can_carry_gets_an_answer_or_a_message(page, tab):
                 also = {"follows": "", "passage": "Hi"} | {name: value}
                 reply = ask(page, f"{tab.name}.{action.handler.__name__}", **also)
                 assert "changes" in reply or 'role="alert"' in reply["error"]
+
+
+@pytest.mark.parametrize("tab", [0, 1])
+def test_an_action_names_every_view_that_it_draws_so_that_an_error_clears_it(page, tab):
+    tab = page.tabs[tab]
+    views = {control.name for control, _ in controls_in(tab.parts) if isinstance(control, View)}
+    for action in tab.actions:
+        changes = ask(page, f"{tab.name}.{action.handler.__name__}").get("changes", {})
+        assert {name for name in views if "value" in changes.get(name, {})} <= {*action.shows}
+
+
+def test_every_bundled_model_of_a_tab_has_a_title(page):
+    shelves = page.models.adders, page.models.writers, page.models.spacers
+    assert {name for shelf in shelves for name in shelf.labels} == set(TITLES)
 
 
 @pytest.mark.parametrize("sent", ["", "[]", '{"action": "gone", "values": {}}', '{"action": []}'])

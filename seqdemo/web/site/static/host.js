@@ -139,14 +139,6 @@ const siteHost = (() => {
 
   // ---- Start
 
-  function followTheme() {
-    const system = matchMedia("(prefers-color-scheme: dark)");
-    const asked = new URLSearchParams(location.search).get("__theme"); // as on the Gradio page
-    const apply = () => document.body.classList.toggle("dark", asked === "dark" || (asked !== "light" && system.matches));
-    system.addEventListener("change", apply);
-    apply();
-  }
-
   function start(description, built) {
     site = built;
     hasView = new Set(description.tabs.flatMap((tab) => tab.actions).filter(({ shows }) => shows.length).map(({ name }) => name));
@@ -154,7 +146,6 @@ const siteHost = (() => {
     const training = description.tabs.some(({ name }) => name === "train") ? siteTraining(() => python.launch("boot")) : null;
     python = sitePython(site, downloads, doing, training);
     examples = doing("runtime", downloads.get("examples").then((bytes) => new Response(bytes).json()).catch(() => []));
-    followTheme();
     seqdemo.load(description);
     siteControls.start(description);
     seqdemo.start({ call, write: siteControls.write });

@@ -2,6 +2,7 @@
 (() => {
   const tip = Object.assign(document.createElement("div"), { id: "tip", role: "tooltip", hidden: true });
   let tipped;
+  let isPinned; // by a click or a tap. What that asks for may scroll the page, or redraw the item
 
   const closest = (event, selector) => event.target.closest?.(selector);
   const itemsOf = (group) => [...group.querySelectorAll("[data-tip]")];
@@ -10,14 +11,15 @@
     tipped?.removeAttribute("aria-describedby");
     tipped = item;
     const box = item?.getBoundingClientRect();
-    tip.hidden = !item?.isConnected || box.bottom < 0 || box.top > innerHeight;
+    tip.hidden = !item?.isConnected || box.bottom <= 0 || box.top > innerHeight;
     if (tip.hidden) return;
     if (!tip.isConnected) document.body.append(tip);
     tip.textContent = item.dataset.tip;
     item.setAttribute("aria-describedby", tip.id);
-    const fitsBelow = box.bottom + tip.offsetHeight + 8 < innerHeight;
+    const [fitsAbove, fitsBelow] = [box.top, innerHeight - box.bottom].map((room) => room > tip.offsetHeight + 8);
+    const isBelow = fitsBelow && !(isPinned && fitsAbove); // what a click asks for arrives below its item
     tip.style.left = `${Math.max(4, Math.min(box.left, innerWidth - tip.offsetWidth - 8))}px`;
-    tip.style.top = `${fitsBelow ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
+    tip.style.top = `${isBelow ? box.bottom + 6 : box.top - tip.offsetHeight - 6}px`;
   }
 
   /** The first of a group's items that isn't scrolled out of its box. */
@@ -27,10 +29,20 @@
     return itemsOf(group).find((item) => isInside(item.getBoundingClientRect()));
   }
 
-  const pointed = (event) => showTip(closest(event, "[data-tip]"));
+  function pointed(event) {
+    const item = closest(event, "[data-tip]");
+    isPinned = event.type === "click" || (isPinned && item === tipped);
+    showTip(item);
+  }
+
+  function redrawn() {
+    if (tipped) showTip(tipped.isConnected ? tipped : document.getElementById(tipped.id));
+  }
+
   const focused = (event) => (event.target.matches("[data-rove]:focus-visible") ? showTip(firstInSight(event.target)) : pointed(event));
   // The focus scrolls to its item, so that tip moves along.
-  const scrolled = () => showTip(document.activeElement.matches(":focus-visible") && document.activeElement.contains(tipped ?? null) ? tipped : null);
+  const hasFocus = () => document.activeElement.matches(":focus-visible") && document.activeElement.contains(tipped ?? null);
+  const scrolled = () => showTip(isPinned || hasFocus() ? tipped : null);
 
   /** The item at the same place in the row above or below, where the group has rows. */
   function across(item, step) {
@@ -61,6 +73,6 @@
 
   // A tap focuses the box around its item, and only then clicks the item. Not mouseover: a mouse at
   // rest sends that as the page scrolls under it, and would take the tip from a finger or the focus.
-  const listeners = { mousemove: pointed, click: pointed, focusin: focused, scroll: scrolled, keydown: pressed };
+  const listeners = { mousemove: pointed, click: pointed, focusin: focused, scroll: scrolled, shown: redrawn, keydown: pressed };
   for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener);
 })();

@@ -30,7 +30,9 @@ const seqdemo = (() => {
       pageActions.markRunning(action, null);
     }
     pageControls.open(recall("tab"));
+    pageTheme.start();
     pageHistory.start();
+    pageFocus.start();
     pageInput.start();
     pageExamples.start();
   }

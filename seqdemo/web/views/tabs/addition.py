@@ -1,7 +1,7 @@
 """The Addition tab."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from seqdemo.models.text.writer import choose_seed
 from seqdemo.web.views.controls import (
     Action,
     Button,
-    Choice,
+    Column,
     Fold,
     Number,
     Row,
@@ -28,17 +28,18 @@ from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t, visible
 from seqdemo.web.views.scribe import in_bursts
 from seqdemo.web.views.tabs import about, attention, cell
-from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
+from seqdemo.web.views.tabs.parts import examples, model_picker, note
+from seqdemo.web.views.titles import TITLES
 
 # No bundled model was trained on any of these.
 EXAMPLES = ["123+456", "895 + 126 =", "76+948", "99,999,999,999+1"]
 # Every 47th and every 7th number below 1,000. Neither shares a factor with 10, so all digits occur.
 MAP_SIDES = (22, 143)
+WEAKEST = "addition-classic"  # its map has the most to show
 
 
 def tab(models: Models) -> Tab:
     single = list(models.adders.singles)
-    weakest = "addition-classic" if "addition-classic" in single else single[0]
     has_attention = bool(attention.compared(models))
     intro = t(
         "Ask for a sum. A network that has only ever seen examples answers it, and real "
@@ -53,23 +54,25 @@ def tab(models: Models) -> Tab:
         Number("digits", label("Digits"), digits),
         Button("start_quiz", label("Start the quiz"), primary=True),
     ]
-    mapped = Choice("mapped", label("Model"), weakest, choices=[(name, name) for name in single])
+    asking = [
+        Row([question, Button("add", label("Add"), primary=True)], "ask"),
+        examples("question", offered),
+        View("answer"),
+    ]
+    choosing = [
+        # The comparison is the one list of models, so it stands in for their picker.
+        model_picker(models.adders, visible=False),
+        View("comparison", html=_comparison(models, None)),
+        View("model_line"),
+    ]
     parts = [
         note("intro", intro, "intro"),
-        cards(
-            [
-                Row([question, Button("add", label("Add"), primary=True)], "ask"),
-                examples("question", offered),
-                model_picker(models.adders),
-                View("model_line"),
-            ],
-            [View("answer"), View("comparison")],
-        ),
+        Row([Column(asking, "card", width=3), Column(choosing, "card", width=2)]),
         Fold("inside", label("Inside the network"), value=True, parts=[View("traces")]),
         Fold("cell", label("Inside the cell"), parts=[*cell.controls(), View("gates")]),
         *([attention.fold()] if has_attention else []),
         Fold("quiz", label("Quiz"), parts=[Row(quiz_options, "quiz"), View("score")]),
-        Fold("errors", label("Where a model goes wrong"), parts=[mapped, View("map")]),
+        Fold("errors", label("Where a model goes wrong"), parts=[View("map")]),
         about.FOLD,
         Stored("decoder_step", value=1),  # addition.js moves it
         Stored("quiz_seed"),
@@ -88,7 +91,7 @@ def tab(models: Models) -> Tab:
         Action(
             handler=show_cell,
             on=[*asked, *cell.CHOOSERS],
-            shows=["gates"],
+            shows=["gates", "suggested"],
             at_start=True,
             builds_on=show_answer,
         ),
@@ -100,7 +103,7 @@ def tab(models: Models) -> Tab:
             kept=True,
             notes=["quiz_seed"],
         ),
-        Action(handler=show_map, on=["mapped"], shows=["map"], at_start=True, job="bulk"),
+        Action(handler=show_map, on=["model"], shows=["map"], at_start=True, job="bulk"),
         about.action(models.adders),
     ]
     return Tab("addition", label("Addition"), parts, actions)
@@ -111,7 +114,6 @@ def show_answer(models: Models, question: str, model: str) -> Updates:
     result = adder.add(question)
     asked, others = result.question, _other_adders(models, result)
     answers = {result.model: result} | {n: other.add(asked) for n, other in others.items()}
-    rows = [(n, answers.get(n)) for n in models.adders.singles]
     # The model that answered comes first. The column network's carry is always worth a look.
     traces = {result.model: adder.trace(asked)} | {
         n: other.trace(asked)
@@ -120,9 +122,15 @@ def show_answer(models: Models, question: str, model: str) -> Updates:
     }
     return {
         "answer": render("addition.answer", result),
-        "comparison": render("addition.comparison", rows) if len(rows) > 1 else "",
+        "comparison": _comparison(models, answers),
         "traces": render("addition.inside", traces),
     }
+
+
+def _comparison(models: Models, answers: Mapping[str, Answer] | None) -> str:
+    offered = models.adders.labels
+    names = sorted(offered, key=[*TITLES, *offered].index)  # twins side by side
+    return render("addition.comparison", names, models.adders.singles, answers) if names[1:] else ""
 
 
 def _other_adders(models: Models, answer: Answer) -> dict[str, Adder]:
@@ -170,16 +178,18 @@ def run_quiz(models: Models, count: int, digits: int, model: str, quiz_seed: int
     return {"score": render("addition.quiz", answers), "quiz_seed": seed}
 
 
-def show_map(models: Models, mapped: str) -> Iterator[Updates]:
+def show_map(models: Models, model: str) -> Iterator[Updates]:
     """A coarse map at once, while the fine one is worked out."""
-    adder = models.adders.get(mapped)
+    adder = models.adders.get(model)
     limit = 10 ** min(adder.max_digits, 3)
+    mapped = models.adders.folders(model)[0].name  # the automatic choice, for such short numbers
+    weakest = WEAKEST if WEAKEST in models.adders.singles and mapped != WEAKEST else None
     for side in MAP_SIDES:
         numbers, rows = range(0, limit, -(-limit // side) | 1), []
         for burst in in_bursts(_error_row(adder, numbers, row) for row in range(len(numbers))):
             rows += burst
             yield {}  # on the static site, all else waits until a handler yields
-        yield {"map": render("addition.errors", np.concatenate(rows), numbers[-1])}
+        yield {"map": render("addition.errors", mapped, np.concatenate(rows), numbers[-1], weakest)}
 
 
 @functools.cache

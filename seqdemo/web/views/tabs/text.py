@@ -96,7 +96,7 @@ def tab(models: Models) -> Tab:
     parts = [
         note("intro", intro, "intro"),
         cards(controls, [View("written"), View("influence")]),
-        cards(sliders, [View("probabilities")]),
+        cards(sliders, [View("probabilities")], "below"),
         Fold(
             "temperatures",
             label("One prompt at three temperatures"),
@@ -144,7 +144,7 @@ def tab(models: Models) -> Tab:
             kept=True,
             notes=["three_drawn"],
         ),
-        Action(handler=show_inside, on=reading, shows=["gates"], at_start=True),
+        Action(handler=show_inside, on=reading, shows=["gates", "suggested"], at_start=True),
         Action(handler=show_samples, on=["model"], shows=["samples"], at_start=True),
         about.action(models.writers),
     ]
@@ -222,7 +222,7 @@ def show_probabilities(
         dataclasses.replace(candidate, text=_kept_apart(writer, prompt, candidate.text))
         for candidate in writer.next_tokens(prompt, sampling, count=8)
     ]
-    return {"probabilities": render("text.bars", candidates)}
+    return {"probabilities": render("text.bars", prompt, candidates)}
 
 
 def _kept_apart(writer: Writer, prompt: str, token: str) -> str:

@@ -1,13 +1,11 @@
 // Running the handlers. An action that is due runs as soon as it can be seen.
 const pageActions = (() => {
-  const { tabs, openTab, same, setValue, change } = pageControls;
+  const { tabs, openTab, same, setValue, change, outputsOf } = pageControls;
   const RETRY_MS = 2000;
   const SETTLE_MS = 200;
   const PASSING = ["offline", "busy"]; // the troubles that are waited out
 
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const outputsOf = (action) => action.shows.map((name) => action.tab.controls.get(name));
-  const clear = (action) => outputsOf(action).forEach((output) => setValue(output, null));
 
   // ---- What makes an action due
 
@@ -32,6 +30,7 @@ const pageActions = (() => {
   }
 
   function ask(action, event, pick, quiet) {
+    pageRefusals.putAside(action);
     pageRequests.forgetNotes(action);
     makeDue(action, { ...pageRequests.make(action, event, pick), quiet });
   }
@@ -50,6 +49,7 @@ const pageActions = (() => {
   }
 
   function makeDue(action, cause) {
+    pageRefusals.putAside(action);
     for (const other of action.tab.actions) {
       const picksInIt = cause.pick !== null && other.streams && other.shows[0] === cause.event;
       if (other !== action && !picksInIt && other.shows.some((name) => action.shows.includes(name))) end(other);
@@ -75,7 +75,7 @@ const pageActions = (() => {
     end(action);
     setValue(action.tab.controls.get(action.stop), true);
     if (!action.request || action.request.answered) return;
-    clear(action); // that is an earlier request's result
+    pageRefusals.clear(action); // that is an earlier request's result
     pageRequests.amend(action, { withdrawn: true });
   }
 
@@ -83,7 +83,7 @@ const pageActions = (() => {
   function blank(tab) {
     for (const action of tab.actions) {
       end(action);
-      for (const output of outputsOf(action)) setValue(output, output.html ?? null);
+      pageRefusals.clear(action);
     }
   }
 
@@ -91,17 +91,16 @@ const pageActions = (() => {
 
   function dropWarnings(action) {
     if (!PASSING.includes(action.trouble)) action.trouble = null;
-    const [view] = outputsOf(action);
-    const alerts = view?.element.querySelectorAll("[role=alert]") ?? [];
-    if (!alerts.length) return;
-    for (const alert of alerts) alert.remove();
-    if (!view.element.children.length) setValue(view, "");
-    if (!action.running && !action.due) pageRequests.amend(action, { withdrawn: true });
+    pageRefusals.dismiss(action);
   }
 
   function showTrouble() {
-    const kind = openTab().actions.find((action) => action.trouble && canBeSeen(action))?.trouble;
+    const troubled = openTab().actions.filter((action) => action.trouble && canBeSeen(action));
+    const kind = troubled[0]?.trouble;
     for (const line of document.querySelectorAll("[data-trouble]")) line.classList.toggle("shown", line.dataset.trouble === kind);
+    // What such an action still shows is no answer to the controls as they are now.
+    const outdated = troubled.flatMap(outputsOf);
+    for (const view of openTab().actions.flatMap(outputsOf)) view.element.classList.toggle("outdated", outdated.includes(view));
   }
 
   // ---- Running
@@ -151,7 +150,7 @@ const pageActions = (() => {
       if (PASSING.includes(error.trouble)) {
         await pause(RETRY_MS);
         if (!running.signal.aborted) action.due ??= action.last;
-      }
+      } else if (!action.due) pageRefusals.takeBack(action);
     }
     if (running.signal.aborted) return;
     markRunning(action, null);
@@ -168,17 +167,18 @@ const pageActions = (() => {
     if (pick !== null || (wasAsked && isForemost && isBelow)) view?.scrollIntoView({ block: "nearest" });
   }
 
-  function apply(action, { changes, error }, sent) {
+  function apply(action, { changes, error, refused }, sent) {
     if (!action.due) pageRequests.answered(action, changes);
     if (error) {
       if (!action.shows.length) action.trouble = "failed";
-      if (!action.due) outputsOf(action).forEach((output, place) => setValue(output, place ? null : error));
+      else if (!action.due) (refused ? pageRefusals.refuse : pageRefusals.clear)(action, error);
       return;
     }
+    if (!action.due && action.shows.some((name) => name in changes)) pageRefusals.drawn(action, true);
     const changed = Object.keys(changes).filter((name) => {
       const control = action.tab.controls.get(name);
-      // An answer that is already out of date may be glimpsed, but must not be built on.
-      if (action.due && control.kind !== "View") return false;
+      // An answer that is already out of date may be glimpsed, but must not be built on, or replace a kept result.
+      if (action.due && (action.kept || control.kind !== "View")) return false;
       if (name in sent && !same(sent[name], control.value)) delete changes[name].value; // typed over since
       const isNew = change(control, changes[name]);
       if (isNew && name in sent) sent[name] = control.value;

@@ -10,13 +10,14 @@ const pageControls = (() => {
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const translated = (english) => page.translations[document.documentElement.lang.slice(0, 2)]?.[english] ?? english;
   const choicesOf = (control) => control.choices.map(([label, value]) => [control.translated ? translated(label) : label, value]);
+  const outputsOf = (action) => action.shows.map((name) => action.tab.controls.get(name));
 
   // ---- Values
 
   /** Give a control a value, and tell whether that is a new one. `drawn`: the visitor typed it. */
   function setValue(control, value, drawn = false) {
     if (control.kind === "View") return showHtml(control.element, value ?? "");
-    if (control.kind === "Download") return offer(control.element, value);
+    if (control.kind === "Download") return offer(control.element, (control.file = value));
     if (same(control.value, value)) return false;
     control.value = value;
     remember(control.id, value);
@@ -133,7 +134,7 @@ const pageControls = (() => {
   }
 
   return {
-    ...{ tabs, byId, around, same, setValue, fitted, change, drawValue, relabel, open, load },
+    ...{ tabs, byId, around, outputsOf, same, setValue, fitted, change, drawValue, relabel, open, load },
     connect: (itsHost) => (host = itsHost),
     host: () => host,
     openTab: () => openTab,

@@ -1,6 +1,6 @@
 // Arriving at a view: by a link, by Back or Forward, or by a reload.
 // Each entry of the browser's history has a name, under which its view is noted when it is left.
-// The name of one that a link made begins with that link's tab.
+// The name also tells which link last set each tab, so any two entries know which tabs differ between them.
 const pageHistory = (() => {
   const { recall, remember } = pageMemory;
   const { tabs, openTab, same, setValue, fitted } = pageControls;
@@ -27,11 +27,18 @@ const pageHistory = (() => {
     remember("views", [...others, [entry, { ...view, states: Object.fromEntries(small) }]].slice(-STORED_VIEWS));
   }
 
-  /** Put back the view's open tab, and those that the entries' links set. Gives the tabs that changed. */
+  /** The name of an entry that comes after `earlier`, by a link to `tab` or by no link. */
+  function nameAfter(earlier, tab) {
+    const setBy = new URLSearchParams(earlier ?? "");
+    setBy.set(tab?.name ?? "", crypto.getRandomValues(new Uint32Array(2)).join("-"));
+    return String(setBy);
+  }
+
+  /** Put back the tabs that any link between the two entries set, and give those that changed. The others keep their work. */
   function bringBack({ tab: name, states }, entries) {
-    const names = [name, ...entries.map((one) => one?.split(" ")[0])];
+    const [from, to] = entries.map((one) => new URLSearchParams(one ?? ""));
     const differs = (tab) => states[tab.name] && !same(states[tab.name], stateOf(tab));
-    const changed = [...tabs.values()].filter((tab) => names.includes(tab.name) && differs(tab));
+    const changed = [...tabs.values()].filter((tab) => from.get(tab.name) !== to.get(tab.name) && differs(tab));
     for (const tab of changed) {
       const { values, requests } = states[tab.name];
       for (const control of pageLinks.touchedIn(tab)) {
@@ -50,6 +57,7 @@ const pageHistory = (() => {
     if (!isLoad && !link && (known ?? entry) === entry) return mark(entry);
     if (!isLoad) leave();
     const view = !link && (views.get(known) ?? new Map(recall("views")).get(known));
+    const before = entry ?? recall("entry");
     let changed = [];
     if (link) {
       const fold = pageLinks.follow(link);
@@ -57,12 +65,10 @@ const pageHistory = (() => {
       pageControls.open(link.tab.name);
       scrollWhileShown(() => (fold ? document.getElementById(fold.id) : 0));
     } else if (view) {
-      const before = entry ?? recall("entry");
-      if (known !== before) changed = bringBack(view, [before, known]);
+      changed = bringBack(view, [before, known]);
       scrollWhileShown(() => view.top);
     }
-    const newName = [link?.tab.name, ...crypto.getRandomValues(new Uint32Array(2))].join(" ");
-    mark(link || !known ? newName : known, link);
+    mark(link || !known ? nameAfter(before, link?.tab) : known, link);
     for (const tab of isLoad ? tabs.values() : changed) {
       pageActions.blank(tab);
       tab.actions.forEach(pageActions.replay);

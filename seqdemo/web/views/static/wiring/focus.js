@@ -1,0 +1,53 @@
+// A browser drops the focus when its element is redrawn, hidden or disabled, and the keyboard
+// then starts over at the top of the page. This hands it to the nearest thing that is left.
+const pageFocus = (() => {
+  const STOPS = 'button, a[href], input, textarea, summary, [tabindex="0"]';
+  let held; // the focused element, and where it stands: {element, group, place, count}
+  let shelter; // what has the focus while nothing in the group can take it
+
+  const isShown = (element) => element.getClientRects().length > 0;
+  const isUsable = (element) => isShown(element) && !element.matches(":disabled");
+  const stopsIn = (group) => [...group.querySelectorAll(STOPS)].filter(isUsable);
+
+  function note() {
+    const element = document.activeElement;
+    if (element === shelter || element === document.body) return;
+    const group = element.closest(".view") ?? element.parentElement;
+    const stops = stopsIn(group);
+    held = { element, group, place: stops.indexOf(element.closest(STOPS)), count: stops.length };
+  }
+
+  /** Its own new drawing, or else the one before it: Enter twice on Remove must not remove two. */
+  function successor({ element, group, place, count }) {
+    const stops = stopsIn(group);
+    const twin = [element, document.getElementById(element.id)].find((it) => it && isUsable(it));
+    return twin ?? stops[stops.length < count ? Math.max(place - 1, 0) : place] ?? stops.at(-1);
+  }
+
+  function shelterAround(element) {
+    while (element && !isShown(element)) element = element.parentElement;
+    if (!element || element === shelter) return shelter;
+    if (!element.hasAttribute("tabindex")) {
+      element.tabIndex = -1;
+      element.addEventListener("blur", () => element.removeAttribute("tabindex"), { once: true });
+    }
+    return (shelter = element);
+  }
+
+  function restore() {
+    const now = document.activeElement;
+    const isLost = now === document.body || now === shelter || (now === held?.element && !isUsable(now));
+    if (now !== shelter) shelter = null;
+    if (held && isLost && document.hasFocus()) (successor(held) ?? shelterAround(held.group))?.focus({ preventScroll: true });
+  }
+
+  function start() {
+    document.addEventListener("focusin", note);
+    // A click beside the controls gives the focus up on purpose.
+    document.addEventListener("pointerdown", ({ target }) => held?.element.contains(target) || (held = null));
+    // The whole document, as a host draws in its own time, and a style in the head hides controls.
+    new MutationObserver(restore).observe(document, { subtree: true, childList: true, attributeFilter: ["disabled", "hidden"] });
+  }
+
+  return { start };
+})();
