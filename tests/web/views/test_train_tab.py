@@ -265,7 +265,7 @@ def test_a_model_opens_with_its_own_query_unless_it_understands_the_visitors(me)
 def test_an_upload_reads_the_same_however_it_was_saved(encoding):
     text = korean_corpus(60)
     upload = File("mine.txt", text.replace("\n", "\r\n").encode(encoding))
-    assert train.read_corpus(upload)["text"] == text
+    assert train.read_corpus(upload, "text")["text"] == text
 
 
 def test_a_spacers_own_text_is_checked_before_it_starts(me):
@@ -292,9 +292,11 @@ def test_f1_is_plotted_on_the_closest_scale_that_holds_every_run():
 def test_a_word_file_is_read():
     lines = korean_corpus(60).splitlines() + english_corpus(2).split("\n")[:2]
     upload = File("mine.DOCX", docx("".join(f"<w:p>{run(line)}</w:p>" for line in lines)))
-    assert train.read_corpus(upload)["text"].splitlines() == lines
+    assert train.read_corpus(upload, "text")["text"].splitlines() == lines
     with pytest.raises(InputError, match=r"cut\.docx"):
-        train.read_corpus(File("cut.docx", upload.content[:500]))
+        train.read_corpus(File("cut.docx", upload.content[:500]), "text")
+    with pytest.raises(InputError, match="too small"):  # or it would empty the box
+        train.read_corpus(File("empty.docx", docx("<w:p/>")), "spacing")
 
 
 def test_a_link_gets_its_tasks_defaults_for_what_it_leaves_out():

@@ -15,20 +15,24 @@ MIN_CHARACTERS = 1_000
 WORD_PROCESSORS = (".docx", ".docm", ".hwpx")
 
 
-def read_corpus(upload: File | None) -> Updates:
+def read_corpus(upload: File | None, task: str) -> Updates:
     if upload is None:
         return {"upload_problem": ""}
-    return {"upload_problem": "", "text": _text_of(upload)}
+    return {"upload_problem": "", "text": _checked(_text_of(upload), task)}
 
 
 def corpus_for(experiment: Experiment, text: str, upload: File | None) -> str:
     """While a file's name is shown, that file is the text: it may be refused, or not yet read."""
     if not experiment.needs_text:
         return ""
-    corpus = _text_of(upload) if upload else limits.check_text(text, limits.MAX_TEXT)
-    # Count as the training will: 한 in three parts is one, and Gutenberg's notes are none.
+    return _checked(_text_of(upload) if upload else text, experiment.task)
+
+
+def _checked(corpus: str, task: str) -> str:
+    """Count as the training will: 한 in three parts is one, and Gutenberg's notes are none."""
+    limits.check_text(corpus, limits.MAX_TEXT)
     learned = "".join(plain_blocks(io.BytesIO(corpus.encode()), Phrase("Your text")))
-    if experiment.task == "spacing":
+    if task == "spacing":
         spaced_text.check_text(learned)
     elif len(split(learned.strip(), "char")) < MIN_CHARACTERS:
         raise InputError("Give at least {count:,} characters to learn from.", count=MIN_CHARACTERS)
@@ -43,5 +47,4 @@ def _text_of(upload: File) -> str:
         ).plain_text()
     else:
         text = upload.text()
-    text = text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would
-    return limits.check_text(text, limits.MAX_TEXT)
+    return text.replace("\r\n", "\n").replace("\r", "\n")  # as the box would

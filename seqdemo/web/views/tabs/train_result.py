@@ -56,10 +56,11 @@ def try_model(
 
 def offer_model(runs: Runs, model: object) -> Updates:
     if (job := finished(runs, model)) is None:
-        return {"usage": ""}
+        return {"usage": "", "more_problem": ""}
     # A command that tries the unzipped model. It holds no text of the visitor's.
     usage = task_named(job.experiment.task).usage.replace("MODEL", job.name)
     return {
+        "more_problem": "",  # that was about another model
         "usage": render("train.usage", job.name, usage),
         "download": File(f"{job.name}.zip", job.archive),
     }
