@@ -406,6 +406,8 @@ def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path
         page = visitor.open(f"{host.url}{PATH}index.html#spacing?text=나는학교에간다")
         assert page.locator(".spaced-text").text_content() == "나는 학교에 간다"
         assert add(page, "444+333") == ["777"]
+        page.get_by_role("link", name="Licences and credits").click()
+        expect(page.get_by_role("heading", name="Libraries")).to_be_visible()
         page.close()
 
         build(folder, "--addition-model", OLD / "seq2seq")

@@ -71,8 +71,13 @@ function siteDownloads(listed, report) {
     const html = await response.text();
     const current = Object.keys(listed);
     if (!current.every((name) => html.includes(listed[name].path))) return; // it was rebuilt meanwhile
-    await kept.put(scope, new Response(html, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
-    const wanted = [scope, ...current.map(addressOf)];
+    // A new response, as a browser won't open a page from one that was redirected.
+    const keep = (address, text) => kept.put(address, new Response(text, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
+    const licences = `${scope}licences.html`;
+    const credits = await fetch(licences, { cache: "no-cache" });
+    if (credits.ok) await keep(licences, await credits.text());
+    await keep(scope, html);
+    const wanted = [scope, licences, ...current.map(addressOf)];
     for (const { url } of await kept.keys()) if (!wanted.includes(url)) await kept.delete(url);
   }
 
