@@ -27,6 +27,7 @@ from seqdemo.web.views.page import static_text
 from seqdemo.web.views.render import environment, render
 
 STATIC = Path(__file__).parent / "static"
+TRAINING_SCRIPTS = ("kept-runs.js", "earlier-runs.js", "keeping-note.js", "training.js")
 NOT_FOR_THE_BROWSER = re.compile(r"/(cli|pretrained|server|static)/|_keras")
 
 _templates = environment.overlay(loader=jinja2.PackageLoader("seqdemo.web.site"))
@@ -83,7 +84,7 @@ def site_files(
         style=static_text("css") + _static("host.css"),
         check=_static("check.js"),
         script=static_text("js")
-        + _static("controls.js", "downloads.js", "python.js", "training.js", "host.js"),
+        + _static("controls.js", "downloads.js", "python.js", *TRAINING_SCRIPTS, "host.js"),
         site=site,
     )
     licences = _templates.get_template("licences.html").render(

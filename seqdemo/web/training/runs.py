@@ -59,7 +59,13 @@ class Runs(ABC):
             for job in self.jobs:
                 if not job.curve:  # it failed with nothing to show
                     self.remove(job)
-            if len(self.jobs) >= limits.MAX_RUNS:  # no finished model is dropped to make room
+            if len(self.jobs) > limits.MAX_RUNS:  # a browser's tabs once kept that many each
+                raise InputError(
+                    "You can keep {count} runs. Remove {extra} to start another.",
+                    count=limits.MAX_RUNS,
+                    extra=len(self.jobs) - limits.MAX_RUNS + 1,
+                )
+            if len(self.jobs) == limits.MAX_RUNS:  # no finished model is dropped to make room
                 raise InputError(
                     "You can keep {count} runs. Remove one to start another.", count=limits.MAX_RUNS
                 )

@@ -151,7 +151,7 @@ class TestATextModel:
     def test_a_duplicated_tab_has_it_and_trains_a_transformer(self, page, tmp_path):
         other = duplicate(page)
         status(other, 1, "done")
-        other.get_by_label("Transformer", exact=True).click()
+        other.get_by_role("radio", name="Transformer").click()
         train(other, 2, "training")
         stop(other, 2)
         assert Writer.load(take_home(other, 2, tmp_path)).has_heads

@@ -9,12 +9,12 @@
     runs = ours().BrowserRuns.of();
     runs.connect((message) => postMessage([0, null, message]), started);
   };
-  commands.restoreRun = (order) => runs.restore(order);
-  commands.hear = (number, news, archive) => runs.hear(number, news, archive);
+  commands.hearOfRun = (id, run, archive) => runs.hear(id, run, archive);
+  commands.forgetRun = (id) => runs.forget(id);
 
   // In a run's own worker
-  commands.beginTraining = async (order, text, checkpoint, parent = "") => {
-    trainer = ours().Trainer(order, text, await bytesOf(checkpoint), parent);
+  commands.beginTraining = async (number, order, text, checkpoint, parent = "") => {
+    trainer = ours().Trainer(number, order, text, await bytesOf(checkpoint), parent);
   };
   commands.advance = (stop) => {
     const proxy = trainer.advance(stop);

@@ -1,91 +1,78 @@
-// The Train tab's runs on the static site. Each trains in a new worker, which `launch` gives.
-// This passes its news to the page's worker, whose companion it is, and keeps it through a reload.
+// The Train tab's runs on the static site. They belong to the browser, and kept-runs.js holds them.
+// One trains at a time, in a new worker of one tab, which `launch` gives. Every tab passes the news
+// to its page's worker, whose companion this is.
 //
-// A run is {id, number, order, reports}. While it is going it also has its `text`, its latest
-// `checkpoint`, and perhaps a `parent` and `stopping`; at its end, an `archive` or an `error`.
+// A run is {id, number, order, reports}, and perhaps `stopping`. While it is going it also has its
+// `text`, its `parent` model, its latest `checkpoint` and the `tab` that trains it; at its end, an
+// `archive` or an `error`.
 function siteTraining(launch) {
-  const { recall, remember } = pageMemory;
-  const runs = new Map(); // by number
-  let started = 0;
-  let askPage, trainer; // `trainer` is {run, worker}, of the one run that is going
+  const SILENCE_MS = 3000;
+  const thisTab = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const kept = keptRuns(changed);
+  const note = keepingNote(kept);
+  let askPage;
+  let trainer; // {id, worker}, while this tab trains a run
+  let call; // {isAnswered}, while this tab listens for another that trains one
 
-  const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const isGoing = (run) => runs.has(run.number) && !run.archive && !run.error;
+  const isGoing = (run) => Boolean(run) && !run.archive && !run.error;
+  /** Change a run, unless it has ended or been removed meanwhile. */
+  const amend = (id, change) => kept.update(id, (run) => (isGoing(run) ? change(run) : run));
 
-  // ---- Keeping. Runs are too large for the browser tab's own memory, which only lists them.
+  function changed(id, run) {
+    note.update();
+    if (askPage) tell(id, run);
+    carryOn();
+  }
 
-  const shelf = (() => {
-    const KEPT_MS = 24 * 60 * 60 * 1000;
-    const result = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
-    const open = async () => {
-      const request = indexedDB.open(`seqdemo runs ${location.pathname}`);
-      request.onupgradeneeded = () => request.result.createObjectStore("runs", { keyPath: "id" }).createIndex("saved", "saved");
-      return result(request);
-    };
-    let database;
-    // It may be full or switched off. A run then lasts until the page is left.
-    const use = async (work) => {
-      try {
-        return await result(work((await (database ??= open())).transaction("runs", "readwrite").objectStore("runs")));
-      } catch {}
-    };
-    const drop = (id) => use((store) => store.delete(id));
-    return {
-      drop,
-      get: (id) => use((store) => store.get(id)),
-      put: (run) => use((store) => store.put({ ...run, saved: Date.now() })),
-      /** Nothing tells us that a browser tab was closed, so what none has used for long goes. */
-      tidy: async () => (await use((store) => store.index("saved").getAllKeys(IDBKeyRange.upperBound(Date.now() - KEPT_MS))))?.forEach(drop),
-    };
-  })();
+  // ---- Which tab trains. Web Locks would tell, but not over plain HTTP, nor that a phone has frozen a tab.
 
-  const list = () => remember("runs", { started, ids: [...runs.values()].map(({ id }) => id) });
+  const tabs = otherTabs(`seqdemo training ${kept.site}`, (message) => {
+    if (message === "who trains?" && trainer) tabs.tell("this tab");
+    if (message === "this tab" && call) call.isAnswered = true;
+  });
 
-  async function load() {
-    const { ids = [], started: before = 0 } = recall("runs") ?? {};
-    const found = (await Promise.all(ids.map(shelf.get))).filter(Boolean);
-    if (found.length || !ids.length) started = before; // or the tab says that they are gone
-    for (const run of found) {
-      runs.set(run.number, run);
-      const { id } = run;
-      if (isGoing(run)) run.id = newId(); // this may be a duplicate of a tab that is training it too
-      await shelf.put(run);
-      list();
-      if (run.id !== id) shelf.drop(id);
-    }
-    shelf.tidy();
+  function carryOn() {
+    const next = kept.inOrder().find(isGoing);
+    const isOurs = next?.tab === thisTab;
+    if (!isOurs || trainer?.id !== next.id) dismiss();
+    if (isOurs && !trainer && askPage) train(next);
+    if (next && !isOurs && !call) takeOverIfSilent(next);
+  }
+
+  /** Its tab may have been closed or reloaded. Of several that notice, the first gets the run. */
+  async function takeOverIfSilent({ id, tab }) {
+    call = { isAnswered: false };
+    tabs.tell("who trains?");
+    await new Promise((resolve) => setTimeout(resolve, SILENCE_MS));
+    if (!call.isAnswered) await amend(id, (run) => (run.tab === tab ? { ...run, tab: thisTab } : run));
+    call = null;
+    carryOn();
   }
 
   // ---- Training
 
-  function tell(run, { reports, error, archive }) {
-    const news = JSON.stringify({ reports, error, stopping: run.stopping });
-    // If the page's worker has been cancelled, its successor gets it all from `attach`.
-    return askPage("hear", run.number, news, archive).catch(() => {});
-  }
-
-  function note(run, { reports, checkpoint, archive, error }) {
-    if (!isGoing(run) || !(reports.length || error)) return;
-    Object.assign(run, { reports: [...run.reports, ...reports], checkpoint, archive, error });
-    if (!isGoing(run)) run.text = run.parent = undefined;
-    shelf.put(run);
-    tell(run, { reports, error, archive });
-  }
-
-  /** Each reply sets off the next request. No timer is involved, so a hidden page is as quick. */
-  async function train(run) {
-    dismiss();
-    const mine = (trainer = { run });
-    const goesOn = () => trainer === mine && isGoing(run);
+  /** From its latest checkpoint. Each reply sets off the next request: with no timer, a hidden page is as quick. */
+  async function train({ id, number, order, text, checkpoint, parent }) {
+    const mine = (trainer = { id });
+    const goesOn = () => trainer === mine;
+    const record = (news) => amend(id, (run) => (goesOn() && run.tab === thisTab ? withNews(run, news) : run));
     try {
       mine.worker = await launch();
-      if (goesOn()) await mine.worker.ask("beginTraining", run.order, run.text, run.checkpoint, run.parent);
-      while (goesOn()) note(run, await mine.worker.ask("advance", Boolean(run.stopping)));
+      if (goesOn()) await mine.worker.ask("beginTraining", number, order, text, checkpoint, parent);
+      while (goesOn()) {
+        const news = await mine.worker.ask("advance", Boolean(kept.get(id).stopping));
+        if (news.reports.length || news.error) await record(news);
+      }
     } catch (error) {
       if (goesOn()) console.error(error);
-      if (goesOn()) note(run, { reports: [], error: `${error.message}`.trim().split("\n").pop() });
+      if (goesOn()) await record({ reports: [], error: `${error.message}`.trim().split("\n").pop() });
     }
     mine.worker?.crash({});
+  }
+
+  function withNews(run, { reports, checkpoint, archive, error }) {
+    const { text, parent, ...lasting } = { ...run, reports: [...run.reports, ...reports], checkpoint, archive, error };
+    return isGoing(lasting) ? { ...lasting, text, parent } : lasting;
   }
 
   function dismiss() {
@@ -93,42 +80,34 @@ function siteTraining(launch) {
     trainer = null;
   }
 
-  /** From its latest checkpoint. */
-  const resume = () => [...runs.values()].filter(isGoing).forEach(train);
-
   const commands = {
-    start(number, order, text, parent) {
-      const run = { id: newId(), number, order, text, parent, reports: [] };
-      runs.set((started = number), run);
-      shelf.put(run);
-      list();
-      train(run);
+    async start(id, number, order, text, parent) {
+      navigator.storage?.persist?.().catch(() => {}); // or a browser that is short of space may clear them
+      const run = await kept.update(id, () => ({ id, number, order, text, parent, reports: [], tab: thisTab }));
+      if (run.number !== number) seqdemo.set("train", { run: run.number });
     },
-    stop(number) {
-      const run = runs.get(number);
-      if (isGoing(run)) shelf.put(Object.assign(run, { stopping: true }));
-    },
-    remove(number) {
-      const run = runs.get(number);
-      runs.delete(number);
-      if (trainer?.run === run) dismiss();
-      shelf.drop(run.id);
-      list();
-    },
+    stop: (id) => amend(id, (run) => ({ ...run, stopping: true })),
+    remove: kept.remove,
   };
 
   // ---- As the companion of the page's worker
 
-  const loaded = load();
+  async function tell(id, run) {
+    const { number, order, reports, stopping, error, archive } = run ?? {};
+    const told = run ? askPage("hearOfRun", id, JSON.stringify({ number, order, reports, stopping, error }), archive) : askPage("forgetRun", id);
+    // If the page's worker has been cancelled, its successor gets it all from `attach`.
+    const isListNew = await told.catch((failure) => (failure.trouble || console.error(failure), true));
+    if (isListNew) seqdemo.set("train", { drawn: Date.now() });
+  }
+
+  const loaded = kept.readAll().then(() => adoptEarlierRuns(kept)).then(note.allRead);
 
   async function attach(ask) {
     await loaded;
-    const isFirst = !askPage;
     askPage = ask;
     // All at once: a worker takes messages in order, so no later news can come between these.
-    const sent = [ask("connectRuns", started)];
-    for (const run of runs.values()) sent.push(ask("restoreRun", run.order), tell(run, run));
-    if (isFirst) resume();
+    const sent = [ask("connectRuns", kept.started()), ...kept.inOrder().map((run) => tell(run.id, run))];
+    carryOn();
     await Promise.all(sent);
   }
 
@@ -140,9 +119,9 @@ function siteTraining(launch) {
   // A browser may keep the whole page for Back, but Firefox never wakes a worker that was starting.
   addEventListener("pagehide", dismiss);
   addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted || !askPage) return;
-    list(); // another page has used the memory meanwhile
-    resume();
+    if (!persisted) return;
+    if (call) call.isAnswered = true; // it could hear no answer
+    kept.readAll();
   });
 
   return { attach, hear };
