@@ -96,6 +96,13 @@ def test_a_refused_write_leaves_the_text_and_its_seed(page):
     assert shown(page, *views) == before
 
 
+def test_a_write_that_is_stopped_before_it_begins_leaves_the_text(page):
+    follow(page, "text?length=5")
+    before = shown(page, ".written"), page.evaluate("seqdemo.link()")
+    page.evaluate("for (const button of ['write', 'stop']) seqdemo.set('text', {}, button)")
+    assert (shown(page, ".written"), page.evaluate("seqdemo.link()")) == before
+
+
 def test_a_number_beyond_a_slider_counts_as_its_end(page, char_writer):
     follow(page, "text?length=60&prompt=thus")
     # As on a phone, where a tap on a button comes before the box hears that it was left.

@@ -140,6 +140,14 @@ class TestByKeyboard:
             page.locator("#text-stop").press("Enter")
             expect(page.locator("#text-write")).to_be_focused()
 
+    def test_a_box_that_was_left_does_not_get_the_focus_back(self, page):
+        follow(page, "text?length=5")
+        page.get_by_label("Seed").focus()
+        page.get_by_label("Seed").blur()  # as closing a phone's keyboard does
+        page.evaluate("seqdemo.set('text', {}, 'write')")
+        settle(page)
+        expect(page.locator(":focus")).to_have_count(0)
+
     def test_the_focus_stays_near_a_control_that_is_redrawn_or_hidden(self, page):
         follow(page, "addition?question=12345%2B1&cell=true")
         page.locator("#addition-gates button").first.press("Enter")

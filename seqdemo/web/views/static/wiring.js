@@ -31,8 +31,8 @@ const seqdemo = (() => {
     }
     pageControls.open(recall("tab"));
     pageTheme.start();
+    pageFocus.start(); // it must hear of a link before that hides anything
     pageHistory.start();
-    pageFocus.start();
     pageInput.start();
     pageExamples.start();
   }

@@ -74,7 +74,7 @@ const pageActions = (() => {
     if (!action.running) return;
     end(action);
     setValue(action.tab.controls.get(action.stop), true);
-    if (!action.request || action.request.answered) return;
+    if (!action.request || action.request.answered || pageRefusals.takeBack(action)) return;
     pageRefusals.clear(action); // that is an earlier request's result
     pageRequests.amend(action, { withdrawn: true });
   }

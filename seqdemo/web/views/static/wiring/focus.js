@@ -36,14 +36,18 @@ const pageFocus = (() => {
 
   function restore() {
     const now = document.activeElement;
-    const isLost = now === document.body || now === shelter || (now === held?.element && !isUsable(now));
     if (now !== shelter) shelter = null;
-    if (held && isLost && document.hasFocus()) (successor(held) ?? shelterAround(held.group))?.focus({ preventScroll: true });
+    if (!held || !document.hasFocus()) return;
+    // An element that is still there was left on purpose, as when a phone's keyboard is closed.
+    const isLost = shelter || ([document.body, held.element].includes(now) && !isUsable(held.element));
+    if (isLost) (successor(held) ?? shelterAround(held.group))?.focus({ preventScroll: true });
+    else if (now === document.body) held = null;
   }
 
   function start() {
     document.addEventListener("focusin", note);
-    // A click beside the controls gives the focus up on purpose.
+    // A click beside the controls gives the focus up on purpose, and so does following a link.
+    addEventListener("popstate", () => (held = null));
     document.addEventListener("pointerdown", ({ target }) => held?.element.contains(target) || (held = null));
     // The whole document, as a host draws in its own time, and a style in the head hides controls.
     new MutationObserver(restore).observe(document, { subtree: true, childList: true, attributeFilter: ["disabled", "hidden"] });
