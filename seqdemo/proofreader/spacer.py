@@ -126,8 +126,13 @@ class Spacer:
         """Take out the spaces that the model decides, let it put them back, and compare."""
         truth = self.space(correct_text).gaps
         hidden = truth["typed"] & (truth["decided_by"] != RULE)
-        if not hidden.any():
+        if not truth["typed"].any():
             raise InputError("To test the model, give correctly spaced text. This has no spaces.")
+        if not hidden.any():
+            raise InputError(
+                "Rules keep all of this text's spaces, so it can't serve as a test. "
+                "Is it in the model's language?"
+            )
         truth["space"] = truth["typed"] & ~hidden
         # Nothing is typed here, so a gap of an ignored kind would only stay without its space.
         options |= {"ignore": (), "keep_spaces": False, "reset_spaces": True}

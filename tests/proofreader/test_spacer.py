@@ -141,8 +141,10 @@ def test_a_trial_scores_only_what_the_model_decides(spacer):
     padded = spacer.test("네\n나 는 학교에간다\nan English line\n안녕하세요")
     assert padded.f1 == alone.f1 == 0.5
     assert "an English line" in padded.result.text
-    with pytest.raises(InputError, match="no spaces"):
+    with pytest.raises(InputError, match="in the model's language"):
         spacer.test("only English here")
+    with pytest.raises(InputError, match="no spaces"):
+        spacer.test("나는학교에간다")
 
 
 def test_influence_agrees_with_the_result_and_is_local(spacer):

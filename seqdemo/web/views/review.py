@@ -18,10 +18,11 @@ from seqdemo.proofreader.explaining import reasons
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced, Trial
 from seqdemo.proofreader.explaining.verdicts import Verdict
 from seqdemo.proofreader.gaps.kinds import LABELS, Kind
+from seqdemo.proofreader.gaps.layout import is_korean
 from seqdemo.proofreader.gaps.table import (
+    DECIDERS,
     NETWORK,
     RULE,
-    WORD_LIST,
     apply_edits,
     edits_at,
     edits_of,
@@ -102,19 +103,19 @@ class Review:
     def is_test(self) -> bool:
         return self.trial is not None
 
-    @property
-    def is_korean(self) -> bool:
-        return self.spacer.tagger.settings.is_korean
+    @cached_property
+    def deciders(self) -> set[str]:
+        """Those of DECIDERS that decided some gap."""
+        return {DECIDERS[n] for n in np.unique(self.spaced.gaps["decided_by"])}
 
     @property
-    def has_idle_words(self) -> bool:
-        """A word list that decides nothing may have been misread."""
-        return bool(self.entries) and not (self.spaced.gaps["decided_by"] == WORD_LIST).any()
+    def has_korean(self) -> bool:
+        return bool(is_korean(self.spaced.gaps["code"]).any())
 
     @cached_property
     def kinds(self) -> list[Kind | None]:
         """Of each proposal. A model's mistake has none."""
-        if self.is_test or not self.is_korean:
+        if self.is_test:
             return [None] * len(self.indexes)
         found = kinds_of(self.spaced.gaps, self.indexes, self.edits[:, 1] == 0)
         return [kind if told else None for kind, told in zip(found, self._is_judged, strict=True)]
@@ -130,7 +131,7 @@ class Review:
     @cached_property
     def terms(self) -> list[Term]:
         """Of the text as it was typed, so that a term stays on offer once a spelling is chosen."""
-        return [] if self.is_test else find_terms(self.spaced.source)
+        return find_terms(self.spaced.source) if self.spacer.is_korean and not self.is_test else []
 
     def own(self, stored: Any) -> dict[str, Any]:
         """Of what the browser keeps by fingerprint, the part that is about this text."""

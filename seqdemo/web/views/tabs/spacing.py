@@ -3,9 +3,11 @@
 from typing import Any
 
 from seqdemo.languages import label
+from seqdemo.models.spacing.network import SpacingSettings
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
 from seqdemo.proofreader.deciding.words import entries_in
 from seqdemo.proofreader.gaps.kinds import KINDS
+from seqdemo.store.folder import ModelFolder
 from seqdemo.web import limits
 from seqdemo.web.views import uploads
 from seqdemo.web.views.controls import (
@@ -54,11 +56,25 @@ EXAMPLES = [
 ]
 
 
+def examples_for(folder: ModelFolder) -> list[str]:
+    """In the model's language. Of another than Korean, we have the lines that it was measured on."""
+    settings = folder.settings(SpacingSettings)
+    if settings.is_korean:
+        return EXAMPLES
+    held_out = [one.line for point in folder.history().curve[-1:] for one in point.tagged]
+    known = ["tobeornottobe"] if settings.language == "en" else []
+    return known + [line.replace(" ", "") for line in held_out[:2]]
+
+
 def tab(models: Models) -> Tab:
-    intro = t(
-        "Paste Korean text or bring a file. Only spaces change, and you can accept or reject each "
-        "change."
+    folders = models.spacers.singles.values()
+    korean = [folder.settings(SpacingSettings).is_korean for folder in folders]
+    texts = list(dict.fromkeys(text for folder in folders for text in examples_for(folder)))
+    first = texts[0] if texts else ""
+    paste = (
+        t("Paste Korean text or bring a file.") if all(korean) else t("Paste text or bring a file.")
     )
+    intro = paste + " " + t("Only spaces change, and you can accept or reject each change.")
     formats = t(
         "Text, Word, HWPX, Excel, CSV, JSON, Markdown, MDX, notebooks, PO, HTML or subtitles. "
         "Up to {size} MB ({unpacked} MB unpacked) and {length:,} characters.",
@@ -82,6 +98,7 @@ def tab(models: Models) -> Tab:
             "ignore",
             label("Kinds of gap to leave as they are"),
             choices=[(KIND_NAMES[name], name) for name in KINDS],
+            visible=any(korean),
         ),
     ]
     lab = [
@@ -109,9 +126,15 @@ def tab(models: Models) -> Tab:
     ]
     # spacing.css shows the text or the file's own controls, whichever apply.
     controls = [
-        Text("text", label("Korean text"), EXAMPLES[0], lines=4, max_lines=16),
+        Text(
+            "text",
+            label("Korean text") if all(korean) else label("Text to space"),
+            first,
+            lines=4,
+            max_lines=16,
+        ),
         Button("fix", label("Fix the spaces"), primary=True),
-        examples("text", EXAMPLES),
+        examples("text", texts),
         Upload("upload", label("A whole file")),
         note("formats", formats),
         Choices(
@@ -134,7 +157,7 @@ def tab(models: Models) -> Tab:
         Stored("list_place"),
         Stored("tile_place"),
     ]
-    character = Text("character", label("Character"), "가", limit=100)
+    character = Text("character", label("Character"), "가" if korean[0] else first[:1], limit=100)
     parts = [
         note("intro", intro, "intro"),
         cards(controls, [View("status"), View("result"), Download("download"), View("changes")]),
