@@ -37,8 +37,9 @@ def follow(old: str, new: str) -> np.ndarray:
 def _is_edit(old: int, new: int, shared: int) -> bool:
     """By their lengths. Two different texts share a few phrases too."""
     was_added_to = shared >= old - 1  # its full stop may have gone
-    is_enough = shared >= min(old, new) / 2 and shared >= 4 * STRETCH
-    return was_added_to or is_enough or shared >= max(old, new) / 2
+    was_cut = shared >= new - 1 and shared > STRETCH
+    is_enough = shared >= min(old, new) / 4 and shared >= 2 * STRETCH
+    return was_added_to or was_cut or is_enough or shared >= max(old, new) / 2
 
 
 def _match_sentences(old: str, new: str, length: int) -> np.ndarray:

@@ -32,6 +32,9 @@ def carried(old, new):
         ("영화를 보러|갔습\n니다 그리고|밥을", "영화를 보러|갔습니다 그리고|밥을"),
         ("나는|간다\n나는간다\n나는|간다", "제목\n나는|간다\n나는간다\n나는|간다"),
         ("나는|간다\n나는간다\n나는|간다", "나는|간다\n너도온다\n나는|간다"),
+        # No full stop says where the sentence beside it began.
+        (f"{SENTENCES[4][:-1]} 귤이 정말 달아서 다|먹었다", "귤이 정말 달아서 다|먹었다"),
+        tuple(f"{SENTENCES[0][:-1]}|ㅎㅎ {SENTENCES[n][:-1]}" for n in (2, 4)),
         # The gap itself was edited.
         ("나는|학교에간다", "나는 학교에간다"),
         ("오늘도 나는|학교에간다", "오늘도 나는회사에간다"),

@@ -57,7 +57,7 @@ EXAMPLES = [
 
 
 def examples_for(folder: ModelFolder) -> list[str]:
-    """In the model's language. Of another than Korean, we have the lines that it was measured on."""
+    """In the model's language. For any but Korean, they are lines that it was measured on."""
     settings = folder.settings(SpacingSettings)
     if settings.is_korean:
         return EXAMPLES
