@@ -23,6 +23,7 @@ from seqdemo.web.views.tabs import proofreading, spacing
 from seqdemo.web.views.visitors import Visitor
 from tests.helpers import SENTENCES
 from tests.proofreader.documents.samples import docx, hwpx, notebook, run, unzipped, xlsx, zipped
+from tests.proofreader.test_other_languages import trained
 from tests.proofreader.test_terms import BOTH_WAYS
 
 PARAGRAPH = spacing.EXAMPLES[0]
@@ -585,3 +586,43 @@ def test_junk_in_a_link_is_ignored(browser, junk):
     for stored in (junk, browser.at(junk), [junk, sheet], browser.at({"rejected": junk})):
         browser.run(choices=stored, chosen=stored, list_place=stored, tile_place=stored)
         assert browser.result == RIGHT
+
+
+def test_a_text_without_korean_is_not_called_correct(browser):
+    browser.run(text="tobeornottobe")
+    assert browser.read("changes").strip() == "This model is for Korean, and the text has none."
+
+
+class TestAnEnglishSpacer:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def models(cls, tmp_path_factory):
+        spacer = trained(tmp_path_factory.mktemp("english"), starter="english", steps=60)
+        return Models({"spacing": [spacer.folder]})
+
+    def test_it_opens_on_its_own_language_and_gives_no_korean_reason(self, browser, models):
+        assert browser.values["text"] == "tobeornottobe"
+        browser.run(reset=True)
+        assert browser.result == models.spacers.get().space("tobeornottobe", reset_spaces=True).text
+        assert "A space is missing" in browser.read("changes")
+        browser.run(spacing.show_neighbours)
+        shown = [browser.read(view) for view in ("changes", "neighbours", "status")]
+        for control, _ in controls_in(spacing.tab(models).parts):
+            shown += [control.label, english(getattr(control, "html", ""))]
+        assert not re.search("Korean|[가-힣]|which rule", "".join([*shown, browser.why(1)]))
+
+    @pytest.mark.parametrize(
+        ("values", "cause"),
+        [
+            ({"text": "to be ornot to be"}, "tick “Ignore my spaces”"),
+            ({"text": WRONG}, "Is it in the model's language?"),
+            ({"upload": File("a.csv", b"a,b\ntobeornottobe,1")}, "only Korean is read"),
+        ],
+    )
+    def test_it_says_why_it_changes_nothing(self, browser, values, cause):
+        try:
+            browser.run(**values)
+            shown = browser.read("status") + browser.read("changes")
+        except InputError as error:
+            shown = str(error)
+        assert cause in shown and "nothing to change" not in shown
