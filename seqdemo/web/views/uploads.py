@@ -4,6 +4,7 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader import documents
 from seqdemo.proofreader.deciding.words import entries_in
 from seqdemo.proofreader.documents.document import Document
+from seqdemo.proofreader.spacer import Spacer
 from seqdemo.web import limits
 from seqdemo.web.views.controls import File
 
@@ -25,22 +26,26 @@ def columns_of(file: File) -> list[str] | None:
     return columns
 
 
-def read_document(file: File, columns: list[str]) -> Document:
+def read_document(spacer: Spacer, file: File, columns: list[str], unwrap: bool) -> Document:
+    from seqdemo.proofreader.files import check_language_is_read, unwrap_document
+
     if documents.format_of(file.name) in ("markdown", "mdx"):  # parsed whole before any is counted
         limits.check_text(file.text(), limits.MAX_TEXT)
     document = documents.read(
         file.content,
         file.name,
         columns=columns,
+        all_columns=not spacer.is_korean,  # it was offered none, as a table is refused below
         ticked=True,
         max_unpacked=_UNPACKED,
         max_text=limits.MAX_TEXT,
     )
+    check_language_is_read(spacer, document)
     if not document.text.strip():
         if columns:
             raise InputError("The ticked columns hold no Korean text.")
         raise InputError("{name} holds no text to space.", name=file.name)
-    return document
+    return unwrap_document(spacer, document) if unwrap else document
 
 
 def read_entries(file: File) -> list[str]:

@@ -96,6 +96,15 @@ def test_copy_after_an_edit_gives_the_new_text_with_the_choices(chosen):
     assert copied(chosen) == f"{CHOSEN} 밥을 먹었다."
 
 
+def test_a_refused_text_leaves_the_review_and_its_choices(chosen):
+    fix(chosen, " ")
+    expect(chosen.get_by_role("alert")).to_contain_text("Type some text first.")
+    reject(chosen, -1)
+    expect(result(chosen)).to_have_text(f"{HALF}. 감사 합니다.")
+    fix(chosen, TYPED)
+    expect(chosen.locator(".proposal[data-accepted=false]")).to_have_count(2)
+
+
 def test_like_changes_are_decided_together_or_alone(page):
     fix(page, "\n".join([WRONG] * 15 + ["감사 합니다"]))
     group = page.locator(".group")

@@ -609,7 +609,7 @@ class TestAnEnglishSpacer:
         shown = [browser.read(view) for view in ("changes", "neighbours", "status")]
         for control, _ in controls_in(spacing.tab(models).parts):
             shown += [control.label, english(getattr(control, "html", ""))]
-        assert not re.search("Korean|[가-힣]|which rule", "".join([*shown, browser.why(1)]))
+        assert not re.search("Korean text|[가-힣]|which rule", "".join([*shown, browser.why(1)]))
 
     @pytest.mark.parametrize(
         ("values", "cause"),

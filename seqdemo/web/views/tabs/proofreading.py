@@ -98,7 +98,7 @@ def proofread(
         html = Markup(render(view, *arguments))
         return ticks | {"status": render("spacing.status", offers, html)}
 
-    found = (uploads.columns_of(upload) if upload else None) or []
+    found = (uploads.columns_of(upload) if upload and spacer.is_korean else None) or []
     columns = [name for name in found if name in columns]  # an earlier file's may still be ticked
     if found:
         offers = "columns"
@@ -166,10 +166,7 @@ def _source(
         if not text.strip():
             raise InputError("Type some text first.")
         return spacer.unwrap(text) if unwrap else text, None
-    from seqdemo.proofreader.files import unwrap_document
-
-    document = uploads.read_document(upload, columns)
-    document = unwrap_document(spacer, document) if unwrap else document
+    document = uploads.read_document(spacer, upload, columns, unwrap)
     return document.text, document
 
 

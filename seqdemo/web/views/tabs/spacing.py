@@ -82,6 +82,8 @@ def tab(models: Models) -> Tab:
         unpacked=limits.MAX_UNPACKED_MB,
         length=limits.MAX_TEXT,
     )
+    if not all(korean):
+        formats += " " + t("Excel, CSV, JSON and PO need a Korean model.")
     options = [
         Checkbox("keep", label("Keep my spaces, and only add more")),
         Checkbox("reset", label("Ignore my spaces, as for OCR or speech")),
