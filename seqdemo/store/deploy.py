@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 
 from seqdemo.store.card import stamped
 from seqdemo.store.hub import explained
-from seqdemo.store.package import PACKAGE, package_files
+from seqdemo.store.package import PACKAGE, package_files, tutorial_files
 from seqdemo.store.push import Files, check_can_upload, create_repo, upload
 
 PYTHON_VERSION = "3.12"  # the default of Spaces, 3.10, is too old for seqdemo
@@ -73,6 +73,7 @@ def space_files(title: str = PACKAGE.name, *, train_tab: bool = False) -> dict[s
         "app.py": APP.encode(),
         "requirements.txt": "".join(f"{need.name}{need.specifier}\n" for need in needs).encode(),
         **package_files(),
+        **tutorial_files(),
     }
 
 

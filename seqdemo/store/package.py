@@ -9,6 +9,7 @@ from seqdemo.terminal import note
 PACKAGE = Path(__file__).parent.parent
 # By name, because the top of the package is where a scratch script is likeliest to lie.
 TOP_MODULES = "errors tasks terminal textfiles"
+TUTORIALS = "addition shakespeare spacing lstm_by_hand"
 PATTERNS = (
     "__*__.py",
     *(f"{name}.py" for name in TOP_MODULES.split()),
@@ -30,6 +31,12 @@ def package_files() -> dict[str, Path]:
         note(f"Left out, as git doesn't track them: {', '.join(sorted(strays))}")
         paths -= strays
     return {f"{PACKAGE.name}/{path}": PACKAGE / path for path in sorted(paths)}
+
+
+def tutorial_files() -> dict[str, Path]:
+    """The page shows these. They lie beside the package in a clone, and aren't installed."""
+    paths = (f"train/tutorials/{name}.py" for name in TUTORIALS.split())
+    return {path: PACKAGE.parent / path for path in paths if (PACKAGE.parent / path).is_file()}
 
 
 def tracked_by_git() -> set[str]:

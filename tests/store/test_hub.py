@@ -9,7 +9,7 @@ import yaml
 
 from seqdemo.store.find import PRETRAINED
 from seqdemo.store.folder import FILES_TO_LOAD, MODEL_FILES
-from seqdemo.store.package import PACKAGE, package_files, tracked_by_git
+from seqdemo.store.package import PACKAGE, package_files, tracked_by_git, tutorial_files
 from tests.helpers import ROOT, assert_refused, python, run
 from tests.hub_stand_in import TOKEN, xet_pointer
 
@@ -183,6 +183,7 @@ def test_with_xet_a_space_gets_all_its_files_in_one_commit(hub):
     assert len(space.commits) == 2  # the one that was there, and ours
     assert set(space.files) == {
         *package_files(),
+        *tutorial_files(),
         "README.md",
         "app.py",
         "requirements.txt",

@@ -13,7 +13,8 @@ from seqdemo import Writer
 from seqdemo.cli import main
 from seqdemo.web.training.experiment import Experiment
 from seqdemo.training import load_keras
-from seqdemo.web.views.tabs import about
+from seqdemo.web.views.models import Models
+from seqdemo.web.views.tabs.drawing import draw_prompt
 
 command = "train text --recipe convolutional --context 3 --corpus my-text.txt --out mine"
 try:
@@ -27,7 +28,9 @@ logits = np.asarray(load_keras("mine")(ids[None, :-1]))[0, -1, 1:]
 probabilities = np.exp(logits) / np.exp(logits).sum()
 assert np.isclose(made.tokens[-1].probability, probabilities[ids[-1] - 1], atol=1e-4)
 assert len(writer.influence("The king").weights) == 8
-assert "Convolutional" in about._diagram(writer.folder)[1][2].title
+[drawn] = draw_prompt(Models({"text": ["mine"]}), "mine", "The", None, "convolutional", 1).values()
+assert ">Convolutional<" in drawn and "side_by_side = " in drawn  # its title, and its own code
+assert f"{writer.next_tokens('The')[0].before:.1%}".replace(".0%", "%") in drawn
 print(Experiment.of("text", recipe="convolutional").command(1))
 """
 

@@ -58,7 +58,7 @@ class Adder:
     def add_many(self, questions: Iterable[str | Question]) -> list[Answer]:
         """Answer in batches, which is far faster than one by one."""
         parsed = [self.parse(question) for question in questions]
-        chosen = [self._solver_for(question) for question in parsed]
+        chosen = [self.solver_for(question) for question in parsed]
         answers = {
             solver: iter(
                 solver.answer([q for q, s in zip(parsed, chosen, strict=True) if s is solver])
@@ -77,7 +77,7 @@ class Adder:
     def trace(self, question: str | Question) -> DecoderTrace | CarryTrace:
         """What happens inside the network on this question."""
         question = self.parse(question)
-        return self._solver_for(question).trace(question)
+        return self.solver_for(question).trace(question)
 
     def telling_cells(self) -> list[Cell]:
         """The decoder cell of the first network that follows the carry, if one clearly does."""
@@ -99,7 +99,7 @@ class Adder:
         if not len(numbers):
             raise InputError("Give at least one number.")
         largest = self.parse(f"{max(numbers)}+{min(numbers)}")
-        return error_grid(self._solver_for(largest), numbers, rows)
+        return error_grid(self.solver_for(largest), numbers, rows)
 
-    def _solver_for(self, question: Question) -> Solver:
+    def solver_for(self, question: Question) -> Solver:
         return next(solver for solver in self.solvers if question.digits <= solver.max_digits)

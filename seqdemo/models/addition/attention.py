@@ -68,7 +68,7 @@ class AttentionNetwork:
         from_end, at_start = ops.recurrent(self.backwards, x[:, ::-1], blank)
         if heads:
             encoded = np.concatenate([from_start, from_end[:, ::-1]], -1)  # [batch, length, units]
-            keys = dense(encoded, *self.weights["keys"]).reshape(batch, length, heads, KEY_SIZE)
+            keys = ops.dense(encoded, *self.weights["keys"]).reshape(batch, length, heads, KEY_SIZE)
             # The decoder starts blank. Given the encoders' states, it would learn to add short
             # numbers from those, and often never learn where to look.
             states = [self.decoder.blank(batch)]
@@ -79,7 +79,7 @@ class AttentionNetwork:
         previous, logits, all_weights = np.full(batch, PAD), [], []
         for _ in range(steps):
             if heads:
-                weights = self._attend(keys, states[-1].output, weights)
+                weights = self.attend(keys, states[-1].output, weights)
             attended = (weights @ x).reshape(batch, -1)  # [batch, heads × 12]
             inputs = np.concatenate([one_hot(previous, len(ALPHABET)), attended], axis=-1)
             states.append(self.decoder.step(inputs, states[-1]))  # [batch, units]
@@ -88,7 +88,7 @@ class AttentionNetwork:
             all_weights.append(weights)
         return np.stack(logits, axis=1), np.stack(all_weights, axis=2), states
 
-    def _attend(self, keys: np.ndarray, output: np.ndarray, before: np.ndarray) -> np.ndarray:
+    def attend(self, keys: np.ndarray, output: np.ndarray, before: np.ndarray) -> np.ndarray:
         """The attention weights [batch, head, length] of a step, from those of the step before."""
         batch, heads, length = before.shape
         queries = dense(output, *self.weights["queries"]).reshape(batch, heads, KEY_SIZE)

@@ -5,12 +5,13 @@ Code lines the columns up. The network learns the sums and the carry, from whole
 
 import itertools
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from seqdemo.models import layers
 from seqdemo.models.addition.question import Question
-from seqdemo.models.layers import Shapes, Weights, dense, one_hot, relu, softmax
+from seqdemo.models.layers import Shapes, Weights, one_hot, softmax
 from seqdemo.store.folder import Settings, between
 
 
@@ -49,14 +50,16 @@ class ColumnNetwork:
             logits.append(digit)
         return np.stack(logits, axis=1)
 
-    def step(self, column: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def step(
+        self, column: np.ndarray, state: np.ndarray, ops: Any = layers
+    ) -> tuple[np.ndarray, np.ndarray]:
         digits = one_hot(column, 10).reshape(-1, 20)  # [batch, 2] → [batch, 20]
         x = np.concatenate([digits, state], axis=-1)  # [batch, 20 + state units]
         for n in range(self.settings.layers):
-            x = relu(dense(x, *self.weights[f"hidden_{n}"]))  # [batch, units]
+            x = ops.relu(ops.dense(x, *self.weights[f"hidden_{n}"]))  # [batch, units]
         # Each unit of the state is snapped to ±1, which leaves nothing to drift in a long sum.
-        state = np.where(dense(x, *self.weights["state"]) > 0, 1, -1).astype(np.float32)
-        return dense(x, *self.weights["digit"]), state  # [batch, 10], [batch, state units]
+        state = np.where(ops.dense(x, *self.weights["state"]) > 0, 1, -1).astype(np.float32)
+        return ops.dense(x, *self.weights["digit"]), state  # [batch, 10], [batch, state units]
 
 
 @dataclass(frozen=True)

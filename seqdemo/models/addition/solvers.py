@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seqdemo.fast.threads import map_on_all_cores, one_thread
+from seqdemo.models import layers
 from seqdemo.models.addition import attention
 from seqdemo.models.addition.columns import ColumnNetwork, ColumnSettings, Machine, line_up
 from seqdemo.models.addition.question import MAX_DIGITS, Question
@@ -68,13 +69,13 @@ class AttentionSolver:
         answers = {}
         for _, group in groupby(sorted(questions, key=_size), key=_size):
             for batch in _batches(list(group), ATTENTION_BATCH_SIZE):
-                logits, *_ = self._forward(batch, Tape())
+                logits, *_ = self.forward(batch)
                 for answer in _read_answers(self.name, batch, logits, lowest_first=True):
                     answers[answer.question] = answer
         return [answers[question] for question in questions]
 
     def trace(self, question: Question) -> DecoderTrace:
-        [logits], [weights], decoder_states = self._forward([question], tape := Tape())
+        [logits], [weights], decoder_states = self.forward([question], tape := Tape())
         forwards, backwards, decoder = (
             Gates.of(self.settings.cell, [states]) for states in (*tape.states, decoder_states)
         )
@@ -92,10 +93,10 @@ class AttentionSolver:
         )
 
     @one_thread()
-    def _forward(self, questions: Sequence[Question], tape: Tape) -> tuple:
+    def forward(self, questions: Sequence[Question], ops: Any = layers) -> tuple:
         characters, digits = _size(questions[0])
         ids = encode((f"{attention.START}{question}" for question in questions), 1 + characters)
-        return self.network.forward(ids, digits + 1, tape)  # no sum is longer; it may end sooner
+        return self.network.forward(ids, digits + 1, ops)  # no sum is longer; it may end sooner
 
 
 def _size(question: Question) -> tuple[int, int]:

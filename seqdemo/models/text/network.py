@@ -102,7 +102,7 @@ class TextNetwork(ABC, Generic[S]):
     ) -> tuple[np.ndarray, State]:
         """From ids [batch, time] to logits [batch, time, vocabulary], and the state after them."""
         x, state = self.read(self.embed(ids), state)
-        return self.logits(x[:, scored]), state
+        return self.logits(x[:, scored], ops), state
 
     def read(self, x: np.ndarray, state: State) -> tuple[np.ndarray, State]:
         """The middle of `forward`, on [batch, time, features]. A network writes one of the two."""

@@ -7,7 +7,7 @@ A spacer of another language has no judge, so it leaves alone each line that its
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -82,8 +82,21 @@ class Options:
         )
 
 
-def decide(text: str, tagger: Tagger, options: Options) -> np.ndarray:
-    """A row of the type GAP for each character of `text`."""
+class Round(NamedTuple):
+    """One look at a text, kept to explain it. The arrays have an item for each gap."""
+
+    layout: Layout
+    logits: np.ndarray
+    is_unspaced: np.ndarray
+    judged: np.ndarray  # the judge's chance of a space, or NaN where it wasn't asked
+    hurried: np.ndarray
+    changes: np.ndarray
+
+
+def decide(
+    text: str, tagger: Tagger, options: Options, seen: list[Round] | None = None
+) -> np.ndarray:
+    """A row of the type GAP for each character of `text`. Each round is added to `seen`."""
     layout = Layout(text)
     if not len(layout):
         return np.empty(0, GAP)
@@ -91,25 +104,32 @@ def decide(text: str, tagger: Tagger, options: Options) -> np.ndarray:
         return _decide_without_judge(layout, tagger, options)
     has_korean = layout.in_lines_with(is_korean(layout.codes))[layout.lines[:, 0]]
     logits = tagger.logits(layout.codes, layout.lines, skip=~has_korean)
-    return _settle(text, layout, logits, options, MAX_ROUNDS)
+    return _settle(text, layout, logits, options, MAX_ROUNDS, seen)
 
 
 def _settle(
-    text: str, layout: Layout, logits: np.ndarray, options: Options, rounds: int
+    text: str,
+    layout: Layout,
+    logits: np.ndarray,
+    options: Options,
+    rounds: int,
+    seen: list[Round] | None,
 ) -> np.ndarray:
     """Decide, and then again in each changed line in which the spacer still wants a change."""
-    gaps = _decide_once(layout, logits, options)
+    gaps = _decide_once(layout, logits, options, seen)
     wanted = sigmoid(logits[:, 0]) > options.threshold
     is_open = ((gaps["space"] != wanted) & layout.is_plain) | bool(options.words)
     unsettled = layout.in_lines_with(gaps["space"] != gaps["typed"]) & is_open
     if rounds and unsettled.any():
         lines, rows = lines_of(text, gaps, unsettled)
         if len(again := Layout(lines)) == len(rows):  # loose combining marks can upset the count
-            merge(gaps, rows, _settle(lines, again, logits[rows], options, rounds - 1))
+            merge(gaps, rows, _settle(lines, again, logits[rows], options, rounds - 1, seen))
     return gaps
 
 
-def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.ndarray:
+def _decide_once(
+    layout: Layout, logits: np.ndarray, options: Options, seen: list[Round] | None
+) -> np.ndarray:
     typed, unaided = layout.typed, logits[:, 0]
     proposed = sigmoid(unaided) > options.threshold
     rules = Rules(layout, unaided > 0, proposed != typed, options.reset_spaces)
@@ -120,9 +140,11 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
     chances = sigmoid(unaided + np.where(typed, AGREEMENT, -AGREEMENT) * ~rules.is_unspaced)
     in_question = (proposed != typed) & (decided_by == NETWORK)
     asked = np.flatnonzero(in_question & ~rules.is_unspaced)
-    is_free = np.zeros(len(layout), bool)
+    is_free, hurried = np.zeros((2, len(layout)), bool)
+    judged = np.full(len(layout), np.nan, np.float32)
     if len(asked):
-        chances[asked], kinds = judge().weigh(layout, logits, asked)
+        judged[asked], kinds = judge().weigh(layout, logits, asked)
+        chances[asked] = judged[asked]
         is_free[asked] = kinds @ IS_FREE > FREE
         hurried = _in_hurried_lines(layout, asked, chances[asked], unaided[asked], kinds)
         chances[hurried], is_free[hurried] = sigmoid(unaided[hurried]), False
@@ -134,6 +156,8 @@ def _decide_once(layout: Layout, logits: np.ndarray, options: Options) -> np.nda
         changes[asked] &= (_cautious(layout, chances, asked) > options.threshold) != typed[asked]
     decided_by[is_free & ~changes] = WRITER
     wanted = typed ^ changes
+    if seen is not None:
+        seen.append(Round(layout, logits, rules.is_unspaced, judged, hurried, changes))
     if options.words:
         in_words = options.words.apply(layout, chances, wanted) & ~locked
         wanted[locked], decided_by[in_words] = typed[locked], WORD_LIST

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from seqdemo import __version__
 from seqdemo.store.find import BUNDLED_BY_TASK, open_model
 from seqdemo.store.folder import FILES_TO_LOAD, ModelFolder
-from seqdemo.store.package import PACKAGE, package_files
+from seqdemo.store.package import PACKAGE, package_files, tutorial_files
 from seqdemo.terminal import note
 from seqdemo.web.site import runtime
 from seqdemo.web.site.archives import gzipped, zipped
@@ -150,7 +150,7 @@ def _model_files(folders: dict[str, ModelFolder], *, large: bool) -> dict[str, b
 
 
 def _code() -> dict[str, bytes]:
-    files = package_files()
+    files = package_files() | tutorial_files()
     return {p: files[p].read_bytes() for p in files if not NOT_FOR_THE_BROWSER.search(p)}
 
 

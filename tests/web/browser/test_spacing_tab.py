@@ -161,11 +161,6 @@ def test_a_characters_neighbours(page, spacer):
     expect(page.locator("#spacing-neighbours b")).to_have_text(closest)
 
 
-def test_how_it_works_has_a_diagram(page):
-    press(page, "How it works")
-    expect(page.locator("#spacing-about .diagram li").first).to_be_visible()
-
-
 def test_a_table_takes_the_boxs_place_and_waits_for_its_columns(page):
     upload(page, "spacing-upload", "후기.csv", TABLE.encode("cp949"))
     expect(page.locator("#spacing-columns label")).to_have_text(["이름", "글"])

@@ -175,18 +175,3 @@ def test_japanese_loanwords_keep_their_final_long_vowel():
     stems = "コーダ|パラメータ|フォルダ|ブラウザ|メモリ|ペナルティ|サーバ|コンピュータ|ユーザ"
     cut_short = re.compile(f"({stems})(?!ー)")
     assert [text for text in CATALOGS["ja"].values() if cut_short.search(text)] == []
-
-
-@pytest.mark.parametrize("is_a_tutorials", [True, False])
-def test_a_spacers_diagram_has_pairs_and_triples_only_if_it_reads_them(tmp_path, is_a_tutorials):
-    own = shutil.copytree(
-        PRETRAINED / "spacing", tmp_path / "mine", ignore=shutil.ignore_patterns("*.safetensors")
-    )
-    config = json.loads((own / "config.json").read_text())
-    config["settings"] |= {"character_embedding": 24, "pair_embedding": 1, "triple_embedding": 1}
-    (own / "config.json").write_text(json.dumps(config))
-    if is_a_tutorials:
-        (own / "history.json").write_text("{}")
-    page = Page(Models({"spacing": [str(own)]}, check=False))
-    shown = ask(page, "spacing.show_about")["changes"]["about"]["value"]
-    assert ("pairs, triples" in shown, "24 + 1 + 1" in shown) == (not is_a_tutorials,) * 2

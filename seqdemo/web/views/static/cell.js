@@ -1,4 +1,5 @@
 // "Inside the cell" arrives with the numbers of every step. This shows one step, and moves it.
+// In the drawing of a whole network the step is [data-held]: it is the token chosen there.
 (() => {
   const PLAY_MS = 550;
   let playing; // {cell, timer}
@@ -18,8 +19,10 @@
       flow.classList.toggle("minus", value(flow.dataset.flow) < 0);
     }
     cell.querySelector("[data-input]").textContent = inputs[step - 1];
-    cell.querySelector(".player input").value = step;
-    cell.querySelector(".player output").textContent = `${step} / ${inputs.length}`;
+    if (!cell.dataset.held) {
+      cell.querySelector(".player input").value = step;
+      cell.querySelector(".player output").textContent = `${step} / ${inputs.length}`;
+    }
 
     const view = cell.closest(".view");
     for (const marked of view.querySelectorAll(".now")) marked.classList.remove("now");
@@ -54,11 +57,11 @@
 
   document.addEventListener("shown", ({ target }) => {
     const cell = target.querySelector(".inside");
-    if (cell) showStep(cell, seqdemo.get(tabOf(cell), "step"));
+    if (cell) showStep(cell, cell.dataset.held ?? seqdemo.get(tabOf(cell), "step"));
   });
 
   document.addEventListener("click", ({ target }) => {
-    const cell = target.closest(".view")?.querySelector(".inside");
+    const cell = target.closest(".view")?.querySelector(".inside:not([data-held])");
     if (!cell) return;
     const wasPlaying = playing?.cell === cell;
     pause();
@@ -80,6 +83,7 @@
     if (!move || !event.target.matches?.(".inside .along")) return;
     event.preventDefault();
     const cell = event.target.closest(".inside");
-    goTo(cell, stepOf(cell) + move);
+    if (cell.dataset.held) event.target.children[cell.dataset.held - 1 + move]?.click();
+    else goTo(cell, stepOf(cell) + move);
   });
 })();

@@ -27,7 +27,7 @@ from seqdemo.web.views.model_names import model_line
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t, visible
 from seqdemo.web.views.scribe import in_bursts
-from seqdemo.web.views.tabs import about, attention, cell
+from seqdemo.web.views.tabs import about, attention, cell, drawing
 from seqdemo.web.views.tabs.parts import examples, model_picker, note
 from seqdemo.web.views.titles import TITLES
 
@@ -104,6 +104,7 @@ def tab(models: Models) -> Tab:
             notes=["quiz_seed"],
         ),
         Action(handler=show_map, on=["model"], shows=["map"], at_start=True, job="bulk"),
+        drawing.of_sums(on=asked, builds_on=show_answer),
         about.action(models.adders),
     ]
     return Tab("addition", label("Addition"), parts, actions)

@@ -60,8 +60,12 @@ def draw(
     inputs: Sequence[str],
     notes: Sequence[tuple[str, Sequence[object]]] = (),
     decoder_from: int | None = None,
+    held: tuple[int, Sequence[object]] | None = None,
 ) -> str:
-    """One unit's `values` at each of `inputs`. A note is one more row for the strip."""
+    """One unit's `values` at each of `inputs`. A note is one more row for the strip.
+
+    Where another view chooses the step, `held` has it, and the values that choose each step.
+    """
     terms = dict(values)
     # The two halves of the new state, which the drawing shows on their wires.
     if kind == "lstm":
@@ -71,4 +75,4 @@ def draw(
         terms["kept"] = values["update_gate"] * values["previous_output"]
         terms["added"] = (1 - values["update_gate"]) * values["candidate"]
     rounded = {name: along.astype(float).round(2).tolist() for name, along in terms.items()}
-    return render("cell.inside", kind, rounded, inputs, notes, decoder_from)
+    return render("cell.inside", kind, rounded, inputs, notes, decoder_from, held)

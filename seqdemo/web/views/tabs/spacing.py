@@ -28,7 +28,7 @@ from seqdemo.web.views.controls import (
 )
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t
-from seqdemo.web.views.tabs import about
+from seqdemo.web.views.tabs import about, drawing
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
 from seqdemo.web.views.tabs.proofreading import (
     KIND_NAMES,
@@ -194,6 +194,7 @@ def tab(models: Models) -> Tab:
         Action(
             handler=show_neighbours, on=["character", "model"], shows=["neighbours"], at_start=True
         ),
+        drawing.of_spacing(),
         about.action(models.spacers),
     ]
     return Tab("spacing", label("Spacing"), parts, actions)

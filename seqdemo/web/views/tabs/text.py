@@ -30,7 +30,7 @@ from seqdemo.web.views.controls import (
 from seqdemo.web.views.model_names import model_line
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.render import render, t
-from seqdemo.web.views.tabs import about, cell
+from seqdemo.web.views.tabs import about, cell, drawing
 from seqdemo.web.views.tabs.parts import cards, examples, model_picker, note
 
 # For the bundled models. The first ends where many tokens could follow, so the sliders have work.
@@ -146,6 +146,7 @@ def tab(models: Models) -> Tab:
         ),
         Action(handler=show_inside, on=reading, shows=["gates", "suggested"], at_start=True),
         Action(handler=show_samples, on=["model"], shows=["samples"], at_start=True),
+        drawing.of_prompts(),
         about.action(models.writers),
     ]
     return Tab("text", label("Text"), parts, actions)
