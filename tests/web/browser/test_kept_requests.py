@@ -202,9 +202,8 @@ def test_a_refused_sum_and_quiz_leave_the_earlier_ones(page, quiz):
 
 
 def test_going_back_over_two_links_keeps_the_sum_and_the_quiz(page, quiz):
-    page.get_by_role("tab", name="Text").click()
-    follow(page, "addition?question=1%2B1")
-    follow(page, "text?length=5")
+    for link in ("text?length=5", "addition?question=1%2B1", "text?length=6"):
+        follow(page, link)
     page.evaluate("new Promise((done) => (onpopstate = done, history.go(-2))).then(() => {})")
     page.get_by_role("tab", name="Addition").click()
     assert_as_asked(page, quiz)

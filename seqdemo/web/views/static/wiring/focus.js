@@ -21,7 +21,10 @@ const pageFocus = (() => {
   function successor({ element, group, place, count }) {
     const stops = stopsIn(group);
     const twin = [element, document.getElementById(element.id)].find((it) => it && isUsable(it));
-    return twin ?? stops[stops.length < count ? Math.max(place - 1, 0) : place] ?? stops.at(-1);
+    const gone = count - stops.length;
+    // If the last row has gone, go to the start of the row above.
+    const before = place < stops.length ? place - 1 : stops.length - gone;
+    return twin ?? stops[gone > 0 ? Math.max(before, 0) : place] ?? stops.at(-1);
   }
 
   function shelterAround(element) {
