@@ -163,6 +163,7 @@ class Report(Point):
     """A line of the worker's output: a validation, or at the very end the model that was saved."""
 
     kept: bool = False  # true for that last line, whose step may be an earlier one
+    examples: int = 0  # in that line, the rows that it was measured on
 
     @classmethod
     def of_saved(cls, history: History, recipe: Recipe) -> "Report":
@@ -172,6 +173,7 @@ class Report(Point):
         saved: dict[str, Any] = {
             "validation_loss": loss.value,
             "validation_accuracy": accuracy.value,
+            "examples": sum(len(batch[0]) for batch in recipe.validation),
             **recipe.findings(),
         }
         return cls(**kept.model_dump() | saved, kept=True)

@@ -55,7 +55,8 @@ def test_it_learns_and_its_card_says_how(tmp_path):
 
     training = begin("memory", cell="gru", distance=4)
     until(training, 200)
-    model = unzipped(training.advance(stop=True), tmp_path)
+    model = unzipped(ended := training.advance(stop=True), tmp_path)
+    assert Report.model_validate_json(ended.reports[-1]).examples == 256
     assert Recaller.load(model).recall("q2718").text == "Q"
     written = ModelCard.load(model / "README.md")
     assert (written.data.library_name, written.data.license) == ("seqdemo", "mit")

@@ -115,6 +115,13 @@ def test_a_finished_run_says_what_ended_it(me, step, seconds, stopped, heading, 
     assert f">{heading}<" in seen(me)["progress"] and cause in seen(me)["progress"]
 
 
+def test_a_score_on_few_examples_is_called_rough(me):
+    job = finish(me)
+    assert "rough" not in seen(me)["progress"]
+    job.kept.examples = 4
+    assert "only 4 examples" in seen(me)["progress"]
+
+
 def test_only_a_lack_of_memory_is_blamed_on_the_networks_size():
     assert "smaller" in str(failure("numpy._core._exceptions._ArrayMemoryError: Unable to"))
     assert str(failure("ValueError: odd")) == "The training failed (ValueError: odd)."
