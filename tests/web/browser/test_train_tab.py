@@ -114,6 +114,21 @@ def test_the_terminal_command_follows_the_controls(page):
     expect(page.locator("#train-command")).to_contain_text("--cell gru")
 
 
+def test_the_focus_survives_start_stop_and_remove(visit):
+    page = visit(link=f"train?minutes={UNTIL_STOPPED}")
+    for number in (1, 2):
+        page.locator("#train-start").press("Enter")
+        status(page, number, "training")
+        expect(page.locator("#train-stop")).to_be_focused()
+        page.keyboard.press("Enter")
+        status(page, number, "done")
+        expect(page.locator("#train-start")).to_be_focused()
+    page.locator("#train-runs [data-pick='2']").press("Enter")
+    expect(page.locator("#train-run-1")).to_be_focused()  # not its Remove
+    page.locator("#train-runs [data-pick='1']").press("Enter")
+    expect(page.locator(".card:focus #train-progress [data-state=idle]")).to_be_visible()
+
+
 class TestATrainedAdder:
     @pytest.fixture(scope="class")
     @classmethod
