@@ -297,6 +297,7 @@ class TestOnAPhone:
         page.get_by_label("An adder").click()
         minutes(page, UNTIL_STOPPED)
         train(page, 1, "training")
+        expect(page.locator("#train-curves figure")).to_be_in_viewport(ratio=1)
         page.locator("#train-terminal").scroll_into_view_if_needed()
         expect(page.locator("#train-stop")).to_be_in_viewport(ratio=1)
         press(page, "Stop")

@@ -8,7 +8,9 @@
     clearInterval(polling);
     if (!view.querySelector("[data-live]")) return;
     polling = setInterval(() => view.ariaBusy === "true" || seqdemo.set("train", {}, "tick"), POLL_MS);
-    if (justStarted) view.scrollIntoView({ block: "nearest" }); // on a phone it is below the screen
+    // On a phone it is below the controls, and its curves are below the screen.
+    const isBelow = view.getBoundingClientRect().top > document.getElementById("train-start").getBoundingClientRect().bottom;
+    if (justStarted) requestAnimationFrame(() => view.scrollIntoView({ block: isBelow ? "start" : "nearest" }));
     justStarted = false;
   });
 
