@@ -17,7 +17,7 @@ from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.explaining import reasons
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced, Trial
 from seqdemo.proofreader.explaining.verdicts import Verdict
-from seqdemo.proofreader.gaps.kinds import LABELS, Kind
+from seqdemo.proofreader.gaps.kinds import Kind
 from seqdemo.proofreader.gaps.layout import is_korean
 from seqdemo.proofreader.gaps.table import (
     DECIDERS,
@@ -123,10 +123,11 @@ class Review:
     @cached_property
     def likeness(self) -> np.ndarray:
         """A number for each proposal. Those that do the same for the same reason share it."""
-        kinds = [LABELS.index(kind) if kind else -1 for kind in self.kinds]
-        deciders = self.spaced.gaps["decided_by"][self.indexes]
-        traits = [kinds, deciders, self.edits[:, 1] > 0, self._only_narrows, self.by_default]
-        return np.unique(np.column_stack(traits), axis=0, return_inverse=True)[1].ravel()
+        deciders, removes = self.spaced.gaps["decided_by"][self.indexes], self.edits[:, 1] > 0
+        traits = np.column_stack([deciders, removes, self._only_narrows, self.by_default]).tolist()
+        numbers: dict[tuple[Any, ...], int] = {}
+        alike = ((kind, *rest) for kind, rest in zip(self.kinds, traits, strict=True))
+        return np.array([numbers.setdefault(one, len(numbers)) for one in alike], int)
 
     @cached_property
     def terms(self) -> list[Term]:
