@@ -98,7 +98,8 @@ class SmallRecipe(ProseRecipe):
     held_out_part = "one sentence in 10, held out"
 
     def __init__(self, settings: SpacingSettings, **options: Any) -> None:
-        super().__init__(settings, **{"validation_size": 5_000} | options)
+        options.setdefault("validation_size", 5_000)
+        super().__init__(settings, **options)
 
     def load(
         self, reader: ProseReader, files: list[Path], weights: dict[str, float], held: list[Path]

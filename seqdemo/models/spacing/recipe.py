@@ -112,7 +112,7 @@ class SpacingRecipe(Recipe):
     def begin(self, rng: np.random.Generator) -> None:
         if self.parent:
             self.set_weights(weights_for(self.features, self.parent))
-        else:
+        elif self.has_backward_pass:  # then both forms start alike
             self.set_weights(starting_weights(self.settings.shapes(self.features.sizes), rng))
         if self.embedding:
             self._start_characters_from(self.embedding)
