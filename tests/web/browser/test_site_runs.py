@@ -98,10 +98,10 @@ def shared(browser, site):
         yield page
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def other(shared):
-    """A duplicate of the page's tab."""
-    tab = duplicate(shared)
+    """A duplicate of the page's tab. It stays open for the next test."""
+    tab = shared.context.pages[1] if shared.context.pages[1:] else duplicate(shared)
     expect(badges(tab)).to_have_text(listed(shared))
     return tab
 
@@ -223,8 +223,8 @@ def test_a_full_storage_is_told_and_the_run_is_kept_once_there_is_room(page, oth
     }""")
     train(page, number, "training")
     stop(page, number)
-    warning = page.locator("#keeping .notice:visible")
-    expect(warning).to_contain_text(f"no room to keep these runs: {number}.", use_inner_text=True)
+    warning = page.locator("#keeping .notice:visible", has_text="no room to keep these runs")
+    expect(warning.locator(".run-badge")).to_have_text([str(number)])
     expect(page.get_by_text(KEPT)).to_be_hidden()
     model = files_of(page, number)
     assert listed(other) == runs
@@ -242,6 +242,16 @@ def test_a_removal_in_a_duplicated_tab_shows_in_the_original_and_takes_no_other_
     expect(badges(page)).to_have_text(rest)
     expect(page.locator("#train-download")).to_have_text(f"my-model-{rest[-1]}.zip")
     assert next_number(page) > int(last)
+
+
+def test_a_run_goes_on_in_another_tab_when_its_own_is_closed(page, other):
+    number = next_number(page)
+    follow(other, ENDLESS)
+    train(other, number, "training")
+    page.locator(f"#train-run-{number}").click()
+    other.close()
+    stop(page, number)
+    assert f"my-model-{number}/weights.safetensors" in files_of(page, number)
 
 
 def test_runs_over_the_limit_and_a_damaged_one_all_stay_until_they_are_removed(browser, host):

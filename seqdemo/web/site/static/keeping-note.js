@@ -3,6 +3,7 @@ function keepingNote(kept) {
   const note = document.getElementById("keeping");
   const line = (name) => note.querySelector(`[data-line=${name}]`);
   const restored = () => delete note.dataset.restoring;
+  const badge = (number) => Object.assign(document.createElement("b"), { className: `run-badge run-${number % 6}`, textContent: number });
   let isRead = false;
 
   function update() {
@@ -10,7 +11,7 @@ function keepingNote(kept) {
     const unkept = runs.filter(({ id }) => kept.unkept.has(id)).map(({ number }) => number);
     if (isRead && !runs.length) restored();
     line("restoring").querySelector("output").textContent = runs.length || "";
-    line("unkept").querySelector("output").textContent = unkept.join(", ");
+    line("unkept").querySelector("output").replaceChildren(...unkept.map(badge));
     line("unkept").hidden = !unkept.length || kept.isRefused();
     line("refused").hidden = !kept.isRefused();
     line("kept").hidden = unkept.length || kept.isRefused();
