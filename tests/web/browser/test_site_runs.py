@@ -36,7 +36,7 @@ STORE_AS_EARLIER = """async (runsByAddress) => {
     await new Promise((resolve) => (request.onsuccess = resolve));
   }
 }"""
-ENDLESS = "train?task=addition&units=4&minutes=5"
+ENDLESS = "train?task=addition&digits=6&units=8&minutes=5"  # it goes on until a test stops it
 KEPT = "until you remove them"
 
 
@@ -90,7 +90,7 @@ def site(built):
 
 @pytest.fixture(scope="module")
 def shared(browser, site):
-    """Runs 1 to 5. Tests may add others, and remove only those."""
+    """Runs 1 to 5, from the earlier site. The tests that add or remove runs come last."""
     with Visitor(browser, site.url) as visitor:
         page = open_after(visitor, site, EARLIER)
         expect(badges(page)).to_have_text(list("12345"))
