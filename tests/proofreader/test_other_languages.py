@@ -16,7 +16,7 @@ from seqdemo.tasks import task_named
 from seqdemo.training import numpy_loop
 from seqdemo.training.adam import Adam
 from seqdemo.training.monitor import Monitor, Watcher
-from tests.helpers import SENTENCES, korean_corpus
+from tests.helpers import SENTENCES, korean_corpus, run
 
 LINE = "the king is not in the house"
 BARE = LINE.replace(" ", "")
@@ -99,6 +99,14 @@ def test_it_spaces_unspaced_lines_without_the_judge(english, no_judge):
 )
 def test_addresses_code_and_other_scripts_stay(english, line, reset):
     assert english.space(line, reset_spaces=reset).text == line
+
+
+def test_the_command_says_which_lines_it_leaves_alone(english):
+    command, typed = ("seqdemo", "space", "--model", english.folder.path), b"theking isnot\n"
+    done = run(*command, stdin=typed)
+    assert done.stdout == typed.decode() and "only lines that have no space" in done.stderr
+    done = run(*command, "--reset-spaces", stdin=typed)
+    assert (done.stdout, done.stderr) == ("the king is not\n", "")
 
 
 def test_a_heading_stays_whole_and_a_document_keeps_its_code(english):

@@ -16,6 +16,7 @@ from seqdemo.errors import InputError
 from seqdemo.proofreader.deciding.words import WordList
 from seqdemo.proofreader.spacer import Spacer
 from seqdemo.store.find import BUNDLED
+from seqdemo.terminal import note
 from seqdemo.textfiles import check_encoding, read_text
 
 _TYPES = {bool: "true or false", float: "a number", str: "a string", list: "a list of strings"}
@@ -144,7 +145,13 @@ class SettingsTree:
         _check(args)
         self._args, self._of_command_line = args, Settings(args)
         self._by_folder: dict[Path, Settings] = {}
-        self.spacer = cache(Spacer.load)
+        self.spacer = cache(self._load_spacer)
+
+    def _load_spacer(self, model: str | Path | None) -> Spacer:
+        spacer = Spacer.load(model)
+        if not (spacer.is_korean or self._args.reset_spaces):
+            note("This spacer changes only lines that have no space, unless --reset-spaces is set.")
+        return spacer
 
     def of(self, file: Path) -> Settings:
         """Stdin counts as a file in the current folder."""
