@@ -61,7 +61,7 @@ class Track:
     chosen: int  # the token to follow until another is picked
     first: int = 0  # in a longer input, the number of its first token. `chosen` counts likewise
     within: range | None = None  # the numbers that can be picked, if more than its own
-    note: Phrase | None = None  # what it gets from the track before
+    note: Phrase | None = None  # on how to read it
 
     @property
     def tokens(self) -> Sequence[str]:
@@ -73,7 +73,7 @@ class Flow:
     summary: Phrase
     tracks: Sequence[Track]
     tutorial: str  # in train/tutorials
-    caveats: Sequence[Phrase] = ()  # where this is not all of the input, or not quite the answer
+    caveats: Sequence[Phrase] = ()  # where it is not all of the input, or not the answer as shown
 
 
 def token_stage(name: str, tokens: Sequence[str], ids: np.ndarray, *code: Any) -> Stage:

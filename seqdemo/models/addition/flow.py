@@ -26,6 +26,7 @@ from seqdemo.models.layers import one_hot
 from seqdemo.models.recorder import Recorder
 
 TUTORIAL = "addition"
+LOWEST_FIRST = Phrase("This model writes the lowest digit first, the way carries move.")
 
 
 @one_thread()
@@ -42,7 +43,8 @@ def _seq2seq(solver: Seq2SeqSolver, question: Question) -> Flow:
         "The encoder reads the question character by character into one state. The decoder "
         "starts from that state and writes a digit at each step. Nobody taught it the rules."
     )
-    return Flow(summary, _two_tracks(ids[0], recurrent[::2], recurrent[1::2], logits), TUTORIAL)
+    tracks = _two_tracks(ids[0], recurrent[::2], recurrent[1::2], logits)
+    return Flow(summary, tracks, TUTORIAL, [LOWEST_FIRST] if solver.settings.lowest_first else [])
 
 
 def _attention(solver: AttentionSolver, question: Question) -> Flow:
@@ -85,7 +87,7 @@ def _attention(solver: AttentionSolver, question: Question) -> Flow:
         )
     encoders = [forwards, backwards.as_backwards(), *keys]
     scores = stage("logits", "logits", logits, network.forward, layers.dense)
-    return Flow(summary, _two_tracks(ids, encoders, decoders, scores), TUTORIAL)
+    return Flow(summary, _two_tracks(ids, encoders, decoders, scores), TUTORIAL, [LOWEST_FIRST])
 
 
 def _two_tracks(

@@ -10,6 +10,8 @@ from seqdemo.proofreader.gaps.layout import Layout, is_korean
 
 SURE, VERY_SURE = 2.0, 5.0  # logits
 LARGEST = 12  # a logit beyond this says no more
+# Groups of the columns that `typing_clues` returns. SLIPS counts the extra and the missing spaces.
+OPINIONS, CARE, SLIPS, TYPED = slice(0, 8), slice(8, 17), slice(9, 11), slice(17, 19)
 
 
 def typing_clues(layout: Layout, logits: np.ndarray, gaps: np.ndarray, lost: bool) -> np.ndarray:

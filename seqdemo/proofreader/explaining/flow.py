@@ -21,6 +21,7 @@ from seqdemo.proofreader.explaining.verdicts import Verdict
 from seqdemo.proofreader.explaining.weighing import judged_chances, weigh
 from seqdemo.proofreader.gaps.layout import Layout
 from seqdemo.proofreader.gaps.rules import Rules
+from seqdemo.proofreader.gaps.table import RULE
 
 AROUND = 2  # windows on each side that are decided again, so that a long line costs no more
 SPACE = Phrase("a space follows")
@@ -40,7 +41,9 @@ def follow_gap(tagger: Tagger, spaced: Spaced, index: int, options: Options, why
         rounds: list[Round] = []
         decide(text, tagger, options, rounds)
         weighing = weigh(rounds, at, options.threshold, why.mark)
-        chances = judged_chances(rounds)[shown, None]
+        # A rule can depend on other lines, which weren't decided again.
+        is_held = gaps["decided_by"] == RULE
+        chances = np.where(is_held, np.nan, judged_chances(rounds)[shown])[:, None]
         texts = ["–" if np.isnan(chance) else _in_percent(chance) for [chance] in chances]
         judge = Stage("judge", "judge", np.nan_to_num(chances), [space_logits, read_gap])
         stages.append(replace(judge, texts=texts, finding=weighing))
@@ -53,11 +56,12 @@ def follow_gap(tagger: Tagger, spaced: Spaced, index: int, options: Options, why
         "space follows. Rules keep it out of URLs and numbers."
     )
     rounded = Phrase(
-        "The layers are drawn in full precision. The result came from a quicker 8-bit copy of "
-        "them, whose probabilities can differ a little."
+        "The layers are drawn in full precision. The logits, like the result, come from a quicker "
+        "8-bit copy of them."
     )
     is_rounded = not tagger.full_precision and tagger.quantized is not None
-    track = Track(Phrase("The text"), stages, start + at, start + shown.start, range(len(spaced)))
+    first, note = start + shown.start, Phrase("A column decides the gap after its character.")
+    track = Track(Phrase("The text"), stages, start + at, first, range(len(spaced)), note)
     return Flow(summary, [track], "spacing", [rounded] if is_rounded else [])
 
 
@@ -90,7 +94,7 @@ def _through_network(tagger: Tagger, layout: Layout, at: int) -> tuple[slice, li
     shown = slice(*np.searchsorted(places, [decide_from, decide_to]).tolist())
     decided = places[shown] - read_from
     *middle, logits = (stage.at(decided) for stage in recorder.stages)
-    # A tutorial's network is saved with tables of pairs and triples that hold only zeros.
+    # An older tutorial's network was saved with tables of pairs and triples that hold only zeros.
     tables = [tagger.weights[name][0] for name in tagger.settings.widths]
     tables = [table for table in tables if table[:2].any()]
     characters = [to_text(codes[start:end]) for start, end in pairwise(bounds)][shown]
@@ -107,13 +111,14 @@ def _through_network(tagger: Tagger, layout: Layout, at: int) -> tuple[slice, li
     first_counts = Phrase(
         "The first is the answer. The other two are the answer if the gap before is known."
     )
-    chances = sigmoid(logits.values[:, :1])
+    answered = tagger.run(ids[None])[0, decided]  # in 8 bits, if the result was
+    chances = sigmoid(answered[:, :1])
     texts = [_in_percent(chance) for [chance] in chances]
     return shown, [
         tokens,
         embedding,
         *middle,
-        replace(logits, kind="logits", labels=LOGITS, remark=first_counts),
+        replace(logits, kind="logits", values=answered, labels=LOGITS, remark=first_counts),
         Stage("probability", "sigmoid", chances, [sigmoid], labels=[SPACE], texts=texts),
     ]
 

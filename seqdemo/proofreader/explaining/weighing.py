@@ -12,12 +12,17 @@ from seqdemo.models.spacing.features import UNKNOWN_ID
 from seqdemo.models.spacing.tags import join_tags, to_text
 from seqdemo.proofreader.deciding.decisions import Round
 from seqdemo.proofreader.deciding.judge import Text, inputs_for, judge
-from seqdemo.proofreader.deciding.typing_clues import LARGEST, typing_clues
+from seqdemo.proofreader.deciding.typing_clues import (
+    CARE,
+    LARGEST,
+    OPINIONS,
+    SLIPS,
+    TYPED,
+    typing_clues,
+)
 from seqdemo.proofreader.explaining.results import Mark
 from seqdemo.proofreader.gaps.kinds import LABELS, Kind
 
-# Among the columns of `typing_clues`.
-OPINIONS, CARE, SLIPS, TYPED = slice(0, 8), slice(8, 17), slice(9, 11), slice(17, 19)
 LOOK_UPS = slice(2 * LONGEST, -2)  # among the facts. The last two are the pieces' lengths
 
 
@@ -39,8 +44,7 @@ class Weighing:
 def judged_chances(rounds: Sequence[Round]) -> np.ndarray:
     """For each gap of one line, what the judge said, or NaN where it wasn't asked."""
     gaps = range(len(rounds[0].layout))
-    heard = [_round_that_counts(rounds, gap) for gap in gaps]
-    return np.array([it.judged[gap] for gap, it in zip(gaps, heard, strict=True)])
+    return np.array([_round_that_counts(rounds, gap).judged[gap] for gap in gaps])
 
 
 def _round_that_counts(rounds: Sequence[Round], gap: int) -> Round:
@@ -50,7 +54,7 @@ def _round_that_counts(rounds: Sequence[Round], gap: int) -> Round:
 
 def weigh(rounds: Sequence[Round], gap: int, threshold: float, mark: Mark) -> Weighing:
     heard = _round_that_counts(rounds, gap)
-    if np.isnan(heard.judged[gap]):
+    if np.isnan(heard.judged[gap]) or mark.decided_by == "rule":
         return Weighing(_why_not_asked(heard, gap, threshold, mark))
     [chance], [kinds] = judge().weigh(heard.layout, heard.logits, np.array([gap]))
     if heard.hurried[gap]:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from seqdemo.models.addition.flow import follow_question
-from seqdemo.models.layers import sigmoid
+from seqdemo.models.layers import dense, sigmoid
 from seqdemo.models.spacing.features import Features
 from seqdemo.models.spacing.network import SpacingSettings, starting_weights
 from seqdemo.models.spacing.tagger import Tagger
@@ -103,8 +103,8 @@ def test_a_transformers_residual_blocks_are_found(transformer_writer):
 
 
 @pytest.mark.parametrize(("text", "index"), [(EXAMPLES[0], 9), ("가\n" + EXAMPLES[0] * 12, 700)])
-def test_the_spacers_and_the_judges_drawn_probabilities_are_those_of_the_result(exact, text, index):
-    spaced, track, stages = gap_stages(exact, text, index)
+def test_the_spacers_and_the_judges_drawn_probabilities_are_the_results(spacer, text, index):
+    spaced, track, stages = gap_stages(spacer, text, index)
     gaps = spaced.gaps[track.first :][: len(track.tokens)]
     assert track.tokens[index - track.first] == spaced.marks(1, index)[0].character
     unaided = sigmoid(gaps["unaided"].astype(np.float32))
@@ -169,7 +169,16 @@ def test_a_spacer_is_drawn_as_it_is_built(switch):
     }
     assert [name for name in lacks if lacks[name]] == [switch]
     assert "".join(track.tokens) == text
-    np.testing.assert_allclose(stages["logits"].values[:, 0], spaced.gaps["unaided"], atol=2e-3)
+    logits = dense(stages["last"].values, *weights["logits"])
+    np.testing.assert_allclose(logits[:, 0], spaced.gaps["unaided"], atol=2e-3)
+
+
+def test_an_older_tutorials_empty_tables_of_pairs_and_triples_are_not_drawn():
+    spacer = Spacer.load(full_precision=True)
+    for name in ("pairs", "triples"):
+        spacer.tagger.weights[name] = [np.zeros_like(spacer.tagger.weights[name][0])]
+    tokens = gap_stages(spacer, "학교에", 0)[2]["tokens"]
+    assert (tokens.values.shape, tokens.remark) == ((3, 1), None)
 
 
 @pytest.mark.parametrize(
