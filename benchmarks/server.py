@@ -21,8 +21,9 @@ import numpy as np
 import psutil
 
 from benchmarks.measuring import best_seconds
+from seqdemo.models.addition.question import MAX_DIGITS
 from seqdemo.store.find import BUNDLED_BY_TASK
-from seqdemo.web.limits import MAX_GENERATED
+from seqdemo.web.limits import MAX_GENERATED, MAX_PROMPT, MAX_TEXT
 from seqdemo.web.views.controls import controls_in
 from seqdemo.web.views.models import Models
 from seqdemo.web.views.page import Page
@@ -139,12 +140,19 @@ def beside_long_generations(pool: ThreadPoolExecutor) -> None:
     print("Beside 5 long generations: p95 {:.3f} s to add, {:.3f} s to space".format(*p95s))
 
 
-def first_reply(job: str, request: str) -> None:
-    """As the page asks. A view that streams counts until its first picture."""
+def replies(job: str, request: str) -> Iterator[dict[str, Any]]:
+    """The changes in each, asked for as the page does."""
     address = f"{URL}/gradio_api/call/page_{job}"
     event = http.post(address, json={"data": [request]}).json()["event_id"]
     with http.stream("GET", f"{address}/{event}") as reply:
-        assert "changes" in next(line for line in reply.iter_lines() if line.startswith("data:"))
+        for line in reply.iter_lines():
+            if line.startswith("data:") and (sent := json.loads(line.removeprefix("data:"))[0]):
+                yield json.loads(sent)["changes"]
+
+
+def first_reply(job: str, request: str) -> None:
+    """A view that streams counts until its first picture."""
+    next(replies(job, request))
 
 
 def views() -> None:
@@ -160,6 +168,42 @@ def views() -> None:
                 1000 * best_seconds(partial(first_reply, action.job, request), n) for n in (1, 3)
             )
             print(f"{name}: {again:.0f} ms ({first:.0f} ms for the server's first visitor)")
+
+
+def drawing() -> None:
+    """The drawing of each network, with a large layer open: a usual input, and the longest."""
+    tabs = {tab.name: controls_in(tab.parts) for tab in Page(Models({})).tabs}
+    usual = {name: {it.name: it.value for it, _ in controls} for name, controls in tabs.items()}
+
+    def request(action: str, **values: Any) -> str:
+        values = usual[action.partition(".")[0]] | values
+        return json.dumps({"action": action, "values": values, "visitor": "a"})
+
+    def milliseconds(action: str, **values: Any) -> str:
+        seconds = best_seconds(partial(first_reply, "quick", request(action, **values)), 5)
+        return f"{1000 * seconds:.0f} ms"
+
+    for model, opened, digits in [
+        ("addition", "decoder_0", 3),
+        ("addition-attention", "forwards", 100),
+        ("addition-long", "hidden_0", MAX_DIGITS),
+    ]:
+        draw = partial(milliseconds, "addition.draw_sum", model=model, opened=opened)
+        longest = "+".join(["7" * digits] * 2)
+        print(f"Drawing {model}: {draw()}, and {draw(question=longest)} for {digits:,} digits")
+    for model in BUNDLED_BY_TASK["text"]:
+        opened = "attention_1" if "transformer" in model else "lstm_1"
+        draw = partial(milliseconds, "text.draw_prompt", model=model, opened=opened)
+        longest = ("to be or not " * MAX_PROMPT)[:MAX_PROMPT]
+        print(f"Drawing {model}: {draw()}, and {draw(prompt=longest)} for the longest prompt")
+    example = usual["spacing"]["text"]
+    for text in (example, example * (MAX_TEXT // len(example))):
+        *_, last = replies("space", request("spacing.proofread", text=text))
+        ticket, middle = last["ticket"]["value"], {"at": [len(text) // 2]}
+        drawn = milliseconds(
+            "spacing.draw_spacing", ticket=ticket, followed=middle, opened="lstm_0"
+        )
+        print(f"Drawing spacing: {drawn} for {len(text):,} characters")
 
 
 def memory(pool: ThreadPoolExecutor, server: psutil.Process) -> None:
@@ -189,8 +233,14 @@ def bare_launch_seconds() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, help="another checkout: compare only the classroom")
-    if checkout := parser.parse_args().against:
-        classroom_against(checkout)
+    parser.add_argument("--drawing", action="store_true", help='time only "How it works"')
+    options = parser.parse_args()
+    if options.against:
+        classroom_against(options.against)
+        return
+    if options.drawing:  # by itself, as its long text would count in the memory below
+        with started_server():
+            drawing()
         return
     bare, starts = [], []
     for _ in range(3):
