@@ -34,6 +34,8 @@ def test_a_gap_is_followed_to_a_cells_gates_and_the_judge(page):
     press(page, "Previous token")
     expect(drawing.locator(".is-judge")).to_contain_text("Not asked: the network agrees")
     expect(drawing.locator(".weighed")).to_have_count(0)
+    page.reload()  # the site then shows a recorded result, which its Python has yet to work out
+    expect(drawing.locator(".chooser [role=status]")).to_have_text("학 9 / 90")
 
 
 def test_keys_pick_a_token_and_open_a_layer(page):

@@ -5,7 +5,7 @@ const siteHost = (() => {
   const tasks = new Map(); // what is being waited for: a state of #loading by its promise
   const isLive = new Set(); // the names of the actions that no longer get recorded answers
   const latest = new Map(); // by an action's name: the signal of its latest request
-  let site, downloads, python, examples, hasView;
+  let site, downloads, python, examples, actions, hasView;
   let trouble; // why Python isn't running. Any other trouble is told in the view that it concerns
 
   const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -104,6 +104,9 @@ const siteHost = (() => {
     try {
       for await (const reply of python.respond(request, signal)) {
         isLive.add(action);
+        // A handler that has another replayed needs what that leaves in Python, which no recording does.
+        const { changes = {} } = JSON.parse(reply);
+        for (const other of actions) if (other.replayOn.some((name) => name in changes)) isLive.add(other.name);
         yield reply;
       }
     } catch (error) {
@@ -141,7 +144,8 @@ const siteHost = (() => {
 
   function start(description, built) {
     site = built;
-    hasView = new Set(description.tabs.flatMap((tab) => tab.actions).filter(({ shows }) => shows.length).map(({ name }) => name));
+    actions = description.tabs.flatMap((tab) => tab.actions);
+    hasView = new Set(actions.filter(({ shows }) => shows.length).map(({ name }) => name));
     downloads = siteDownloads(site.downloads, showProgress);
     const training = description.tabs.some(({ name }) => name === "train") ? siteTraining(() => python.launch("boot")) : null;
     python = sitePython(site, downloads, doing, training);
