@@ -3,13 +3,22 @@
 Those in `this type` are looked for on the page, by the browser tests.
 """
 
+import json
 import re
+from urllib.parse import parse_qsl
 
 import numpy as np
+import pytest
 
 from seqdemo import Adder, Sampling
+from seqdemo.fast.threads import one_thread
+from seqdemo.models.spacing.tagger import Tagger
+from seqdemo.models.spacing.tags import marks, respaced
+from seqdemo.web.training.experiment import SWITCHES, Experiment
 from seqdemo.web.views.tabs.text import EXAMPLES, PASSAGE
 from tests.helpers import ROOT
+from tests.proofreader.test_other_languages import trained
+from tests.web.views.test_drawing import gap_stages
 
 LESSON = (ROOT / "docs/lesson.md").read_text(encoding="utf-8")
 
@@ -18,6 +27,10 @@ def exercise(number):
     """Its text on one line, with the minus sign that Python writes."""
     text = LESSON.partition(f"\n### {number} ")[2].partition("\n#")[0]
     return " ".join(text.replace("−", "-").split())
+
+
+def link_in(number):
+    return dict(parse_qsl(re.search(r"\(http[^?]+\?([^)]+)\)", exercise(number))[1]))
 
 
 def cell_that_follows(writer, feature):
@@ -31,10 +44,15 @@ def test_the_korean_lesson_has_the_same_links_and_figures():
         assert re.findall(pattern, korean) == re.findall(pattern, LESSON)
 
 
+def test_the_parts_add_up_to_the_class():
+    minutes = sum(map(int, re.findall(r"(?m)^## .*\((\d+) minutes\)$", LESSON)))
+    assert f"A class of {minutes} minutes" in LESSON
+
+
 def test_part_1():
     classic, modern = Adder.load("addition-classic"), Adder.load("addition")
-    assert classic.add("7+8").correct and classic.add("27+66").correct
-    assert "123+456" in exercise("1.2") and not classic.add("123+456").correct
+    asked = re.findall(r"\d+\+\d+", exercise("1.2"))
+    assert [classic.add(question).correct for question in asked] == [True, True, False]
     assert len({it.solvers[0].settings.units for it in (classic, modern)}) == 1
     columns = Adder.load("addition-long").trace("99999999999+1").columns
     assert all(len(it.state) == 3 and (it.state[1] > 0) == it.true_carry for it in columns)
@@ -86,6 +104,53 @@ def test_part_5():
     first, *middle, last = twin.add("4817293056+2659481737").confidences
     assert min(first, last) > 0.5 and max(middle) < 0.3
     assert not twin.add("9" * 50 + "+1").correct
+
+
+@pytest.mark.slow
+def test_the_trainings_of_part_6(tmp_path_factory):
+    @one_thread()
+    def train(number, said, **changed):
+        switches = {name: json.loads(link_in(number).get(name, "true")) for name in SWITCHES}
+        options = Experiment.of("spacing", **switches | changed).options
+        del options["validations"]
+        folder = trained(tmp_path_factory.mktemp("run"), **options).folder
+        [f1] = [figure.value for figure in folder.history().figures if figure.name == "F1"]
+        quoted = float(re.search(rf"F1 {said} (0\.\d\d)", exercise(number))[1])
+        assert f1 == pytest.approx(quoted, abs=0.03)
+        return Tagger.load(folder, full_precision=True)
+
+    lines = ["theking", "thereis"]
+    king, there = (marks(it)[2].probability for it in train("6.1", "ends near").tag(lines))
+    assert king == pytest.approx(there)
+    both_ways = train("6.2", "rises to about").tag(lines)
+    assert '"{}" and "{}"'.format(*map(respaced, both_ways)) in exercise("6.2")
+
+    [line] = train("6.3", "is about").tag(["tobeornottobe"])
+    after_to, before_or, after_or = (marks(line)[n].probability for n in (1, 3, 5))
+    assert after_to > max(0.95, min(before_or, after_or))
+    train("6.3", "is still about", backward=False)
+    words = re.findall(r"\w+", (ROOT / "seqdemo/starter/play.txt").read_text("utf-8").lower())
+    assert f'"to" {words.count("to")} times and "or" only {words.count("or")},' in exercise("6.3")
+
+
+def test_the_gap_of_part_6(spacer):
+    def at_the_gap(number, deleted=0):
+        link = link_in(number)
+        text, [gap] = link["text"], json.loads(link["followed"])["at"]
+        *_, stages = gap_stages(spacer, text[: len(text) - deleted], gap)
+        return {name: stage.values[gap] for name, stage in stages.items()}, stages["judge"].finding
+
+    whole, *shorter = (at_the_gap("6.4", deleted)[0] for deleted in range(7))
+    for row, deletions in [("lstm_0_backwards", 1), ("lstm_0", 4)]:
+        # The page shows a row's first five numbers, with two decimals.
+        changed = [abs(it[row] - whole[row])[:5].max() > 0.01 for it in shorter]
+        assert changed.index(True) + 1 == deletions
+    assert whole["sigmoid"] > 0.9 and shorter[-1]["sigmoid"] < 0.1
+
+    typed, weighing = at_the_gap("6.5")
+    assert typed["sigmoid"] == whole["sigmoid"] and weighing.chance < 0.1
+    weightiest = max(weighing.evidence, key=lambda it: abs(it.without - weighing.chance))
+    assert f"Hiding `{weightiest.title}` moves it most" in exercise("6.5")
 
 
 def test_part_7(transformer_writer, char_writer):
