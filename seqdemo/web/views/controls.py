@@ -211,7 +211,8 @@ class Action:
 
     handler: Callable[..., Updates | Iterator[Updates]]
     # NAME: a button is pressed, a value changes, or a view is picked in. NAME.enter: Enter is
-    # pressed in a box. NAME.example: an example has filled it in.
+    # pressed in a box. NAME.example: an example has filled it in. NAME.back: a view has gone back
+    # to its earlier result.
     on: Sequence[str] = ()
     # Its views and downloads. The first shows an error, and then all clear, unless they hold a kept
     # result. While the first is in a closed fold or another tab, the action waits. A run ends any

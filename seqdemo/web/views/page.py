@@ -20,6 +20,7 @@ STATIC = Path(__file__).parent / "static"
 # The parts of wiring.js, each after those that it builds on.
 WIRING = (
     "memory",
+    "database",
     "controls",
     "requests",
     "refusals",

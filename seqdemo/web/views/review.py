@@ -17,7 +17,7 @@ from seqdemo.proofreader.documents.document import Document
 from seqdemo.proofreader.explaining import reasons
 from seqdemo.proofreader.explaining.results import DOUBTFUL, Mark, Spaced, Trial
 from seqdemo.proofreader.explaining.verdicts import Verdict
-from seqdemo.proofreader.gaps.kinds import Kind
+from seqdemo.proofreader.gaps.kinds import LABELS, Kind
 from seqdemo.proofreader.gaps.layout import is_korean
 from seqdemo.proofreader.gaps.table import (
     DECIDERS,
@@ -37,6 +37,7 @@ from seqdemo.web.views.controls import File
 T = TypeVar("T")
 TILES = 500
 MAX_MARKED = 2_000  # proposals that are marked in the result
+MAX_SORTED = 30_000  # proposals that are grouped by kind, for which the judge must read each
 BLOCK = 4_000  # characters. The browser lays out only the blocks of the result that are in view
 
 
@@ -112,10 +113,15 @@ class Review:
     def has_korean(self) -> bool:
         return bool(is_korean(self.spaced.gaps["code"]).any())
 
+    @property
+    def is_sorted_by_kind(self) -> bool:
+        """A model's mistake has no kind."""
+        return not self.is_test and len(self.indexes) <= MAX_SORTED
+
     @cached_property
     def kinds(self) -> list[Kind | None]:
-        """Of each proposal. A model's mistake has none."""
-        if self.is_test:
+        """Of each proposal."""
+        if not self.is_sorted_by_kind:
             return [None] * len(self.indexes)
         found = kinds_of(self.spaced.gaps, self.indexes, self.edits[:, 1] == 0)
         return [kind if told else None for kind, told in zip(found, self._is_judged, strict=True)]
@@ -124,10 +130,10 @@ class Review:
     def likeness(self) -> np.ndarray:
         """A number for each proposal. Those that do the same for the same reason share it."""
         deciders, removes = self.spaced.gaps["decided_by"][self.indexes], self.edits[:, 1] > 0
-        traits = np.column_stack([deciders, removes, self._only_narrows, self.by_default]).tolist()
-        numbers: dict[tuple[Any, ...], int] = {}
-        alike = ((kind, *rest) for kind, rest in zip(self.kinds, traits, strict=True))
-        return np.array([numbers.setdefault(one, len(numbers)) for one in alike], int)
+        numbers = {kind: number for number, kind in enumerate([None, *LABELS])}
+        kinds = np.array([numbers[kind] for kind in self.kinds], int)
+        traits = kinds, deciders, removes, self._only_narrows, self.by_default
+        return np.ravel_multi_index(traits, (len(numbers), len(DECIDERS), 2, 2, 2))
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -53,6 +53,17 @@ def test_keys_pick_a_token_and_open_a_layer(page):
     expect(drawing.locator(".is-probabilities .followed")).to_have_text("5")
 
 
+def test_after_a_refused_sum_it_draws_the_sum_that_is_shown(page):
+    follow(page, "addition?how=true&question=12%2B34")
+    drawing = page.locator("#addition-drawing")
+    before = drawing.text_content()
+    page.locator("#addition-question :is(input, textarea)").fill("twelve")
+    press(page, "Add")
+    expect(page.locator("#addition-answer [role=alert]")).to_contain_text("the earlier result")
+    settle(page)
+    assert drawing.text_content() == before
+
+
 def test_a_layer_has_its_source_and_its_tutorial(page):
     follow(page, "addition?how=true&opened=logits")
     page.get_by_text("Seq2Seq.forward").click()

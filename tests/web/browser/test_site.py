@@ -22,6 +22,7 @@ from tests.proofreader.documents import samples
 from tests.web.browser.steps import (
     HOSTILE,
     assert_heads_shown,
+    choose_model,
     download,
     follow,
     press,
@@ -386,6 +387,23 @@ def test_offline_it_says_what_was_never_saved_and_then_carries_on(browser, host,
         page.locator(".proposal [data-accept=false]").first.click()
         expect(page.get_by_text("All of this page works offline.")).to_be_visible()
         expect(page.locator(".site-notice:visible, #not-saved:visible")).to_have_count(0)
+
+
+def test_a_model_that_cannot_be_fetched_leaves_the_earlier_text(browser, host, word_writer):
+    with Visitor(browser, host.url) as visitor:
+        page = visitor.open(f"{host.url}{PATH}#text?seed=3&length=20&prompt=thus")
+        expect(page.locator("#text-written .when-finished")).to_be_visible()
+        earlier = page.locator(".written").text_content()
+        host.drops = lambda path: True
+        choose_model(page, "shakespeare-word")
+        press(page, "Write")
+        expect(page.locator("#text-written")).to_contain_text(NOT_SAVED)
+        expect(page.locator(".written")).to_have_text(earlier)
+
+        host.drops = lambda path: False
+        expect(page.locator(".written")).to_have_text(
+            word_writer.generate("thus", length=20, seed=3).text
+        )
 
 
 def test_it_works_offline_until_a_new_build_replaces_it(browser, built, tmp_path):

@@ -197,8 +197,6 @@ def test_every_layer_opens_with_its_source_and_a_tutorial(page, tab, model):
 @pytest.mark.parametrize(
     ("tab", "values", "says"),
     [
-        ("addition", {"question": ""}, "The question is empty"),
-        ("addition", {"question": "1234+1", "model": "addition"}, "So this follows an example"),
         ("addition", {"question": "9" * 5_000 + "+1"}, "lowest 60 of 5,001 columns"),
         ("text", {"prompt": "a" * 999}, f"only the last {MAX_READ} of 1,000 tokens"),
         ("spacing", {"ticket": None}, "There is no result to follow yet"),

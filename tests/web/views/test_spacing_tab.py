@@ -244,6 +244,15 @@ def test_like_changes_are_grouped_and_the_groups_hold_each_once(browser):
     assert sorted(seen) == everything and count == len(everything)
 
 
+def test_very_many_changes_are_grouped_without_asking_for_each_kind(browser, monkeypatch):
+    monkeypatch.setattr("seqdemo.web.views.review.MAX_SORTED", 20)
+    monkeypatch.delattr("seqdemo.web.views.review.kinds_of")
+    browser.run(text="\n".join([WRONG] * 15))
+    assert "30 ×" in browser.read("changes") and "too many to group" in browser.read("changes")
+    browser.run(spacing.show_changes, list_place=browser.at({"open": 1}))
+    assert browser.read("changes").count("Separate words") == PROPOSALS
+
+
 def test_a_place_is_translated_but_a_name_is_not(browser):
     browser.run(upload=File("a.docx", FILES["a.docx"](WRONG)))
     assert "문단 1" in browser.values["changes"]

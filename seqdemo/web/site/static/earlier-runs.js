@@ -1,6 +1,8 @@
 // Runs that an earlier seqdemo stored, which move to kept-runs.js. It had a database for each
 // address of the page, and each tab counted from 1, so several runs may have one number.
 async function adoptEarlierRuns(kept) {
+  const { resultOf } = pageDatabase;
+
   async function runsAt(address) {
     const request = indexedDB.open(`seqdemo runs ${address}`);
     request.onupgradeneeded = () => request.transaction.abort(); // there is none, so make none

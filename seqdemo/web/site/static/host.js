@@ -114,7 +114,7 @@ const siteHost = (() => {
       // One that only stood in line behind a cancelled request goes to the next worker.
       const isInterrupted = error.trouble === "interrupted";
       if (isInterrupted || error.trouble === "offline") carryOn(action, signal, error.retry ?? python.ready);
-      if (hasView.has(action) && !isInterrupted) yield JSON.stringify({ error: notice(action, error.trouble) });
+      if (hasView.has(action) && !isInterrupted) yield JSON.stringify({ error: notice(action, error.trouble), postponed: true });
     }
   }
 
@@ -126,18 +126,18 @@ const siteHost = (() => {
     if (isWanted()) seqdemo.again(action);
   }
 
-  /** What a view shows in place of its answer. */
+  /** What a view shows in place of its answer, above any earlier one. */
   function notice(action, kind) {
     const { content } = document.getElementById("notices");
     const shown = (content.querySelector(`[data-for=${kind}]`) ?? content.lastElementChild).cloneNode(true);
-    shown.dataset.action = action;
+    shown.dataset.postponed = action;
     return shown.outerHTML;
   }
 
   function clicked({ target }) {
     if (target.closest("#offline button")) saveAll();
     if (target.closest("#loading button")) python.cancel();
-    if (target.closest(".site-notice button")) seqdemo.again(target.closest(".site-notice").dataset.action);
+    if (target.closest(".site-notice button")) seqdemo.again(target.closest(".site-notice").dataset.postponed);
   }
 
   // ---- Start

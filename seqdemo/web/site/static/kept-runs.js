@@ -7,31 +7,12 @@ function keptRuns(onChange) {
   const unkept = new Set(); // the ids of those that only this tab holds, as the storage is full or refused
   let started = 0; // how many so far. A number is never given twice, even after a removal
   let isRefused = false;
-  let database;
   let line = Promise.resolve();
   const inTurn = (work) => (line = line.then(work).catch(console.error));
 
+  const { resultOf } = pageDatabase;
+  const transact = pageDatabase.named(`seqdemo kept runs ${site}`, { runs: { keyPath: "id" }, counts: {} });
   const tabs = otherTabs(`seqdemo kept runs ${site}`, (id) => [id, ...unkept].forEach(read));
-
-  async function open() {
-    const request = indexedDB.open(`seqdemo kept runs ${site}`);
-    request.onupgradeneeded = () => {
-      request.result.createObjectStore("runs", { keyPath: "id" });
-      request.result.createObjectStore("counts");
-    };
-    const opened = await resultOf(request);
-    // The visitor may clear the site's data while this page is open.
-    opened.onclose = opened.onversionchange = () => (opened.close(), (database = null));
-    return opened;
-  }
-
-  async function transact(work) {
-    const transaction = (database ??= await open()).transaction(["runs", "counts"], "readwrite");
-    // A full disk only shows when the transaction ends.
-    const ended = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
-    const [outcome] = await Promise.all([work(transaction.objectStore("runs"), transaction.objectStore("counts")), ended]);
-    return outcome;
-  }
 
   async function changeStored(id, change) {
     const [before, after] = await transact(async (store, counts) => {
@@ -95,11 +76,6 @@ function keptRuns(onChange) {
     started: () => started,
     isRefused: () => isRefused,
   };
-}
-
-/** The result of a request to IndexedDB. */
-function resultOf(request) {
-  return new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
 }
 
 /** Messages between this browser's tabs. A page that is kept for Back hears none: one would end it. */

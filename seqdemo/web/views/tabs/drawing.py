@@ -7,7 +7,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from seqdemo.errors import InputError
 from seqdemo.models.addition.flow import follow_question
 from seqdemo.models.flow import Flow, Stage, Track
 from seqdemo.models.spacing.tags import DEFAULT_THRESHOLD
@@ -35,11 +34,11 @@ CONTROLS = [
 ]
 CLICKS = [control.name for control in CONTROLS[1:]]
 # Drawn while the visitor's own input can't be.
-EXAMPLE_SUM, EXAMPLE_KOREAN, EXAMPLE_ENGLISH = "7+8", "오늘 날씨가 참좋네요", "tobeornottobe"
+EXAMPLE_KOREAN, EXAMPLE_ENGLISH = "오늘 날씨가 참좋네요", "tobeornottobe"
 
 
 def of_sums(on: Sequence[str], builds_on: Callable[..., Any]) -> Action:
-    return replace(_action(draw_sum, *on), builds_on=builds_on)
+    return replace(_action(draw_sum, *on), builds_on=builds_on, replay_on=["answer.back"])
 
 
 def of_prompts() -> Action:
@@ -57,14 +56,11 @@ def _action(handler: Callable[..., Updates], *on: str) -> Action:
 def draw_sum(
     models: Models, model: str, question: str, followed: Any, opened: Any, opened_unit: Any
 ) -> Updates:
-    adder, notice = models.adders.get(model), Markup()
-    try:
-        asked = adder.parse(question)
-    except InputError as error:
-        asked, notice = adder.parse(EXAMPLE_SUM), t(error.template, **error.values)
+    adder = models.adders.get(model)
+    asked = adder.parse(question)
     solver = adder.solver_for(asked)
     picks = Picks.read(followed, _mark(solver.name, str(asked)))
-    return _draw(follow_question(solver, asked), solver.name, picks, opened, opened_unit, notice)
+    return _draw(follow_question(solver, asked), solver.name, picks, opened, opened_unit)
 
 
 def draw_prompt(

@@ -44,12 +44,14 @@ const pageActions = (() => {
   /** The action's last request once more, unless it is under way or another has taken its views. */
   function again(name) {
     const action = [...tabs.values()].flatMap((tab) => tab.actions).find((action) => action.name === name);
+    pageRefusals.resume(action);
     if (action.last && !action.due && !action.running) makeDue(action, action.last);
     runDue();
   }
 
   function makeDue(action, cause) {
     pageRefusals.putAside(action);
+    action.postponed = null;
     for (const other of action.tab.actions) {
       const picksInIt = cause.pick !== null && other.streams && other.shows[0] === cause.event;
       if (other !== action && !picksInIt && other.shows.some((name) => action.shows.includes(name))) end(other);
@@ -65,7 +67,7 @@ const pageActions = (() => {
   // ---- What ends one
 
   function end(action) {
-    action.due = action.last = action.trouble = null;
+    action.due = action.last = action.trouble = action.postponed = null;
     action.running?.abort();
     if (action.running) markRunning(action, null);
   }
@@ -167,11 +169,11 @@ const pageActions = (() => {
     if (pick !== null || (wasAsked && isForemost && isBelow)) view?.scrollIntoView({ block: "nearest" });
   }
 
-  function apply(action, { changes, error, refused }, sent) {
+  function apply(action, { changes, error, refused, postponed }, sent) {
     if (!action.due) pageRequests.answered(action, changes);
     if (error) {
       if (!action.shows.length) action.trouble = "failed";
-      else if (!action.due) (refused ? pageRefusals.refuse : pageRefusals.clear)(action, error);
+      else if (!action.due) pageRefusals[postponed ? "postpone" : refused ? "refuse" : "clear"](action, error);
       return;
     }
     if (!action.due && action.shows.some((name) => name in changes)) pageRefusals.drawn(action, true);

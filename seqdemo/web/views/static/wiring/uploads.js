@@ -4,20 +4,10 @@ const pageUploads = (() => {
   const LARGE = 500_000; // characters of base64
   const KEPT_MS = 24 * 60 * 60 * 1000; // nothing tells us that a browser tab was closed
   const contents = new Map(); // by key, of the files that this page has used
-  let database;
-
-  const result = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
+  const transact = pageDatabase.named("seqdemo uploads", { files: {} });
 
   /** The storage may be full or switched off. A file then lasts until the page is left. */
-  async function use(work) {
-    try {
-      database ??= result(Object.assign(indexedDB.open("seqdemo uploads"), { onupgradeneeded: ({ target }) => target.result.createObjectStore("files") }));
-      const transaction = (await database).transaction("files", "readwrite");
-      const request = work(transaction.objectStore("files"));
-      await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
-      return request.result;
-    } catch {}
-  }
+  const use = (work) => transact((files) => pageDatabase.resultOf(work(files))).catch(() => {});
 
   /** The value for a file that was just read. Keys begin with the time, so old ones are a range. */
   async function keep(name, base64) {
