@@ -15,6 +15,8 @@ os.environ["HF_TOKEN_PATH"] = os.path.join(os.path.dirname(__file__), "no-token"
 os.environ.pop("HF_TOKEN", None)
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import ONNX Runtime themselves
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # each of pytest's workers has one core
+# As seqdemo would. An import of JAX or Keras sets it lower, for each process that a test starts.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 # TensorFlow has no wheel for some machines. In CI its absence is a failure.
 if not find_spec("tensorflow") and not os.getenv("CI"):

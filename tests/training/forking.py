@@ -16,7 +16,6 @@ from tempfile import TemporaryFile
 
 from tests.helpers import ROOT
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 SERVER = multiprocessing.get_context("forkserver")
 SERVER.set_forkserver_preload(["keras", "pydantic.main", "pytest"])
 

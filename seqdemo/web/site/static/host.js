@@ -4,6 +4,7 @@ const siteHost = (() => {
   const loading = document.getElementById("loading");
   const tasks = new Map(); // what is being waited for: a state of #loading by its promise
   const isLive = new Set(); // the names of the actions that no longer get recorded answers
+  const hasWorked = new Set(); // of those, the ones that Python has answered. Only their results outlast a trouble
   const latest = new Map(); // by an action's name: the signal of its latest request
   let site, downloads, python, examples, actions, hasView;
   let trouble; // why Python isn't running. Any other trouble is told in the view that it concerns
@@ -78,11 +79,13 @@ const siteHost = (() => {
 
   // ---- Answering
 
+  const answered = (action) => [isLive, hasWorked].forEach((names) => names.add(action));
+
   /** Run a request whose answer is already shown, so that its models are there for the next one. */
   async function warmUp(request, action) {
     if (!(await persistently(python.ready))) return;
     try {
-      for await (const _ of python.respond(request)) isLive.add(action);
+      for await (const _ of python.respond(request)) answered(action);
     } catch (error) {
       if (!error.trouble) throw error;
       if (["cancelled", "interrupted"].includes(error.trouble)) return;
@@ -103,7 +106,7 @@ const siteHost = (() => {
     }
     try {
       for await (const reply of python.respond(request, signal)) {
-        isLive.add(action);
+        answered(action);
         // A handler that has another replayed needs what that leaves in Python, which no recording does.
         const { changes = {} } = JSON.parse(reply);
         for (const other of actions) if (other.replayOn.some((name) => name in changes)) isLive.add(other.name);
@@ -114,7 +117,7 @@ const siteHost = (() => {
       // One that only stood in line behind a cancelled request goes to the next worker.
       const isInterrupted = error.trouble === "interrupted";
       if (isInterrupted || error.trouble === "offline") carryOn(action, signal, error.retry ?? python.ready);
-      if (hasView.has(action) && !isInterrupted) yield JSON.stringify({ error: notice(action, error.trouble), postponed: true });
+      if (hasView.has(action) && !isInterrupted) yield JSON.stringify({ error: notice(action, error.trouble), postponed: hasWorked.has(action) });
     }
   }
 
