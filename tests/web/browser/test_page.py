@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.steps import choose_model, model_choice, press, settle
@@ -118,10 +119,11 @@ def test_a_link_with_odd_values_opens_a_working_page(visit):
     expect(model_choice(page, "auto")).to_be_checked()
 
 
-def test_copy_works_without_the_clipboard_object_as_on_plain_http(visit):
+@pytest.mark.parametrize("clipboard", ["undefined", "{writeText: () => Promise.reject()}"])
+def test_copy_works_where_the_clipboard_object_is_missing_or_refuses(visit, clipboard):
     page = visit(link="text?length=20")
     expect(page.locator(".written span")).to_have_count(20)
-    page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
+    page.evaluate(f"void Object.defineProperty(navigator, 'clipboard', {{value: {clipboard}}})")
     page.locator("#text-written").get_by_role("button", name="Copy").click()
     written, prompt = page.locator(".written").text_content(), page.locator("#text-prompt textarea")
     prompt.clear()

@@ -3,10 +3,10 @@
   const closest = (event, selector) => event.target.closest?.(selector);
 
   async function copy(text, button) {
-    if (navigator.clipboard) {
+    try {
       await navigator.clipboard.writeText(text);
-    } else {
-      // A plain-HTTP address, as in a classroom, has no clipboard object.
+    } catch {
+      // A plain-HTTP address, as in a classroom, has no clipboard object, and a frame may not use it.
       const fill = (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault());
       document.addEventListener("copy", fill, { once: true });
       getSelection().selectAllChildren(button); // some browsers copy only when something is selected
