@@ -104,7 +104,7 @@ def test_addresses_code_and_other_scripts_stay(english, line, reset):
 def test_the_command_says_which_lines_it_leaves_alone(english):
     command, typed = ("seqdemo", "space", "--model", english.folder.path), b"theking isnot\n"
     done = run(*command, stdin=typed)
-    assert done.stdout == typed.decode() and "only lines that have no space" in done.stderr
+    assert done.stdout == typed.decode() and "may be one word, stay unless" in done.stderr
     done = run(*command, "--reset-spaces", stdin=typed)
     assert (done.stdout, done.stderr) == ("the king is not\n", "")
 

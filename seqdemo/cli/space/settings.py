@@ -150,7 +150,7 @@ class SettingsTree:
     def _load_spacer(self, model: str | Path | None) -> Spacer:
         spacer = Spacer.load(model)
         if not (spacer.is_korean or self._args.reset_spaces):
-            note("This spacer changes only lines that have no space, unless --reset-spaces is set.")
+            note("Lines that have a space, or may be one word, stay unless --reset-spaces is set.")
         return spacer
 
     def of(self, file: Path) -> Settings:
