@@ -160,7 +160,7 @@ def test_part_7(transformer_writer, char_writer):
 
     assert favourites(132)[0].max() < 5
     within_lines = [n for n in range(1, len(PASSAGE)) if PASSAGE[n - 1] != "\n"]
-    finds = [favourites(n)[2, 1] == n - 1 - PASSAGE.rfind("\n", 0, n) for n in within_lines]
+    finds = [favourites(n)[2, 3] == n - 1 - PASSAGE.rfind("\n", 0, n) for n in within_lines]
     assert f"at {np.mean(finds):.0%} of" in exercise("7.1")
     assert f"the last {transformer_writer.network.settings.context}" in exercise("7.1")
 
