@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import re
 import shutil
@@ -445,12 +446,17 @@ def test_a_damaged_file_is_named_and_can_be_fetched_again(browser, built, tmp_pa
     folder = shutil.copytree(built, tmp_path / "www") / "pages" / "my demo"
     damaged = folder / downloads_of(folder)["seqdemo.zip"]
     whole = damaged.read_bytes()
-    damaged.write_bytes(whole[:-100])
+
+    def serve(content):
+        damaged.write_bytes(content)
+        os.utime(damaged, (1e9, 1e9))  # so old that the browser's HTTP cache trusts its copy
+
+    serve(whole[:-100])
     with FileServer(tmp_path / "www") as host, Visitor(browser, host.url) as visitor:
         page = visitor.open(host.url + PATH)
         expect(page.get_by_text("A file of this site is missing or damaged")).to_be_visible()
         assert add(page, "222+333") == [""]
-        damaged.write_bytes(whole)
+        serve(whole)
         press(page, "Start again")
         expect(page.locator("#addition-answer .digits b")).to_have_text(list("555"))
         expect(page.locator("#loading")).to_be_hidden()

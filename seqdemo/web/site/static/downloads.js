@@ -10,7 +10,7 @@ function siteDownloads(listed, report) {
   const packed = new Map(); // the gzipped blob of each file that has been got
   let [received, expected] = [0, 0];
 
-  async function fetchWhole(name) {
+  async function fetchWhole(name, afresh) {
     if (location.protocol === "file:") throw { trouble: "unserved" };
     const stalled = new AbortController();
     const wait = () => setTimeout(() => stalled.abort(), SILENCE_MS);
@@ -18,7 +18,7 @@ function siteDownloads(listed, report) {
     let timer = wait();
     expected += listed[name].size;
     try {
-      const response = await fetch(addressOf(name), { signal: stalled.signal });
+      const response = await fetch(addressOf(name), { signal: stalled.signal, cache: afresh ? "reload" : "default" });
       if (!response.ok) throw { trouble: response.status === 404 ? "changed" : "offline" };
       for (const reader = response.body.getReader(); ; ) {
         const { done, value } = await reader.read();
@@ -37,14 +37,16 @@ function siteDownloads(listed, report) {
 
   const unpack = (blob) => new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 
-  async function obtain(name) {
+  async function obtain(name, afresh = false) {
     const saved = await (await cache)?.match(addressOf(name));
-    const blob = await (saved?.blob() ?? fetchWhole(name));
+    const blob = await (saved?.blob() ?? fetchWhole(name, afresh));
     // gzip has a checksum, so nothing damaged is used or kept.
-    const content = await unpack(blob).catch(async () => {
+    const content = await unpack(blob).catch(() => null);
+    if (!content) {
       await (await cache)?.delete(addressOf(name));
-      throw { trouble: "changed" };
-    });
+      if (afresh) throw { trouble: "changed" };
+      return obtain(name, true); // the damage may be only in a copy that the browser has cached
+    }
     if (!saved) await (await cache)?.put(addressOf(name), new Response(blob)).catch(() => {}); // it may be full
     packed.set(name, blob);
     return content;
